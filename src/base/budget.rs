@@ -1,0 +1,57 @@
+//! The budget that stops a search.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+/// Says when work must stop: at a deadline, or when any clone is cancelled.
+///
+/// ```
+/// use arcwise::Budget;
+///
+/// let budget = Budget::unlimited();
+/// budget.clone().cancel();
+/// assert!(budget.is_spent());
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Budget {
+    deadline: Option<Instant>,
+    cancelled: Arc<AtomicBool>,
+}
+
+/// Work ended because its budget was spent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Stopped;
+
+impl Budget {
+    /// A budget that only [`cancel`](Self::cancel) ends.
+    pub fn unlimited() -> Self {
+        Self::default()
+    }
+
+    /// A budget that ends this long from now.
+    pub fn with_timeout(timeout: Duration) -> Self {
+        Self { deadline: Instant::now().checked_add(timeout), ..Self::default() }
+    }
+
+    /// Stops all the work that shares this budget.
+    pub fn cancel(&self) {
+        self.cancelled.store(true, Ordering::Relaxed);
+    }
+
+    /// Whether work should stop now.
+    pub fn is_spent(&self) -> bool {
+        self.cancelled.load(Ordering::Relaxed)
+            || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+    }
+
+    pub(crate) fn check(&self) -> Result<(), Stopped> {
+        if self.is_spent() { Err(Stopped) } else { Ok(()) }
+    }
+
+    /// For loops whose steps cost less than reading the clock.
+    #[inline]
+    pub(crate) fn check_at(&self, step: usize) -> Result<(), Stopped> {
+        if step.is_multiple_of(1024) { self.check() } else { Ok(()) }
+    }
+}

@@ -1,0 +1,25 @@
+//! The sizes past which input is refused. `docs/limits.md` lists them for users.
+
+use super::grouped;
+
+/// Variables in a Boolean problem.
+pub(crate) const VARIABLES: u64 = 100_000_000;
+/// Constraints or clauses in a Boolean problem.
+pub(crate) const CONSTRAINTS: u64 = 200_000_000;
+/// Literals in all the clauses of a CNF together.
+pub(crate) const LITERALS: u64 = 1_000_000_000;
+/// The sum of a rank-3 instance's weights.
+pub(crate) const TOTAL_WEIGHT: u64 = i64::MAX as u64;
+/// Bytes in one line of any input.
+pub(crate) const LINE_BYTES: u64 = 1 << 30;
+/// Bytes that a compressed file may unpack to.
+pub(crate) const UNPACKED_BYTES: u64 = 1 << 31;
+/// Binary digits in a count that is printed in decimal.
+pub(crate) const COUNT_BITS: u64 = 10_000_000;
+/// Levels of nested brackets and operators in an expression.
+pub(crate) const NESTING: usize = 200;
+
+/// The message that refuses `what`, a plural noun, for passing `limit`.
+pub(crate) fn too_many(what: &str, limit: u64) -> String {
+    format!("too many {what}: the limit is {}", grouped(limit))
+}

@@ -1,0 +1,21 @@
+//! What every layer needs: input text, diagnostics, limits, budgets and randomness.
+
+mod budget;
+mod diagnostic;
+mod error;
+pub(crate) mod limits;
+mod line_map;
+mod random;
+mod source;
+mod text;
+mod unpack;
+
+pub use budget::Budget;
+pub(crate) use budget::Stopped;
+pub use diagnostic::Diagnostic;
+pub use error::{Error, ErrorKind, Result};
+pub(crate) use line_map::LineMap;
+pub(crate) use random::Random;
+pub(crate) use source::Block;
+pub use source::Source;
+pub(crate) use text::{counted, grouped, printable, quoted};

@@ -1,0 +1,299 @@
+//! Input as clean text, in blocks of whole lines.
+//!
+//! Every reader starts here, so none of them sees compression, UTF-16, Latin-1, a byte-order mark,
+//! a carriage return or a non-breaking space.
+
+use std::collections::VecDeque;
+use std::fs::File;
+use std::io::{Cursor, Read};
+use std::ops::Range;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::unpack::{Reader, unpack};
+use super::{Diagnostic, Error, Result, limits};
+
+/// Small enough to stay in the processor's cache while it is parsed.
+const BLOCK_BYTES: usize = 1 << 17;
+
+/// A named input, and the warnings that reading it has raised.
+///
+/// It may be compressed with gzip or xz, and in UTF-8, Latin-1, or UTF-16 with a byte-order mark.
+pub struct Source {
+    name: Arc<str>,
+    reader: Reader,
+    /// The start of a line whose end has not been read.
+    partial: Vec<u8>,
+    at_end: bool,
+    next_line: usize,
+    peeked: VecDeque<Block>,
+    warnings: Vec<Diagnostic>,
+}
+
+/// Whole lines of a source, each ending in `\n`.
+#[derive(Clone, Debug)]
+pub(crate) struct Block {
+    pub(crate) file: Arc<str>,
+    pub(crate) text: String,
+    pub(crate) first_line: usize,
+}
+
+impl Source {
+    /// Opens a file.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        let name = path.as_ref().display().to_string();
+        let file = File::open(path).map_err(|cause| Error::io(format!("read {name}"), &cause))?;
+        Self::from_reader(&name, file)
+    }
+
+    /// Reads from any stream. The name appears in messages, and its extension hints at the format.
+    pub fn from_reader(name: &str, reader: impl Read + Send + 'static) -> Result<Self> {
+        let reader =
+            unpack(Box::new(reader)).map_err(|cause| Error::io(format!("read {name}"), &cause))?;
+        Ok(Self::new(name, reader))
+    }
+
+    /// Reads from a string.
+    pub fn from_text(name: &str, text: impl Into<String>) -> Self {
+        Self::new(name, Box::new(Cursor::new(text.into())))
+    }
+
+    fn new(name: &str, reader: Reader) -> Self {
+        Self {
+            name: name.into(),
+            reader,
+            partial: Vec::new(),
+            at_end: false,
+            next_line: 1,
+            peeked: VecDeque::new(),
+            warnings: Vec::new(),
+        }
+    }
+
+    /// The name used in messages.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// What was doubtful in the text read so far.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.warnings
+    }
+
+    pub(crate) fn warn(&mut self, warning: Diagnostic) {
+        self.warnings.push(warning);
+    }
+
+    /// A message about the file as a whole.
+    pub(crate) fn diagnostic(&self, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::new(message).in_file(&self.name)
+    }
+
+    /// The extension in lower case, ignoring `.gz` and `.xz`.
+    pub(crate) fn extension(&self) -> Option<String> {
+        let name = self.name.to_ascii_lowercase();
+        let name = name.trim_end_matches(".gz").trim_end_matches(".xz");
+        Some(Path::new(name).extension()?.to_str()?.to_owned())
+    }
+
+    pub(crate) fn next_block(&mut self) -> Result<Option<Block>> {
+        match self.peeked.pop_front() {
+            Some(block) => Ok(Some(block)),
+            None => self.read_block(),
+        }
+    }
+
+    /// Looks at a block still to come, leaving it for [`next_block`](Self::next_block).
+    pub(crate) fn peek(&mut self, ahead: usize) -> Result<Option<&Block>> {
+        while self.peeked.len() <= ahead {
+            let Some(block) = self.read_block()? else { break };
+            self.peeked.push_back(block);
+        }
+        Ok(self.peeked.get(ahead))
+    }
+
+    /// All that is left, as one block.
+    pub(crate) fn rest(&mut self) -> Result<Block> {
+        let Some(mut all) = self.next_block()? else {
+            return Ok(self.block(String::new()));
+        };
+        while let Some(block) = self.next_block()? {
+            all.text += &block.text;
+        }
+        Ok(all)
+    }
+
+    fn block(&self, text: String) -> Block {
+        Block { file: self.name.clone(), text, first_line: self.next_line }
+    }
+
+    fn read_block(&mut self) -> Result<Option<Block>> {
+        let bytes = self.read_lines()?;
+        if bytes.is_empty() {
+            return Ok(None);
+        }
+        let block = self.block(clean(bytes));
+        self.next_line += count_lines(&block.text);
+        Ok(Some(block))
+    }
+
+    fn read_lines(&mut self) -> Result<Vec<u8>> {
+        let mut bytes = std::mem::take(&mut self.partial);
+        while !self.at_end {
+            let start = bytes.len();
+            bytes.reserve(BLOCK_BYTES);
+            let count = (self.reader.by_ref().take(BLOCK_BYTES as u64).read_to_end(&mut bytes))
+                .map_err(|cause| Error::io(format!("read {}", self.name), &cause))?;
+            self.at_end = count < BLOCK_BYTES;
+            if memchr::memchr(0, &bytes[start..]).is_some() {
+                let help = "save it as plain text; UTF-16 needs a byte-order mark";
+                return Err(self.diagnostic("this is not a text file").with_help(help).into());
+            }
+            // A final `\r` may be half of `\r\n`, so it waits for the next read.
+            let settled = bytes.strip_suffix(b"\r").unwrap_or(&bytes).len().max(start);
+            let last_break = memchr::memrchr2(b'\n', b'\r', &bytes[start..settled]);
+            if let (Some(offset), false) = (last_break, self.at_end) {
+                self.partial = bytes.split_off(start + offset + 1);
+                break;
+            }
+            if bytes.len() as u64 > limits::LINE_BYTES {
+                let what = format!("bytes in line {}", self.next_line);
+                return Err(self.diagnostic(limits::too_many(&what, limits::LINE_BYTES)).into());
+            }
+        }
+        Ok(bytes)
+    }
+}
+
+impl std::fmt::Debug for Source {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Source").field("name", &self.name).finish_non_exhaustive()
+    }
+}
+
+fn count_lines(text: &str) -> usize {
+    memchr::memchr_iter(b'\n', text.as_bytes()).count()
+}
+
+/// Decodes whole lines, and normalises their ends and spaces.
+fn clean(bytes: Vec<u8>) -> String {
+    let mut text = String::from_utf8(bytes).unwrap_or_else(|fault| {
+        let mut text = String::new();
+        for chunk in fault.as_bytes().utf8_chunks() {
+            text += chunk.valid();
+            text.extend(chunk.invalid().iter().map(|&latin1| char::from(latin1)));
+        }
+        text
+    });
+    if !text.is_ascii() {
+        // Joining files leaves byte-order marks in the middle too.
+        text = text.replace('\u{FEFF}', "").replace(['\u{A0}', '\u{2007}', '\u{202F}'], " ");
+    }
+    if memchr::memchr(b'\r', text.as_bytes()).is_some() {
+        let mut unix = String::with_capacity(text.len() + 1);
+        let mut start = 0;
+        for end in memchr::memchr_iter(b'\r', text.as_bytes()) {
+            unix += &text[start..end];
+            start = end + 1;
+            if !text[start..].starts_with('\n') {
+                unix.push('\n');
+            }
+        }
+        text = unix + &text[start..];
+    }
+    if text.ends_with('\x1A') {
+        text.pop(); // The end-of-file mark of DOS.
+    }
+    if !text.ends_with('\n') {
+        text.push('\n');
+    }
+    text
+}
+
+impl Block {
+    /// Each line with its number, without the line break.
+    pub(crate) fn lines(&self) -> impl Iterator<Item = (usize, &str)> {
+        (self.first_line..).zip(self.text.split_terminator('\n'))
+    }
+
+    /// Where `piece`, a slice of this block's text, lies in it.
+    pub(crate) fn span(&self, piece: &[u8]) -> Range<usize> {
+        let start = piece.as_ptr().addr() - self.text.as_ptr().addr();
+        start..start + piece.len()
+    }
+
+    /// A message that points at `piece`, a slice of this block's text.
+    pub(crate) fn at(&self, piece: impl AsRef<[u8]>, message: impl Into<String>) -> Diagnostic {
+        self.at_span(self.span(piece.as_ref()), message)
+    }
+
+    /// A message that points at these bytes, or at as many as lie on the first of their lines.
+    pub(crate) fn at_span(&self, span: Range<usize>, message: impl Into<String>) -> Diagnostic {
+        let text = self.text.strip_suffix('\n').unwrap_or(&self.text);
+        let start = text.floor_char_boundary(span.start);
+        let line_start = text[..start].rfind('\n').map_or(0, |index| index + 1);
+        let line_end = text[start..].find('\n').map_or(text.len(), |index| start + index);
+        let end = text.ceil_char_boundary(span.end.clamp(start, line_end));
+        let line = self.first_line + count_lines(&text[..line_start]);
+        let marked = start - line_start..end - line_start;
+        (Diagnostic::new(message).in_file(&self.file)).on_line(
+            line,
+            &text[line_start..line_end],
+            marked,
+        )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::Write;
+
+    use super::*;
+
+    fn read(bytes: impl Into<Vec<u8>>) -> Result<String> {
+        Ok(Source::from_reader("test", Cursor::new(bytes.into()))?.rest()?.text)
+    }
+
+    #[test]
+    fn every_way_of_saving_gives_the_same_text() {
+        let clean = "é 1\n\n2\n";
+        let utf16 = |unit: fn(u16) -> [u8; 2]| -> Vec<u8> {
+            "\u{FEFF}é 1\r\n\r\n2".encode_utf16().flat_map(unit).collect()
+        };
+        let mut gzip = flate2::write::GzEncoder::new(Vec::new(), Default::default());
+        gzip.write_all(&utf16(u16::to_le_bytes)).unwrap();
+        let saved = [
+            "\u{FEFF}é\u{A0}1\r\r2\r".into(),
+            b"\xE9\xA01\n\n2\n\x1A".to_vec(),
+            utf16(u16::to_le_bytes),
+            utf16(u16::to_be_bytes),
+            gzip.finish().unwrap(),
+        ];
+        for bytes in saved {
+            assert_eq!(read(bytes).unwrap(), clean);
+        }
+    }
+
+    #[test]
+    fn a_line_break_may_straddle_two_reads() {
+        for length in BLOCK_BYTES - 3..BLOCK_BYTES + 2 {
+            let line = "x".repeat(length);
+            assert_eq!(read(format!("{line}\r\ny\r\n")).unwrap(), format!("{line}\ny\n"));
+        }
+    }
+
+    #[test]
+    fn binary_and_damaged_files_are_refused() {
+        assert_eq!(read(*b"a\0b").unwrap_err().to_string(), "test: this is not a text file");
+        assert!(read(*b"\x1f\x8b\x08\0\0\0\0\0").unwrap_err().to_string().contains("damaged"));
+    }
+
+    #[test]
+    fn places_count_characters_across_blocks() {
+        let mut source = Source::from_text("test", "\n".repeat(BLOCK_BYTES + 5) + "éé x\n");
+        source.next_block().unwrap();
+        let block = source.next_block().unwrap().unwrap();
+        let piece = &block.text[block.text.find('x').unwrap()..];
+        assert_eq!(block.at(piece, "here").position(), Some((BLOCK_BYTES + 6, 4)));
+    }
+}

@@ -1,0 +1,9 @@
+//! Variables, literals, assignments and formulas in conjunctive normal form.
+
+mod assignment;
+mod formula;
+mod literal;
+
+pub use assignment::Assignment;
+pub use formula::Cnf;
+pub use literal::{Lit, Var};
