@@ -1,14 +1,27 @@
 //! A constraint-satisfaction toolkit that checks every answer.
+//!
+//! Read or build a [`Csp`], then [`solve`], [`count`] or [`verify`] it.
 
 #![warn(missing_docs)]
 #![deny(unsafe_code)]
 
 mod base;
+mod boolean;
+#[doc(hidden)]
+pub mod cli;
 mod cnf;
+mod encode;
+mod format;
+mod graph;
 mod rank3;
+mod solve;
 #[cfg(test)]
 mod testing;
 
 pub use base::{Budget, Diagnostic, Error, ErrorKind, Result, Source};
 pub use cnf::{Assignment, Cnf, Lit, Var};
+pub use format::{BitOrder, Csp, Format, ReadOptions};
 pub use rank3::{Constraint, Instance, Position, Relation};
+pub use solve::{
+    Count, Engine, Options, Outcome, Status, Verified, count, solve, solve_all, verify,
+};

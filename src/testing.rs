@@ -1,7 +1,7 @@
 //! Brute force and random problems for the unit tests.
 
 use crate::base::Random;
-use crate::cnf::{Assignment, Cnf, Var};
+use crate::cnf::{Assignment, Cnf, Lit, Var};
 use crate::rank3::{Constraint, Instance, Relation};
 
 /// Every assignment to the first `variables` variables.
@@ -64,4 +64,28 @@ pub(crate) fn instance_solutions(instance: &Instance) -> Vec<Assignment> {
 
 pub(crate) fn cnf_solutions(cnf: &Cnf) -> Vec<Assignment> {
     assignments(cnf.variables()).filter(|assignment| cnf.is_satisfied_by(assignment)).collect()
+}
+
+pub(crate) fn literals(numbers: &[i32]) -> Vec<Lit> {
+    numbers.iter().map(|&number| Lit::new(number).unwrap()).collect()
+}
+
+pub(crate) fn cnf_of(clauses: &[&[i32]]) -> Cnf {
+    let mut cnf = Cnf::new(0);
+    clauses.iter().for_each(|clause| cnf.push(literals(clause)));
+    cnf
+}
+
+/// One pigeon more than there are holes.
+pub(crate) fn pigeons(holes: usize) -> Cnf {
+    let sits = |pigeon: usize, hole: usize| Var::from_index(pigeon * holes + hole).lit(true);
+    let mut cnf = Cnf::new(0);
+    for pigeon in 0..=holes {
+        cnf.push((0..holes).map(|hole| sits(pigeon, hole)));
+        for (other, hole) in (0..pigeon).flat_map(|other| (0..holes).map(move |hole| (other, hole)))
+        {
+            cnf.push([!sits(pigeon, hole), !sits(other, hole)]);
+        }
+    }
+    cnf
 }

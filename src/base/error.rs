@@ -70,7 +70,7 @@ impl From<Diagnostic> for Error {
 /// Readers name their file themselves, so a bare I/O error comes from writing.
 impl From<io::Error> for Error {
     fn from(cause: io::Error) -> Self {
-        Self::io("write the output", &cause)
+        cause.downcast().unwrap_or_else(|cause| Self::io("write the output", &cause))
     }
 }
 

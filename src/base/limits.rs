@@ -16,6 +16,8 @@ pub(crate) const LINE_BYTES: u64 = 1 << 30;
 pub(crate) const UNPACKED_BYTES: u64 = 1 << 31;
 /// Binary digits in a count that is printed in decimal.
 pub(crate) const COUNT_BITS: u64 = 10_000_000;
+/// Variables and constraints together in a graph for Graphviz.
+pub(crate) const GRAPH_NODES: u64 = 10_000_000;
 /// Levels of nested brackets and operators in an expression.
 pub(crate) const NESTING: usize = 200;
 

@@ -7,6 +7,7 @@ pub(crate) mod limits;
 mod line_map;
 mod random;
 mod source;
+mod stats;
 mod text;
 mod unpack;
 
@@ -18,4 +19,5 @@ pub(crate) use line_map::LineMap;
 pub(crate) use random::Random;
 pub(crate) use source::Block;
 pub use source::Source;
+pub(crate) use stats::Stats;
 pub(crate) use text::{counted, grouped, printable, quoted};

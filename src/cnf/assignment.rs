@@ -31,6 +31,14 @@ impl Assignment {
         values.into_iter().enumerate().map(literal).collect()
     }
 
+    /// Makes the first `count` variables false.
+    pub(crate) fn all_false(count: usize) -> Self {
+        const FALSE: u64 = 0xAAAA_AAAA_AAAA_AAAA;
+        let mut words = vec![FALSE; count / 32];
+        words.extend((!count.is_multiple_of(32)).then(|| FALSE >> (64 - 2 * (count % 32))));
+        Self { words }
+    }
+
     /// Makes a literal true, replacing any value that its variable had.
     #[inline]
     pub fn set(&mut self, lit: Lit) {

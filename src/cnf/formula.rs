@@ -74,6 +74,20 @@ impl Cnf {
         self.clauses().all(|clause| clause.iter().any(|&lit| assignment.is_true(lit)))
     }
 
+    /// Whether a clause holds, or `None` if that depends on variables that have no value.
+    #[inline]
+    pub(crate) fn verdict(&self, index: usize, assignment: &Assignment) -> Option<bool> {
+        let clause = self.clause(index);
+        if clause.iter().any(|&lit| assignment.is_true(lit)) {
+            return Some(true);
+        }
+        let mut open: Vec<Lit> =
+            clause.iter().copied().filter(|&lit| !assignment.is_true(!lit)).collect();
+        open.sort_unstable();
+        let is_tautology = open.windows(2).any(|pair| pair[0] == !pair[1]);
+        (is_tautology || open.is_empty()).then_some(is_tautology)
+    }
+
     #[inline]
     pub(crate) fn len(&self) -> usize {
         self.bounds.len() - 1

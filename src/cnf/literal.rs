@@ -67,6 +67,11 @@ impl Lit {
         self.0 & 1 == 0
     }
 
+    #[inline]
+    pub(crate) fn from_index(index: usize) -> Self {
+        Self(index as u32)
+    }
+
     /// The place in a table of literals; a literal and its negation are neighbours.
     #[inline]
     pub(crate) fn index(self) -> usize {

@@ -3,7 +3,9 @@
 mod assignment;
 mod formula;
 mod literal;
+mod renumbering;
 
 pub use assignment::Assignment;
 pub use formula::Cnf;
 pub use literal::{Lit, Var};
+pub(crate) use renumbering::Renumbering;

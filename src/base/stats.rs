@@ -1,0 +1,40 @@
+//! Named facts about a run.
+
+use std::time::Duration;
+
+use serde_json::Value;
+
+/// What a search did, in the order in which it was noted.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Stats(Vec<(&'static str, Value)>);
+
+impl Stats {
+    pub(crate) fn set(&mut self, name: &'static str, value: impl Into<Value>) {
+        match self.0.iter_mut().find(|(known, _)| *known == name) {
+            Some((_, old)) => *old = value.into(),
+            None => self.0.push((name, value.into())),
+        }
+    }
+
+    pub(crate) fn set_seconds(&mut self, name: &'static str, time: Duration) {
+        self.set(name, time.as_micros() as f64 / 1e6);
+    }
+
+    pub(crate) fn extend(&mut self, other: Self) {
+        other.0.into_iter().for_each(|(name, value)| self.set(name, value));
+    }
+
+    /// One `name: value` for each fact.
+    pub(crate) fn lines(&self) -> impl Iterator<Item = String> + '_ {
+        self.0.iter().map(|(name, value)| {
+            let text = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+            format!("{}: {text}", name.replace('_', " "))
+        })
+    }
+
+    pub(crate) fn json(&self) -> String {
+        let pairs: Vec<String> =
+            self.0.iter().map(|(name, value)| format!("\"{name}\": {value}")).collect();
+        format!("{{{}}}", pairs.join(", "))
+    }
+}

@@ -1,0 +1,7 @@
+//! Engines for Boolean problems, one technique in each file.
+
+pub(crate) mod cdcl;
+mod enumerate;
+mod units;
+
+pub(crate) use enumerate::enumerate;

@@ -1,0 +1,63 @@
+//! `arcwise convert`
+
+use std::path::PathBuf;
+
+use clap::ValueEnum;
+
+use super::common::ProblemArgs;
+use super::output::Output;
+use super::{Exit, report};
+use crate::base::Result;
+use crate::encode::{cnf_to_rank3, rank3_to_cnf};
+use crate::format::{Csp, dimacs, rank3};
+use crate::graph::Network;
+
+/// Write a problem in another format, with the same number of solutions
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  arcwise convert instances/sudoku4.csp --to cnf -o sudoku4.cnf")]
+pub(super) struct Args {
+    /// The format to write
+    #[arg(long, value_name = "FORMAT", ignore_case = true)]
+    to: Target,
+    /// The file to write, or `-` for the standard output
+    #[arg(short, long, value_name = "OUT", default_value = "-")]
+    output: PathBuf,
+    #[command(flatten)]
+    problem: ProblemArgs,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Target {
+    /// Rank-3 constraints
+    Csp,
+    /// DIMACS clauses
+    #[value(alias = "dimacs")]
+    Cnf,
+    /// The constraint network, for Graphviz
+    Dot,
+}
+
+pub(super) fn run(args: &Args) -> Result<Exit> {
+    let csp = args.problem.read()?;
+    let mut out = Output::create(&args.output)?;
+    match (args.to, &csp) {
+        (Target::Csp, Csp::Rank3(instance)) => rank3::write(instance, &[], &mut out)?,
+        (Target::Csp, Csp::Cnf(cnf)) => {
+            let instance = cnf_to_rank3(cnf)?;
+            let (first, last) = (cnf.variables() + 1, instance.variables());
+            let gates = format!(
+                "variables {first} to {last} each stand for the first literals of a long clause"
+            );
+            rank3::write(&instance, (first <= last).then_some(gates).as_slice(), &mut out)?;
+        }
+        (Target::Cnf, Csp::Rank3(instance)) => {
+            if instance.is_weighted() {
+                report::warning("CNF cannot hold weights, so they are dropped");
+            }
+            dimacs::write(&rank3_to_cnf(instance), &[], &mut out)?;
+        }
+        (Target::Cnf, Csp::Cnf(cnf)) => dimacs::write(cnf, &[], &mut out)?,
+        (Target::Dot, _) => Network::of(&csp)?.write_dot(&mut out)?,
+    }
+    out.finish().map(|()| Exit::Yes)
+}

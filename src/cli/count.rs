@@ -1,0 +1,57 @@
+//! `arcwise count`
+
+use std::io::Write;
+
+use super::common::{ProblemArgs, SearchArgs, write_stats};
+use super::output::Output;
+use super::{Exit, interrupt, report};
+use crate::base::{Error, Result, Stats, limits};
+use crate::solve::{self, Count, Status};
+
+/// Count the solutions exactly
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  arcwise count instances/sudoku4-first-row.csp")]
+pub(super) struct Args {
+    #[command(flatten)]
+    problem: ProblemArgs,
+    #[command(flatten)]
+    search: SearchArgs,
+}
+
+pub(super) fn run(args: &Args) -> Result<Exit> {
+    let options = args.search.options();
+    let csp = args.problem.read_within(&options.budget)?;
+    let count = match &csp {
+        Some(csp) => solve::count(csp, &options)?,
+        None => Count { number: 0u8.into(), is_exact: false, stats: Stats::default() },
+    };
+    if count.number.bits() > limits::COUNT_BITS {
+        return Err(Error::input(limits::too_many(
+            "binary digits in the count",
+            limits::COUNT_BITS,
+        )));
+    }
+    let status = match (count.to_u64(), count.is_exact) {
+        (Some(0), true) => Status::Unsatisfiable,
+        (Some(0), false) => Status::Unknown,
+        _ => Status::Satisfiable,
+    };
+    let stats = args.search.shown(csp.as_ref(), count.stats.clone());
+    let mut out = Output::stdout();
+    if args.search.json {
+        let (complete, stats) = (count.is_exact, stats.json());
+        writeln!(
+            out,
+            "{{\"status\": \"{status}\", \"complete\": {complete}, \"count\": {count}, \"stats\": {stats}}}"
+        )?;
+    } else {
+        writeln!(out, "{}{count}", if count.is_exact { "" } else { "at least " })?;
+        write_stats(&stats, &mut out)?;
+    }
+    out.finish()?;
+    if !count.is_exact {
+        report::notice(interrupt::cause(&options.budget));
+        return Ok(Exit::Unfinished);
+    }
+    Ok(Exit::of(status == Status::Satisfiable))
+}

@@ -1,0 +1,89 @@
+//! The command line. Each command parses its arguments, calls the library and prints.
+
+mod common;
+mod convert;
+mod count;
+mod interrupt;
+mod output;
+mod relation;
+mod report;
+mod solve;
+mod verify;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::base::{ErrorKind, Result};
+
+/// A constraint-satisfaction toolkit that checks every answer.
+#[derive(Parser)]
+#[command(name = "arcwise", version, max_term_width = 100, after_help = EXIT_CODES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const EXIT_CODES: &str = "Exit codes: 0 yes, 1 no, 2 bad usage or input, 3 unfinished.";
+
+#[derive(Subcommand)]
+enum Command {
+    Solve(solve::Args),
+    Verify(verify::Args),
+    Count(count::Args),
+    Convert(convert::Args),
+    Relation(relation::Args),
+}
+
+/// How a command ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Exit {
+    Yes = 0,
+    No = 1,
+    BadInput = 2,
+    Unfinished = 3,
+    /// The codes of the SAT competitions.
+    Satisfiable = 10,
+    Unsatisfiable = 20,
+}
+
+impl Exit {
+    fn of(is_yes: bool) -> Self {
+        if is_yes { Self::Yes } else { Self::No }
+    }
+}
+
+impl Command {
+    fn run(self) -> Result<Exit> {
+        match self {
+            Self::Solve(args) => solve::run(&args),
+            Self::Verify(args) => verify::run(&args),
+            Self::Count(args) => count::run(&args),
+            Self::Convert(args) => convert::run(&args),
+            Self::Relation(args) => relation::run(&args),
+        }
+    }
+}
+
+/// Runs the `arcwise` program on this process's arguments.
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    interrupt::install();
+    let exit = cli.command.run().unwrap_or_else(|error| match error.kind() {
+        // Whoever was reading has all that they wanted.
+        ErrorKind::ClosedPipe => Exit::Yes,
+        _ => {
+            report::error(&error);
+            Exit::BadInput
+        }
+    });
+    ExitCode::from(exit as u8)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_arguments_are_consistent() {
+        <super::Cli as clap::CommandFactory>::command().debug_assert();
+    }
+}

@@ -1,0 +1,119 @@
+//! Where results go: stdout, or a file that is replaced only once the new one is whole.
+
+use std::fs::{self, File, OpenOptions};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::TempPath;
+
+use super::interrupt;
+use crate::base::{Error, Result};
+
+/// A buffered writer. Nothing counts as written until [`finish`](Self::finish).
+pub(super) struct Output {
+    writer: BufWriter<Box<dyn Write + Send>>,
+    /// The temporary file, and the name that it will take.
+    pending: Option<(TempPath, PathBuf)>,
+    name: String,
+}
+
+impl Output {
+    pub(super) fn stdout() -> Self {
+        Self::new(raw_stdout(), None, "the output".into())
+    }
+
+    /// A file, or stdout for `-`.
+    pub(super) fn create(path: &Path) -> Result<Self> {
+        if path == Path::new("-") || path == Path::new("/dev/stdout") {
+            return Ok(Self::stdout());
+        }
+        let name = path.display().to_string();
+        let (file, pending) =
+            open(path).map_err(|cause| Error::io(format!("write {name}"), &cause))?;
+        Ok(Self::new(Box::new(file), pending, name))
+    }
+
+    fn new(
+        target: Box<dyn Write + Send>,
+        pending: Option<(TempPath, PathBuf)>,
+        name: String,
+    ) -> Self {
+        Self { writer: BufWriter::with_capacity(1 << 16, target), pending, name }
+    }
+
+    pub(super) fn finish(mut self) -> Result<()> {
+        self.flush()?;
+        drop(self.writer);
+        let Some((temporary, target)) = self.pending else { return Ok(()) };
+        temporary
+            .persist(target)
+            .map_err(|fault| Error::io(format!("write {}", self.name), &fault.error))
+    }
+
+    /// Carries the target's name inside the error, for `Error::from` to find.
+    fn named(&self, cause: io::Error) -> io::Error {
+        io::Error::new(cause.kind(), Error::io(format!("write {}", self.name), &cause))
+    }
+}
+
+impl Write for Output {
+    #[inline]
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.writer.write(bytes).map_err(|cause| self.named(cause))
+    }
+
+    #[inline]
+    fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.writer.write_all(bytes).map_err(|cause| self.named(cause))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.writer.flush().map_err(|cause| self.named(cause))
+    }
+}
+
+/// Stdout without the standard library's line buffer, which would split each large write in two.
+fn raw_stdout() -> Box<dyn Write + Send> {
+    #[cfg(unix)]
+    if let Ok(descriptor) = std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned() {
+        return Box::new(File::from(descriptor));
+    }
+    Box::new(io::stdout())
+}
+
+fn open(path: &Path) -> io::Result<(File, Option<(TempPath, PathBuf)>)> {
+    let existing = fs::metadata(path).ok();
+    let is_descriptor =
+        ["/dev/fd", "/dev/stderr", "/proc"].iter().any(|folder| path.starts_with(folder));
+    if let Some(existing) = &existing {
+        // Opening it also refuses a folder, and a file that the user may not write.
+        let file = OpenOptions::new().append(true).open(path)?;
+        if is_descriptor || !existing.is_file() {
+            return Ok((file, None));
+        }
+    }
+    let target = follow_links(path)?;
+    let folder =
+        target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let create = |path: &Path| OpenOptions::new().write(true).create_new(true).open(path);
+    let (file, temporary) = tempfile::Builder::new()
+        .prefix(".arcwise-")
+        .suffix(".tmp")
+        .make_in(folder, create)?
+        .into_parts();
+    interrupt::removes(&temporary);
+    if let Some(existing) = existing {
+        file.set_permissions(existing.permissions())?;
+    }
+    Ok((file, Some((temporary, target))))
+}
+
+/// The file behind any symbolic links, which need not exist yet.
+fn follow_links(path: &Path) -> io::Result<PathBuf> {
+    let mut path = path.to_owned();
+    for _ in 0..40 {
+        let Ok(link) = fs::read_link(&path) else { return Ok(path) };
+        path = path.parent().unwrap_or(Path::new("")).join(link);
+    }
+    Err(io::Error::other("too many levels of symbolic links"))
+}

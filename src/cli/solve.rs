@@ -1,0 +1,145 @@
+//! `arcwise solve`
+
+use std::io::{self, Write};
+use std::ops::ControlFlow;
+use std::time::{Duration, Instant};
+
+use clap::ValueEnum;
+
+use super::common::{ProblemArgs, SearchArgs, write_stats};
+use super::output::Output;
+use super::{Exit, interrupt};
+use crate::base::{Result, Stats};
+use crate::format::Csp;
+use crate::solve::{self, Engine, Options, Outcome, Status, Verified};
+
+/// Find a solution, or show that there is none
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  arcwise solve instances/sudoku4.csp --all")]
+pub(super) struct Args {
+    /// Print every solution
+    #[arg(short, long)]
+    all: bool,
+    /// Print at most N solutions
+    #[arg(short = 'n', value_name = "N", value_parser = clap::value_parser!(u64).range(1..), allow_negative_numbers = true)]
+    limit: Option<u64>,
+    /// The engines that may answer
+    #[arg(long, default_value = "auto")]
+    engine: EngineName,
+    /// Exit with 10 for satisfiable, 20 for unsatisfiable and 0 for unknown
+    #[arg(long)]
+    sat_exit_codes: bool,
+    #[command(flatten)]
+    problem: ProblemArgs,
+    #[command(flatten)]
+    search: SearchArgs,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum EngineName {
+    /// Whichever suit the problem
+    Auto,
+    /// varisat alone
+    Sat,
+}
+
+pub(super) fn run(args: &Args) -> Result<Exit> {
+    let options = args.search.options().engine(match args.engine {
+        EngineName::Auto => Engine::Auto,
+        EngineName::Sat => Engine::Sat,
+    });
+    let csp = args.problem.read_within(&options.budget)?;
+    let mut printer =
+        Printer { out: Output::stdout(), json: args.search.json, printed: 0, flushed: None };
+    let outcome = match &csp {
+        Some(csp) => search(csp, args, &options, &mut printer)?,
+        None => Outcome::new(None, false, Stats::default()),
+    };
+    let stats = args.search.shown(csp.as_ref(), outcome.stats.clone());
+    printer.end(&outcome, &stats, interrupt::cause(&options.budget))?;
+    Ok(match (args.sat_exit_codes, outcome.status()) {
+        (true, Status::Unknown) => Exit::Yes,
+        (true, Status::Unsatisfiable) => Exit::Unsatisfiable,
+        (true, _) => Exit::Satisfiable,
+        (false, _) if !outcome.is_complete() => Exit::Unfinished,
+        (false, status) => Exit::of(status != Status::Unsatisfiable),
+    })
+}
+
+fn search(csp: &Csp, args: &Args, options: &Options, printer: &mut Printer) -> Result<Outcome> {
+    let limit = args.limit.unwrap_or(if args.all { u64::MAX } else { 1 });
+    if limit == 1 {
+        let outcome = solve::solve(csp, options)?;
+        outcome
+            .solution()
+            .map(|solution| printer.solution(outcome.status(), solution))
+            .transpose()?;
+        return Ok(outcome);
+    }
+    let mut written = Ok(());
+    let outcome = solve::solve_all(csp, options, |solution| {
+        written = printer.solution(Status::Satisfiable, solution);
+        if written.is_err() || printer.printed == limit {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        }
+    })?;
+    written?;
+    Ok(outcome)
+}
+
+/// Prints solutions as they come, as text or inside one JSON object.
+struct Printer {
+    out: Output,
+    json: bool,
+    printed: u64,
+    flushed: Option<Instant>,
+}
+
+impl Printer {
+    fn begin(&mut self, status: Status) -> io::Result<()> {
+        if self.json {
+            write!(self.out, "{{\"status\": \"{status}\", \"solutions\": [")
+        } else {
+            writeln!(self.out, "s {status}")
+        }
+    }
+
+    fn solution(&mut self, status: Status, solution: &Verified) -> io::Result<()> {
+        match (self.printed, self.json) {
+            (0, _) => self.begin(status)?,
+            (_, true) => self.out.write_all(b", ")?,
+            (_, false) => {}
+        }
+        self.printed += 1;
+        if self.json { solution.write_json(&mut self.out) } else { solution.write(&mut self.out) }?;
+        // A slow search shows each solution at once, and a quick one is not held up by it.
+        if self.flushed.is_none_or(|time| time.elapsed() > Duration::from_millis(20)) {
+            self.flushed = Some(Instant::now());
+            self.out.flush()?;
+        }
+        Ok(())
+    }
+
+    fn end(mut self, outcome: &Outcome, stats: &Stats, cause: &str) -> Result<()> {
+        if self.printed == 0 {
+            self.begin(outcome.status())?;
+        }
+        if self.json {
+            writeln!(
+                self.out,
+                "], \"complete\": {}, \"stats\": {}}}",
+                outcome.is_complete(),
+                stats.json()
+            )?;
+        } else {
+            if !outcome.is_complete() {
+                let rest = if self.printed > 0 { ": there may be more solutions" } else { "" };
+                writeln!(self.out, "c {cause}{rest}")?;
+            }
+            write_stats(stats, &mut self.out)?;
+        }
+        self.out.finish()
+    }
+}

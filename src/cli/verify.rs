@@ -1,0 +1,181 @@
+//! `arcwise verify`
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use super::Exit;
+use super::common::{ProblemArgs, check_one_stdin, open};
+use super::output::Output;
+use crate::base::Result;
+use crate::cnf::{Assignment, Cnf, Lit, Var};
+use crate::format::{self, Csp, dimacs, rank3};
+use crate::rank3::{Instance, Reduction};
+
+/// Check an assignment, and name each constraint that it violates
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  arcwise verify instances/verify-satisfied.csp instances/verify-satisfied.assignment --trace"
+)]
+pub(super) struct Args {
+    #[command(flatten)]
+    problem: ProblemArgs,
+    /// The values, or what `solve` printed; `-` for the standard input
+    #[arg(help_heading = None)]
+    assignment: PathBuf,
+    /// Show every reduction
+    #[arg(long, help_heading = None)]
+    trace: bool,
+    /// Allow missing values; the answer may then be `unknown`, with what is left of the problem
+    #[arg(long, help_heading = None)]
+    partial: bool,
+}
+
+pub(super) fn run(args: &Args) -> Result<Exit> {
+    check_one_stdin(&args.problem.file, &args.assignment)?;
+    let mut source = open(&args.assignment)?;
+    let csp = args.problem.read()?;
+    let assignments = format::assignment::read(&mut source, csp.variables(), args.partial)?;
+    let verdicts: Vec<Option<bool>> =
+        assignments.iter().map(|a| conjunction(verdicts(&csp, a))).collect();
+    let verdict = conjunction(verdicts.iter().copied());
+    let mut out = Output::stdout();
+    writeln!(out, "{}", word(verdict))?;
+    for (index, (assignment, &own)) in assignments.iter().zip(&verdicts).enumerate() {
+        if own == Some(true) && !args.trace {
+            continue;
+        }
+        if assignments.len() > 1 {
+            writeln!(out, "c solution {} of {}: {}", index + 1, assignments.len(), word(own))?;
+        }
+        let report = Report { csp: &csp, file: &args.problem.name(), assignment };
+        report.violations(&mut out)?;
+        if args.trace {
+            report.trace(&mut out)?;
+        }
+        if own.is_none() {
+            report.residue(&mut out)?;
+        }
+    }
+    out.finish()?;
+    Ok(verdict.map_or(Exit::Unfinished, Exit::of))
+}
+
+fn word(verdict: Option<bool>) -> &'static str {
+    verdict.map_or("unknown", |holds| if holds { "true" } else { "false" })
+}
+
+/// False if any is false, and otherwise unknown if any is unknown.
+fn conjunction(mut verdicts: impl Iterator<Item = Option<bool>>) -> Option<bool> {
+    let mut is_known = true;
+    let holds = verdicts.all(|verdict| {
+        is_known &= verdict.is_some();
+        verdict != Some(false)
+    });
+    (is_known || !holds).then_some(holds)
+}
+
+fn verdicts<'a>(
+    csp: &'a Csp,
+    assignment: &'a Assignment,
+) -> impl Iterator<Item = Option<bool>> + 'a {
+    (0..csp.constraints()).map(move |index| match csp {
+        Csp::Rank3(instance) => instance.constraints()[index].verdict(assignment),
+        Csp::Cnf(cnf) => cnf.verdict(index, assignment),
+    })
+}
+
+fn shown(lit: Lit) -> String {
+    format!("x{}={}", lit.var(), u8::from(lit.is_positive()))
+}
+
+struct Report<'a> {
+    csp: &'a Csp,
+    file: &'a str,
+    assignment: &'a Assignment,
+}
+
+impl Report<'_> {
+    /// The values of a constraint's variables, each once.
+    fn values(&self, index: usize) -> Vec<Lit> {
+        let mut scope: Vec<Var> = match self.csp {
+            Csp::Rank3(instance) => instance.constraints()[index].variables().to_vec(),
+            Csp::Cnf(cnf) => cnf.clause(index).iter().map(|lit| lit.var()).collect(),
+        };
+        scope.sort_unstable();
+        scope.dedup();
+        scope.into_iter().filter_map(|var| Some(var.lit(self.assignment.value(var)?))).collect()
+    }
+
+    fn violations(&self, out: &mut dyn Write) -> io::Result<()> {
+        for (index, _) in
+            verdicts(self.csp, self.assignment).enumerate().filter(|(_, v)| *v == Some(false))
+        {
+            let values: Vec<String> = self.values(index).into_iter().map(shown).collect();
+            let cause = if values.is_empty() {
+                "never holds".into()
+            } else {
+                format!("is violated by {}", values.join(" "))
+            };
+            writeln!(
+                out,
+                "{}:{}: {} {cause}",
+                self.file,
+                self.csp.line(index),
+                self.csp.describe(index)
+            )?;
+        }
+        Ok(())
+    }
+
+    fn trace(&self, out: &mut dyn Write) -> io::Result<()> {
+        for (index, verdict) in verdicts(self.csp, self.assignment).enumerate() {
+            write!(out, "c line {}: ", self.csp.line(index))?;
+            if let Csp::Rank3(instance) = self.csp {
+                let constraint = instance.constraints()[index];
+                write!(out, "{}", constraint.relation())?;
+                for Reduction { by, result } in constraint.reductions(self.assignment) {
+                    write!(out, " [{}] -> {result}", shown(by))?;
+                }
+                writeln!(out)?;
+            } else {
+                let values: Vec<String> = self.values(index).into_iter().map(shown).collect();
+                writeln!(
+                    out,
+                    "{} [{}] -> {}",
+                    self.csp.describe(index),
+                    values.join(" "),
+                    word(verdict)
+                )?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Writes the constraints that are still open, as a problem of the same kind.
+    fn residue(&self, out: &mut dyn Write) -> io::Result<()> {
+        let open = verdicts(self.csp, self.assignment).enumerate().filter(|(_, v)| v.is_none());
+        match self.csp {
+            Csp::Rank3(instance) => {
+                let mut rest = Instance::new(instance.variables());
+                for (index, _) in open {
+                    let constraint = instance.constraints()[index].residue(self.assignment);
+                    rest.push_weighted(constraint, instance.weight(index))
+                        .map_err(io::Error::other)?;
+                }
+                rank3::write(&rest, &[], out)
+            }
+            Csp::Cnf(cnf) => {
+                let mut rest = Cnf::new(cnf.variables());
+                for (index, _) in open {
+                    rest.push(
+                        cnf.clause(index)
+                            .iter()
+                            .copied()
+                            .filter(|&lit| !self.assignment.is_true(!lit)),
+                    );
+                }
+                dimacs::write(&rest, &[], out)
+            }
+        }
+    }
+}

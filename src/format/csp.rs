@@ -1,0 +1,138 @@
+//! A problem of any kind, and how to read one.
+
+use std::path::Path;
+
+use super::{detect, dimacs, rank3};
+use crate::base::{Result, Source};
+use crate::cnf::Cnf;
+use crate::rank3::Instance;
+
+/// A constraint-satisfaction problem of any kind that arcwise reads.
+///
+/// ```
+/// use arcwise::Csp;
+///
+/// let Csp::Rank3(instance) = "22: 1 2 3 0".parse()? else { unreachable!() };
+/// assert_eq!(instance.variables(), 3);
+/// # Ok::<(), arcwise::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Csp {
+    /// Boolean constraints over relations of rank 3.
+    Rank3(Instance),
+    /// Clauses of any width.
+    Cnf(Cnf),
+}
+
+/// A file format for problems.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// Rank-3 constraints.
+    Csp,
+    /// DIMACS CNF.
+    Cnf,
+}
+
+/// Which variable of a rank-3 line is position 0, the one that is worth 1 in a row's number.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum BitOrder {
+    /// In `R: a b c 0`, the row is `4a + 2b + c`.
+    #[default]
+    Last,
+    /// In `R: a b c 0`, the row is `a + 2b + 4c`.
+    First,
+}
+
+/// How to read a problem.
+#[derive(Clone, Debug, Default)]
+pub struct ReadOptions {
+    format: Option<Format>,
+    bit_order: BitOrder,
+}
+
+impl ReadOptions {
+    /// Reads this format, whatever the content and the extension suggest.
+    #[must_use]
+    pub fn format(mut self, format: Format) -> Self {
+        self.format = Some(format);
+        self
+    }
+
+    /// Sets the order of the variables in a rank-3 line.
+    #[must_use]
+    pub fn bit_order(mut self, order: BitOrder) -> Self {
+        self.bit_order = order;
+        self
+    }
+}
+
+impl Csp {
+    /// Reads a file in any format. To see warnings, use [`read`](Self::read).
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        Self::read(&mut Source::open(path)?, &ReadOptions::default())
+    }
+
+    /// Reads a problem, leaving any warnings in the source.
+    pub fn read(source: &mut Source, options: &ReadOptions) -> Result<Self> {
+        Ok(match options.format.map_or_else(|| detect::detect(source), Ok)? {
+            Format::Csp => Self::Rank3(rank3::read(source, options.bit_order)?),
+            Format::Cnf => Self::Cnf(dimacs::read(source)?),
+        })
+    }
+
+    /// The number of declared variables.
+    pub fn variables(&self) -> usize {
+        match self {
+            Self::Rank3(instance) => instance.variables(),
+            Self::Cnf(cnf) => cnf.variables(),
+        }
+    }
+
+    /// The number of constraints or clauses.
+    pub fn constraints(&self) -> usize {
+        match self {
+            Self::Rank3(instance) => instance.constraints().len(),
+            Self::Cnf(cnf) => cnf.len(),
+        }
+    }
+
+    /// The line of a constraint in its file.
+    pub fn line(&self, index: usize) -> usize {
+        match self {
+            Self::Rank3(instance) => instance.line(index),
+            Self::Cnf(cnf) => cnf.line(index),
+        }
+    }
+
+    /// A constraint as its file would write it.
+    pub(crate) fn describe(&self, index: usize) -> String {
+        match self {
+            Self::Rank3(instance) => instance.constraints()[index].to_string(),
+            Self::Cnf(cnf) => {
+                cnf.clause(index).iter().map(|lit| format!("{lit} ")).collect::<String>() + "0"
+            }
+        }
+    }
+}
+
+impl std::str::FromStr for Csp {
+    type Err = crate::Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        Self::read(&mut Source::from_text("<text>", text), &ReadOptions::default())
+    }
+}
+
+impl From<Instance> for Csp {
+    fn from(instance: Instance) -> Self {
+        Self::Rank3(instance)
+    }
+}
+
+impl From<Cnf> for Csp {
+    fn from(cnf: Cnf) -> Self {
+        Self::Cnf(cnf)
+    }
+}

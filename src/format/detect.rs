@@ -1,0 +1,54 @@
+//! Tells a problem's format from its content, and failing that from its extension.
+
+use nom::Parser;
+use nom::combinator::opt;
+
+use super::Format;
+use super::token::{keyword, number, signed, skip_blanks, symbol, word};
+use crate::base::{Result, Source, quoted};
+
+pub(super) fn detect(source: &mut Source) -> Result<Format> {
+    let by_extension = match source.extension().as_deref() {
+        Some("csp") => Some(Format::Csp),
+        Some("cnf" | "dimacs") => Some(Format::Cnf),
+        _ => None,
+    };
+    for ahead in 0.. {
+        let Some(block) = source.peek(ahead)? else { break };
+        let mut lines = block.text.split_inclusive('\n').map(|line| skip_blanks(line.as_bytes()));
+        let is_remark = |line: &[u8]| matches!(line, [b'\n' | b'c' | b'C' | b'#', ..]);
+        let Some(line) = lines.find(|line| !is_remark(line)) else { continue };
+        if let Ok((rest, ())) = keyword("p")(line)
+            && rest[0].is_ascii_alphabetic()
+            && by_content(line).is_none()
+        {
+            let kind = quoted(&String::from_utf8_lossy(word(rest)));
+            let message =
+                format!("expected `cnf` or `csp`: arcwise does not read problems of kind {kind}");
+            return Err(block.at(word(rest), message).into());
+        }
+        return by_content(line).or(by_extension).ok_or_else(|| {
+            let help = match signed("")(line) {
+                Ok(_) => "DIMACS starts with `p cnf`; `--from cnf` reads it without that header",
+                Err(_) => "expected a rank-3 instance (`22: 1 2 3 0`) or DIMACS (`p cnf 3 2`)",
+            };
+            block
+                .at(line, "this is not a problem in any format that arcwise reads")
+                .with_help(help)
+                .into()
+        });
+    }
+    Err(super::empty(source))
+}
+
+/// The format that starts with this line.
+fn by_content(line: &[u8]) -> Option<Format> {
+    let constraint = (number(""), opt(number("")), symbol(b':', "")).parse(line);
+    match keyword("p")(line) {
+        Ok((rest, ())) if keyword("cnf")(rest).is_ok() => Some(Format::Cnf),
+        Ok((rest, ())) if keyword("csp")(rest).is_ok() || number("")(rest).is_ok() => {
+            Some(Format::Csp)
+        }
+        _ => constraint.is_ok().then_some(Format::Csp),
+    }
+}

@@ -1,0 +1,254 @@
+//! DIMACS CNF, with the quirks of the files in circulation.
+
+use std::io::{self, Write};
+
+use super::header::Header;
+use super::token::{explain, signed, skip_blanks, skip_line};
+use super::{push_literals, write_comments};
+use crate::base::{Block, Diagnostic, Result, Source, counted, limits};
+use crate::cnf::{Cnf, Lit};
+
+struct Reader {
+    cnf: Cnf,
+    header: Option<Header>,
+    /// The clause that is not yet ended, and the line on which it began.
+    open: Vec<Lit>,
+    open_line: usize,
+    /// Where a line ended inside a clause: the literals so far in the file, and the next one's line.
+    breaks: Vec<(usize, usize)>,
+    last_line: usize,
+    /// SATLIB ends its files with a line `%` and a line `0`.
+    in_trailer: bool,
+    /// Empty clauses met when the declared clauses were all there, and nothing since.
+    stray_zeros: Vec<usize>,
+}
+
+pub(super) fn read(source: &mut Source) -> Result<Cnf> {
+    let mut reader = Reader {
+        cnf: Cnf::new(0),
+        header: None,
+        open: Vec::new(),
+        open_line: 0,
+        breaks: Vec::new(),
+        last_line: 0,
+        in_trailer: false,
+        stray_zeros: Vec::new(),
+    };
+    while let Some(block) = source.next_block()? {
+        reader.block(&block)?;
+    }
+    reader.finish(source)
+}
+
+impl Reader {
+    fn block(&mut self, block: &Block) -> Result<(), Diagnostic> {
+        let mut input = block.text.as_bytes();
+        let mut line = block.first_line;
+        while let Some(&first) = input.first() {
+            input = match first {
+                b'\n' => {
+                    line += 1;
+                    &input[1..]
+                }
+                b' ' | b'\t' | b'\x0C' => skip_blanks(input),
+                b'c' | b'C' | b'#' => skip_line(input),
+                b'p' | b'P' => self.header(block, input, line)?,
+                b'%' => {
+                    self.in_trailer = true;
+                    skip_line(input)
+                }
+                _ => self.literals(block, input, line)?,
+            };
+        }
+        for (count, what, limit) in [
+            (self.cnf.len(), "clauses", limits::CONSTRAINTS),
+            (self.cnf.literals().len() + self.open.len(), "literals", limits::LITERALS),
+        ] {
+            if count as u64 > limit {
+                return Err(block.at(input, limits::too_many(what, limit)));
+            }
+        }
+        Ok(())
+    }
+
+    fn header<'a>(
+        &mut self,
+        block: &Block,
+        input: &'a [u8],
+        line: usize,
+    ) -> Result<&'a [u8], Diagnostic> {
+        let (rest, header) = Header::read(block, input, line, ("cnf", "clause"))?;
+        if self.header.is_some() || self.cnf.len() + self.open.len() > 0 {
+            return Err(header.diagnostic("a file has one header, before its clauses"));
+        }
+        self.cnf = Cnf::new(header.variables);
+        self.header = Some(header);
+        Ok(rest)
+    }
+
+    /// Reads up to the next 0, or to the end of the line.
+    #[inline]
+    fn literals<'a>(
+        &mut self,
+        block: &Block,
+        mut input: &'a [u8],
+        line: usize,
+    ) -> Result<&'a [u8], Diagnostic> {
+        let continued = self.open.len();
+        if continued == 0 {
+            self.open_line = line;
+        }
+        loop {
+            let (rest, (number, positive)) =
+                signed("a literal, or the 0 that ends the clause")(input)
+                    .map_err(|f| explain(block, f))?;
+            input = rest;
+            if number.value == 0 {
+                self.note_break(continued, line);
+                self.end_clause();
+                return Ok(input);
+            }
+            self.open.push(number.variable(block)?.lit(positive));
+            if matches!(input, [b'\n' | b'c' | b'C' | b'#', ..]) {
+                self.note_break(continued, line);
+                return Ok(input);
+            }
+        }
+    }
+
+    /// Remembers that this line added to the `continued` literals of an earlier one.
+    #[inline]
+    fn note_break(&mut self, continued: usize, line: usize) {
+        if 0 < continued && continued < self.open.len() && line != self.last_line {
+            self.breaks.push((self.cnf.literals().len() + continued, line));
+        }
+        self.last_line = line;
+    }
+
+    #[inline]
+    fn end_clause(&mut self) {
+        if self.open.is_empty() {
+            let all_there =
+                self.header.as_ref().is_some_and(|h| 0 < h.items && h.items <= self.cnf.len());
+            if self.in_trailer || all_there {
+                return self.stray_zeros.push(self.open_line);
+            }
+        } else if !self.stray_zeros.is_empty() {
+            // More clauses follow, so those zeros were empty clauses after all.
+            self.stray_zeros.drain(..).for_each(|line| self.cnf.push_at(line, []));
+        }
+        self.in_trailer = false;
+        self.cnf.push_at(self.open_line, self.open.drain(..));
+    }
+
+    fn finish(mut self, source: &mut Source) -> Result<Cnf> {
+        if !self.open.is_empty() {
+            self.end_clause();
+        }
+        let Some(header) = &self.header else {
+            if self.cnf.len() == 0 {
+                return Err(super::empty(source));
+            }
+            source.warn(source.diagnostic("the header `p cnf VARIABLES CLAUSES` is missing"));
+            return Ok(self.cnf);
+        };
+        if let (Some(line), false) = (self.stray_zeros.first(), self.in_trailer) {
+            let message =
+                format!("the 0 on line {line} follows the declared clauses, and is ignored");
+            source.warn(header.diagnostic(message));
+        }
+        if !self.breaks.is_empty() && self.cnf.len() + self.breaks.len() == header.items {
+            let lacking = counted(self.breaks.len(), "line");
+            source.warn(header.diagnostic(format!(
+                "the header's count matches the lines, so each line is read as a clause; the 0 is missing from {lacking}"
+            )));
+            self.cnf = split(&self.cnf, &self.breaks);
+        }
+        header.miscount(self.cnf.len()).into_iter().for_each(|warning| source.warn(warning));
+        if self.cnf.variables() > header.variables {
+            let (declared, used) = (counted(header.variables, "variable"), self.cnf.variables());
+            source.warn(header.diagnostic(format!(
+                "the header declares {declared}, but the file uses variable {used}"
+            )));
+        }
+        Ok(self.cnf)
+    }
+}
+
+/// Ends a clause at each break.
+fn split(cnf: &Cnf, breaks: &[(usize, usize)]) -> Cnf {
+    let mut parts = Cnf::new(cnf.variables());
+    let mut breaks = breaks.iter().peekable();
+    let mut start = 0;
+    for (index, clause) in cnf.clauses().enumerate() {
+        let (end, mut line) = (start + clause.len(), cnf.line(index));
+        while let Some(&(cut, next_line)) = breaks.next_if(|&&(cut, _)| cut < end) {
+            parts.push_at(line, cnf.literals()[start..cut].iter().copied());
+            (start, line) = (cut, next_line);
+        }
+        parts.push_at(line, cnf.literals()[start..end].iter().copied());
+        start = end;
+    }
+    parts
+}
+
+/// Writes a formula, after these comments.
+pub(crate) fn write(cnf: &Cnf, comments: &[String], out: &mut dyn Write) -> io::Result<()> {
+    write_comments(comments, out)?;
+    writeln!(out, "p cnf {} {}", cnf.variables(), cnf.len())?;
+    let mut line = Vec::new();
+    for clause in cnf.clauses() {
+        line.clear();
+        push_literals(&mut line, clause.iter().copied());
+        line.extend(b"0\n");
+        out.write_all(&line)?;
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::Random;
+    use crate::testing::random_cnf;
+
+    /// The clauses, and the number of warnings.
+    fn parse(text: &str) -> (String, usize) {
+        let mut source = Source::from_text("test", text);
+        let cnf = read(&mut source).unwrap();
+        (format!("{:?}", cnf.clauses().collect::<Vec<_>>()), source.warnings().len())
+    }
+
+    #[test]
+    fn quirks_of_real_files() {
+        for (text, clauses, warnings) in [
+            ("p cnf 2 2\n 1\t-2 0\n  c late\n2 0\n%\n0\n", "[[1, -2], [2]]", 0),
+            ("p cnf 2 2\n1\n-2\n0 2 1", "[[1, -2], [2, 1]]", 0),
+            ("p cnf 2 1\n1 2 0\n0\n", "[[1, 2]]", 1),
+            ("p cnf 2 2\n1 2 0\n0\n", "[[1, 2], []]", 0),
+            ("p cnf 2 1\n1 0\n0\n2 0\n", "[[1], [], [2]]", 1),
+            ("p cnf 2 2\n1 0\n% remark\n2 0\n", "[[1], [2]]", 0),
+            ("p cnf 3 3\n1 2\n-1 3\n2 0\n", "[[1, 2], [-1, 3], [2]]", 1),
+            ("p cnf 1 1\n1 +2 0\n", "[[1, 2]]", 1),
+            ("p cnf 0 0\n", "[]", 0),
+            ("p cnf 0 1\n0\n", "[[]]", 0),
+            ("p cnf 0 0\n0\n", "[[]]", 1),
+            ("1 -1 1 0\n", "[[1, -1, 1]]", 1),
+        ] {
+            assert_eq!(parse(text), (clauses.to_owned(), warnings), "{text}");
+        }
+    }
+
+    #[test]
+    fn what_is_written_reads_back() {
+        let mut random = Random::new(3);
+        for _ in 0..200 {
+            let cnf = random_cnf(&mut random);
+            let mut text = Vec::new();
+            write(&cnf, &["two\nlines".into()], &mut text).unwrap();
+            let again =
+                read(&mut Source::from_text("test", String::from_utf8(text).unwrap())).unwrap();
+            assert!(again.clauses().eq(cnf.clauses()) && again.variables() == cnf.variables());
+        }
+    }
+}

@@ -1,0 +1,104 @@
+//! JSON as written: objects keep their order and their repeated keys, so that neither is lost in silence.
+
+use std::fmt;
+
+use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
+
+use crate::base::{Block, Diagnostic};
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Json {
+    Null,
+    Bool(bool),
+    Integer(i64),
+    /// A fraction, or a whole number outside 64 bits.
+    Float(f64),
+    String(String),
+    Array(Vec<Json>),
+    Object(Vec<(String, Json)>),
+}
+
+impl Json {
+    pub(super) fn parse(block: &Block) -> Result<Self, Diagnostic> {
+        serde_json::from_str(&block.text).map_err(|fault| {
+            let lines = block.text.split_inclusive('\n').take(fault.line().saturating_sub(1));
+            let offset = lines.map(str::len).sum::<usize>() + fault.column().saturating_sub(1);
+            let cause = fault.to_string();
+            let cause = cause.split(" at line ").next().unwrap_or_default();
+            block.at_span(offset..offset + 1, format!("this is not valid JSON: {cause}"))
+        })
+    }
+
+    pub(super) fn get(&self, key: &str) -> Option<&Self> {
+        let Self::Object(pairs) = self else { return None };
+        pairs.iter().find(|(name, _)| name == key).map(|(_, value)| value)
+    }
+
+    /// The solutions in what `solve --json` prints, or else the value itself.
+    pub(super) fn solutions(&self) -> &[Self] {
+        match (self.get("status"), self.get("solutions"), self) {
+            (Some(_), Some(Self::Array(solutions)), _) => solutions,
+            (_, _, Self::Array(items)) if matches!(items.first(), Some(Self::Object(_))) => items,
+            _ => std::slice::from_ref(self),
+        }
+    }
+}
+
+/// Points at the first place where `key` stands in quotes, or else at the start.
+pub(super) fn at_key(block: &Block, key: &str, message: impl Into<String>) -> Diagnostic {
+    let written = serde_json::Value::from(key).to_string();
+    let span = block.text.find(&written).map_or(0..0, |start| start..start + written.len());
+    block.at_span(span, message)
+}
+
+impl<'de> Deserialize<'de> for Json {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(Builder)
+    }
+}
+
+struct Builder;
+
+impl<'de> Visitor<'de> for Builder {
+    type Value = Json;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("any JSON value")
+    }
+
+    fn visit_unit<E>(self) -> Result<Json, E> {
+        Ok(Json::Null)
+    }
+
+    fn visit_bool<E>(self, value: bool) -> Result<Json, E> {
+        Ok(Json::Bool(value))
+    }
+
+    fn visit_i64<E>(self, value: i64) -> Result<Json, E> {
+        Ok(Json::Integer(value))
+    }
+
+    fn visit_u64<E>(self, value: u64) -> Result<Json, E> {
+        Ok(i64::try_from(value).map_or(Json::Float(value as f64), Json::Integer))
+    }
+
+    fn visit_f64<E>(self, value: f64) -> Result<Json, E> {
+        Ok(Json::Float(value))
+    }
+
+    fn visit_str<E>(self, value: &str) -> Result<Json, E> {
+        Ok(Json::String(value.to_owned()))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Json, A::Error> {
+        std::iter::from_fn(|| items.next_element().transpose())
+            .collect::<Result<_, _>>()
+            .map(Json::Array)
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut pairs: A) -> Result<Json, A::Error> {
+        std::iter::from_fn(|| pairs.next_entry().transpose())
+            .collect::<Result<_, _>>()
+            .map(Json::Object)
+    }
+}

@@ -1,0 +1,40 @@
+//! One reader and one writer for each file format.
+
+pub(crate) mod assignment;
+mod csp;
+mod detect;
+pub(crate) mod dimacs;
+pub(crate) mod formula;
+mod header;
+mod json;
+pub(crate) mod rank3;
+mod token;
+
+use std::io::{self, Write};
+
+pub use csp::{BitOrder, Csp, Format, ReadOptions};
+
+use crate::base::{Error, Source, printable};
+use crate::cnf::Lit;
+
+fn empty(source: &Source) -> Error {
+    source.diagnostic("the file holds no problem: it is empty, or has only comments").into()
+}
+
+fn write_comments(comments: &[String], out: &mut dyn Write) -> io::Result<()> {
+    let mut lines = comments.iter().flat_map(|comment| comment.split('\n'));
+    lines.try_for_each(|line| writeln!(out, "{}", format!("c {}", printable(line)).trim_end()))
+}
+
+/// Appends each literal and a space.
+#[inline]
+pub(crate) fn push_literals(text: &mut Vec<u8>, literals: impl IntoIterator<Item = Lit>) {
+    let mut digits = itoa::Buffer::new();
+    for lit in literals {
+        // Signs are as good as random, so write one always and keep it without a branch.
+        text.push(b'-');
+        text.truncate(text.len() - usize::from(lit.is_positive()));
+        text.extend_from_slice(digits.format(lit.var().number()).as_bytes());
+        text.push(b' ');
+    }
+}

@@ -1,0 +1,5 @@
+//! Constraint graphs, on petgraph.
+
+mod network;
+
+pub(crate) use network::Network;

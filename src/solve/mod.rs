@@ -1,0 +1,101 @@
+//! Chooses an engine, and lets no solution out until a verifier has passed it.
+
+mod boolean;
+mod options;
+mod outcome;
+mod verified;
+
+use std::ops::ControlFlow;
+
+pub use options::{Engine, Options};
+pub use outcome::{Count, Outcome, Status};
+pub use verified::{Verified, verify};
+
+use crate::base::{Result, Stats};
+use crate::format::Csp;
+
+/// Finds a solution, or shows that there is none.
+///
+/// ```
+/// use arcwise::{Csp, Options, Status, solve};
+///
+/// let csp: Csp = "22: 1 2 3 0\n170: 2 0".parse()?;
+/// let outcome = solve(&csp, &Options::default())?;
+/// assert_eq!(outcome.status(), Status::Satisfiable);
+/// assert_eq!(outcome.solution().unwrap().to_string(), "v -1 2 -3 0");
+/// # Ok::<(), arcwise::Error>(())
+/// ```
+pub fn solve(csp: &Csp, options: &Options) -> Result<Outcome> {
+    let mut stats = Stats::default();
+    let (solution, is_complete) = match boolean::first(csp, options, &mut stats) {
+        Ok(found) => (found.map(|assignment| Verified::check(csp, assignment)).transpose()?, true),
+        Err(_) => (None, false),
+    };
+    Ok(Outcome::new(solution, is_complete, stats))
+}
+
+/// Calls `each` with every solution, until it breaks or the budget is spent. The outcome holds the last.
+pub fn solve_all(
+    csp: &Csp,
+    options: &Options,
+    mut each: impl FnMut(&Verified) -> ControlFlow<()>,
+) -> Result<Outcome> {
+    let mut stats = Stats::default();
+    let mut last = Ok(None);
+    let finished = boolean::all(csp, options, &mut stats, &mut |assignment| {
+        last = Verified::check(csp, assignment.clone()).map(Some);
+        last.as_ref().ok().and_then(Option::as_ref).map_or(ControlFlow::Break(()), &mut each)
+    });
+    Ok(Outcome::new(last?, finished.is_ok(), stats))
+}
+
+/// Counts the solutions.
+///
+/// ```
+/// use arcwise::{Csp, Options, count};
+///
+/// let csp: Csp = "p 4 1\n22: 1 2 3 0".parse()?;
+/// assert_eq!(count(&csp, &Options::default())?.to_u64(), Some(6));
+/// # Ok::<(), arcwise::Error>(())
+/// ```
+pub fn count(csp: &Csp, options: &Options) -> Result<Count> {
+    Ok(boolean::count(csp, options))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::Random;
+    use crate::testing::{
+        assignments, cnf_solutions, instance_solutions, random_cnf, random_instance,
+    };
+
+    #[test]
+    fn solve_count_and_verify_agree_with_brute_force() {
+        let mut random = Random::new(7);
+        for round in 0..600 {
+            let (csp, solutions) = if round % 2 == 0 {
+                let instance = random_instance(&mut random);
+                (Csp::from(instance.clone()), instance_solutions(&instance))
+            } else {
+                let cnf = random_cnf(&mut random);
+                (Csp::from(cnf.clone()), cnf_solutions(&cnf))
+            };
+            let options = Options::default().threads(1 + round / 2 % 2);
+            let status =
+                if solutions.is_empty() { Status::Unsatisfiable } else { Status::Satisfiable };
+            assert_eq!(solve(&csp, &options).unwrap().status(), status);
+            assert_eq!(count(&csp, &options).unwrap().to_u64(), Some(solutions.len() as u64));
+            let mut listed = 0;
+            let each = |_: &Verified| {
+                listed += 1;
+                ControlFlow::Continue(())
+            };
+            assert_eq!(solve_all(&csp, &options, each).unwrap().status(), status);
+            assert_eq!(listed, solutions.len());
+            let accepted =
+                assignments(csp.variables()).filter(|a| verify(&csp, a.clone()).is_some());
+            assert!(accepted.eq(solutions));
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! What a search found.
+
+use std::fmt;
+
+use num_bigint::BigUint;
+
+use super::Verified;
+use crate::base::Stats;
+
+/// The verdict of a search. It is displayed as on an `s` line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Status {
+    /// There is a solution.
+    Satisfiable,
+    /// There is none.
+    Unsatisfiable,
+    /// The search stopped before it could tell.
+    Unknown,
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Satisfiable => "SATISFIABLE",
+            Self::Unsatisfiable => "UNSATISFIABLE",
+            Self::Unknown => "UNKNOWN",
+        })
+    }
+}
+
+/// The result of [`solve`](super::solve).
+#[derive(Clone, Debug)]
+pub struct Outcome {
+    solution: Option<Verified>,
+    is_complete: bool,
+    pub(crate) stats: Stats,
+}
+
+impl Outcome {
+    pub(crate) fn new(solution: Option<Verified>, is_complete: bool, stats: Stats) -> Self {
+        Self { solution, is_complete, stats }
+    }
+
+    /// The verdict.
+    pub fn status(&self) -> Status {
+        match (&self.solution, self.is_complete) {
+            (Some(_), _) => Status::Satisfiable,
+            (None, true) => Status::Unsatisfiable,
+            (None, false) => Status::Unknown,
+        }
+    }
+
+    /// The last solution found.
+    pub fn solution(&self) -> Option<&Verified> {
+        self.solution.as_ref()
+    }
+
+    /// Whether the search that was asked for was finished.
+    pub fn is_complete(&self) -> bool {
+        self.is_complete
+    }
+}
+
+/// A number of solutions, of any size. It is displayed in decimal.
+#[derive(Clone, Debug)]
+pub struct Count {
+    pub(crate) number: BigUint,
+    pub(crate) is_exact: bool,
+    pub(crate) stats: Stats,
+}
+
+impl Count {
+    /// Whether the counting was finished. If not, there are at least this many solutions.
+    pub fn is_exact(&self) -> bool {
+        self.is_exact
+    }
+
+    /// The number, if it fits.
+    pub fn to_u64(&self) -> Option<u64> {
+        u64::try_from(&self.number).ok()
+    }
+}
+
+impl fmt::Display for Count {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.number.fmt(f)
+    }
+}

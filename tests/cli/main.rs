@@ -1,0 +1,9 @@
+//! Tests of the real binary. They share one test program, which links once.
+
+mod common;
+mod convert;
+mod errors;
+mod layers;
+mod relation;
+mod solve;
+mod verify;

@@ -1,0 +1,106 @@
+use std::io::{BufRead, BufReader, Read};
+
+use insta::assert_snapshot;
+
+use crate::common::{Folder, arcwise, command};
+
+const ONE_IN_THREE: &str = "22: 1 2 3 0\n";
+const CONTRADICTION: &str = "p cnf 1 2\n1 0\n-1 0\n";
+
+/// Far too hard for clause learning alone.
+pub fn pigeons(holes: usize) -> String {
+    let sits = |pigeon, hole| pigeon * holes + hole;
+    let mut clauses = Vec::new();
+    for pigeon in 0..=holes {
+        clauses
+            .push((1..=holes).map(|hole| format!("{} ", sits(pigeon, hole))).collect::<String>());
+        for other in 0..pigeon {
+            clauses.extend(
+                (1..=holes).map(|hole| format!("-{} -{} ", sits(pigeon, hole), sits(other, hole))),
+            );
+        }
+    }
+    format!("p cnf {} {}\n{}0\n", sits(holes, holes), clauses.len(), clauses.join("0\n"))
+}
+
+#[test]
+fn answers_and_exit_codes() {
+    let unique = "22: 1 2 3 0\n170: 2 0\n";
+    let runs = [
+        (unique, &["solve", "-"][..]),
+        (unique, &["solve", "-", "--json"]),
+        (unique, &["solve", "-", "--sat-exit-codes"]),
+        (ONE_IN_THREE, &["solve", "-", "--all"]),
+        (ONE_IN_THREE, &["solve", "-", "-n", "2", "--json"]),
+        (ONE_IN_THREE, &["count", "-"]),
+        (ONE_IN_THREE, &["count", "-", "--json"]),
+        (CONTRADICTION, &["solve", "-"]),
+        (CONTRADICTION, &["solve", "-", "--all", "--json"]),
+        (CONTRADICTION, &["solve", "-", "--sat-exit-codes"]),
+        (CONTRADICTION, &["count", "-"]),
+    ];
+    assert_snapshot!(
+        runs.map(|(text, args)| format!("$ {}\n{}", args.join(" "), arcwise(args, text)))
+            .join("\n")
+    );
+}
+
+#[test]
+fn unused_variables_are_named_and_double_the_count() {
+    assert_eq!(arcwise(&["solve", "-"], "p cnf 3 1\n2 0\n").stdout, "s SATISFIABLE\nv -1 2 -3 0\n");
+    assert_eq!(arcwise(&["solve", "-", "--all"], "p cnf 3 1\n2 0\n").stdout.lines().count(), 5);
+    assert_eq!(
+        arcwise(&["count", "-"], "p cnf 101 1\n2 0\n").stdout,
+        format!("{}\n", 1u128 << 100)
+    );
+}
+
+#[test]
+fn statistics_are_remarks_or_json() {
+    let text = arcwise(&["solve", "-", "--stats", "--engine", "sat"], ONE_IN_THREE).stdout;
+    assert!(text.contains("c variables: 3\nc constraints: 1\nc engine: varisat\n"), "{text}");
+    let json = arcwise(&["solve", "-", "--stats", "--json"], ONE_IN_THREE).stdout;
+    assert_eq!(serde_json::from_str::<serde_json::Value>(&json).unwrap()["stats"]["variables"], 3);
+}
+
+#[test]
+fn a_timeout_is_never_a_no() {
+    let run = arcwise(&["solve", "-", "--engine", "sat", "--timeout", "0.1"], &pigeons(20));
+    assert_eq!((run.stdout.as_str(), run.code), ("s UNKNOWN\nc timed out\n", 3));
+}
+
+#[test]
+fn a_timeout_also_ends_the_wait_for_input() {
+    let folder = Folder::with(&[]);
+    let mut child = command(folder.path(), &["count", "-", "--timeout", "0.05"]).spawn().unwrap();
+    let _open_pipe = child.stdin.take();
+    let output = child.wait_with_output().unwrap();
+    assert_eq!((&output.stdout[..], output.status.code()), (&b"at least 0\n"[..], Some(3)));
+}
+
+#[test]
+#[cfg(unix)]
+fn ctrl_c_keeps_the_solutions_so_far() {
+    let folder = Folder::with(&[("wide.cnf", "p cnf 80 0\n")]);
+    let mut child = command(folder.path(), &["solve", "wide.cnf", "--all"]).spawn().unwrap();
+    let mut stdout = BufReader::new(child.stdout.take().unwrap());
+    let mut text = String::new();
+    stdout.read_line(&mut text).unwrap();
+    std::process::Command::new("sh")
+        .args(["-c", &format!("kill -INT {}", child.id())])
+        .status()
+        .unwrap();
+    stdout.read_to_string(&mut text).unwrap();
+    assert!(text.starts_with("s SATISFIABLE\nv -1 "));
+    assert!(text.ends_with(" 0\nc interrupted: there may be more solutions\n"));
+    assert_eq!(child.wait().unwrap().code(), Some(3));
+}
+
+#[test]
+fn a_closed_pipe_ends_quietly() {
+    let folder = Folder::with(&[("wide.cnf", "p cnf 80 0\n")]);
+    let mut child = command(folder.path(), &["solve", "wide.cnf", "--all"]).spawn().unwrap();
+    drop(child.stdout.take());
+    let output = child.wait_with_output().unwrap();
+    assert_eq!((output.stderr, output.status.code()), (vec![], Some(0)));
+}
