@@ -42,7 +42,11 @@ impl Output {
     }
 
     pub(super) fn finish(mut self) -> Result<()> {
-        self.flush()?;
+        match self.flush() {
+            // The answer is known by now, and the exit code should still give it.
+            Err(cause) if cause.kind() == io::ErrorKind::BrokenPipe => {}
+            other => other?,
+        }
         drop(self.writer);
         let Some((temporary, target)) = self.pending else { return Ok(()) };
         temporary

@@ -39,25 +39,38 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
         assignments.iter().map(|a| conjunction(verdicts(&csp, a))).collect();
     let verdict = conjunction(verdicts.iter().copied());
     let mut out = Output::stdout();
-    writeln!(out, "{}", word(verdict))?;
-    for (index, (assignment, &own)) in assignments.iter().zip(&verdicts).enumerate() {
-        if own == Some(true) && !args.trace {
+    match print(args, &csp, &assignments, &verdicts, &mut out) {
+        Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => return Err(cause.into()),
+        _ => out.finish()?,
+    }
+    Ok(verdict.map_or(Exit::Unfinished, Exit::of))
+}
+
+fn print(
+    args: &Args,
+    csp: &Csp,
+    assignments: &[Assignment],
+    verdicts: &[Option<bool>],
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    writeln!(out, "{}", word(conjunction(verdicts.iter().copied())))?;
+    for (index, (assignment, &verdict)) in assignments.iter().zip(verdicts).enumerate() {
+        if verdict == Some(true) && !args.trace {
             continue;
         }
         if assignments.len() > 1 {
-            writeln!(out, "c solution {} of {}: {}", index + 1, assignments.len(), word(own))?;
+            writeln!(out, "c solution {} of {}: {}", index + 1, assignments.len(), word(verdict))?;
         }
-        let report = Report { csp: &csp, file: &args.problem.name(), assignment };
-        report.violations(&mut out)?;
+        let report = Report { csp, file: &args.problem.name(), assignment };
+        report.violations(out)?;
         if args.trace {
-            report.trace(&mut out)?;
+            report.trace(out)?;
         }
-        if own.is_none() {
-            report.residue(&mut out)?;
+        if verdict.is_none() {
+            report.residue(out)?;
         }
     }
-    out.finish()?;
-    Ok(verdict.map_or(Exit::Unfinished, Exit::of))
+    Ok(())
 }
 
 fn word(verdict: Option<bool>) -> &'static str {

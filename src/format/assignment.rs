@@ -184,7 +184,7 @@ impl Reader<'_> {
             return Err(match self.variables {
                 0 => format!("there is no variable {number}: the problem has none"),
                 last => {
-                    format!("there is no variable {number}: the problem's run from 1 to {last}")
+                    format!("there is no variable {number}: the problem has variables 1 to {last}")
                 }
             });
         }
@@ -329,8 +329,8 @@ mod tests {
         for (text, message) in [
             ("1 2 -1", "a:1:6: variable 1 is given both values"),
             (r#"{"1": true, "1": false}"#, "a:1:2: variable 1 is given both values"),
-            ("1 2 3", "a:1:5: there is no variable 3: the problem's run from 1 to 2"),
-            ("x0 = 1", "a:1:2: there is no variable 0: the problem's run from 1 to 2"),
+            ("1 2 3", "a:1:5: there is no variable 3: the problem has variables 1 to 2"),
+            ("x0 = 1", "a:1:2: there is no variable 0: the problem has variables 1 to 2"),
             ("-1", "a:1:3: variable 2 has no value"),
             (
                 "s UNSATISFIABLE",

@@ -57,3 +57,12 @@ fn bad_assignments() {
         .map(|values| folder.arcwise(&["verify", "a.csp", "-"], values).to_string());
     assert_snapshot!(runs.join("\n"));
 }
+
+#[test]
+fn a_closed_pipe_does_not_turn_false_into_success() {
+    let folder = Folder::with(&[("a.csp", &"170: 1 0\n".repeat(20_000)), ("values", "-1")]);
+    let mut child =
+        crate::common::command(folder.path(), &["verify", "a.csp", "values"]).spawn().unwrap();
+    drop(child.stdout.take());
+    assert_eq!(child.wait().unwrap().code(), Some(1));
+}
