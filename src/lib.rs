@@ -15,6 +15,7 @@ mod format;
 mod graph;
 mod rank3;
 mod solve;
+pub mod sudoku;
 #[cfg(test)]
 mod testing;
 

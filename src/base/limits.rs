@@ -10,6 +10,12 @@ pub(crate) const CONSTRAINTS: u64 = 200_000_000;
 pub(crate) const LITERALS: u64 = 1_000_000_000;
 /// The sum of a rank-3 instance's weights.
 pub(crate) const TOTAL_WEIGHT: u64 = i64::MAX as u64;
+/// Rows in a sudoku board.
+pub(crate) const BOARD_SIZE: usize = 1024;
+/// Rows in a sudoku board that is encoded one-hot.
+pub(crate) const ONE_HOT_BOARD_SIZE: usize = 64;
+/// Rows in a sudoku board that is encoded in binary; above it, the range needs wider clauses.
+pub(crate) const BINARY_BOARD_SIZE: usize = 25;
 /// Bytes in one line of any input.
 pub(crate) const LINE_BYTES: u64 = 1 << 30;
 /// Bytes that a compressed file may unpack to.

@@ -1,0 +1,219 @@
+//! The cells on one line of text, which are a row of a grid or a whole board.
+
+use super::symbol;
+use crate::base::{counted, limits, quoted};
+use crate::sudoku::board::order_of;
+
+/// The codes of a line's cells.
+#[derive(Debug, Default)]
+pub(super) struct Row {
+    pub(super) cells: Vec<u16>,
+    /// The second column of a `puzzle,solution` line, or nothing.
+    pub(super) solution: Vec<u16>,
+    /// Whether the cells have nothing between them.
+    pub(super) is_packed: bool,
+}
+
+/// Why a line is not a row.
+#[derive(Debug)]
+pub(super) struct Mistake<'a> {
+    pub(super) piece: &'a str,
+    pub(super) message: String,
+}
+
+type Parsed<'a> = Result<(), Mistake<'a>>;
+
+impl Row {
+    /// Reads the cells, however many there are. With `has_candidates`, only single digits are clues.
+    pub(super) fn parse<'a>(&mut self, line: &'a str, has_candidates: bool) -> Parsed<'a> {
+        self.cells.clear();
+        self.solution.clear();
+        self.is_packed = false;
+        let words = || line.split(is_separator).filter(|word| !word.is_empty());
+        let (count, longest) =
+            words().fold((0, 0), |(count, longest), word| (count + 1, word.len().max(longest)));
+        if count > limits::BOARD_SIZE.pow(2) || longest > 1 << 16 {
+            let message = limits::too_many("rows in a board", limits::BOARD_SIZE as u64);
+            return Err(Mistake { piece: line, message });
+        }
+        // As in `123|456|789`, or a whole board as `1.3. .4.1 2.4. .3.2`.
+        let is_grouped = (count == longest || count == longest.pow(3))
+            && longest > 1
+            && words().all(|word| word.len() == longest);
+        if has_candidates {
+            return words().try_for_each(|word| {
+                let is_entry = word.len() > 1 && is_pencilled(word);
+                self.push_word(if is_entry { &word[..0] } else { word })
+            });
+        } else if is_grouped || count == 1 && longest > 2 {
+            self.is_packed = true;
+            words().try_for_each(|word| push_symbols(word, &mut self.cells))?;
+        } else if longest >= 16 && words().any(is_packed_board) {
+            self.parse_record(line)?;
+        } else if !self.parse_table(line) {
+            self.cells.clear();
+            if let Some(gap) = line.trim_matches([',', ';', ' ']).find(",,").and(line.find(",,")) {
+                let cells = counted(line.split(',').count(), "cell");
+                let message = format!("this row of {cells} does not fit a board");
+                return Err(Mistake { piece: &line[gap..], message });
+            }
+            words().try_for_each(|word| self.push_word(word))?;
+        }
+        self.check_letters(line)
+    }
+
+    /// The size of the board, if the cells are enough for a whole one.
+    pub(super) fn size_as_board(&self) -> Option<usize> {
+        let size = self.cells.len().isqrt();
+        (size * size == self.cells.len() && order_of(size).is_some()).then_some(size)
+    }
+
+    pub(super) fn can_be_grid_row(&self) -> bool {
+        let width = self.cells.len();
+        order_of(width).is_some() && self.solution.is_empty() && !(self.is_packed && width > 25)
+    }
+
+    pub(super) fn has_a_shape(&self) -> bool {
+        self.can_be_grid_row() || self.size_as_board().is_some()
+    }
+
+    fn push_word<'a>(&mut self, word: &'a str) -> Parsed<'a> {
+        self.cells.push(symbol::of_word(word).ok_or_else(|| not_a_cell(word))?);
+        Ok(())
+    }
+
+    /// A packed board among other fields, such as a name, its solution and a rating.
+    fn parse_record<'a>(&mut self, line: &'a str) -> Parsed<'a> {
+        let words = || line.split(is_separator).filter(|word| !word.is_empty());
+        let length = words().filter(|word| is_packed_board(word)).map(str::len).max().unwrap_or(0);
+        let mut boards = 0;
+        let mut follows_puzzle = false;
+        for word in words() {
+            let is_board = word.len() == length && is_packed_board(word);
+            let is_mistyped = follows_puzzle && looks_packed(word) && word.len() > length / 2;
+            if (is_board && boards == 0) || (is_board && follows_puzzle) {
+                push_symbols(word, if boards == 0 { &mut self.cells } else { &mut self.solution })?;
+            } else if is_mistyped {
+                push_symbols(word, &mut self.solution)?;
+                let message = format!("the solution has {} cells, not {length}", word.len());
+                return Err(Mistake { piece: word, message });
+            }
+            boards += usize::from(is_board);
+            follows_puzzle = is_board && boards == 1;
+            if boards > 2 {
+                let message = "expected one puzzle on a line, with at most its solution".into();
+                return Err(Mistake { piece: word, message });
+            }
+        }
+        self.is_packed = true;
+        Ok(())
+    }
+
+    /// Fields with one delimiter between them, where an empty field is a blank.
+    fn parse_table(&mut self, line: &str) -> bool {
+        let delimiters: [fn(char) -> bool; 4] = [|c| c == ',', |c| c == ';', |c| c == '\t', is_bar];
+        delimiters.into_iter().any(|is_delimiter| {
+            let framed = line.trim().strip_prefix(is_bar).and_then(|l| l.strip_suffix(is_bar));
+            self.cells.clear();
+            let mut last = "";
+            for field in framed.unwrap_or(line).split(is_delimiter) {
+                last = field.trim().trim_matches(['"', '\'']).trim();
+                let Some(code) = symbol::of_word(last) else { return false };
+                self.cells.push(code);
+            }
+            if last.is_empty() && !self.has_a_shape() {
+                self.cells.pop(); // Some programs end each field with the delimiter.
+            }
+            self.has_a_shape()
+        })
+    }
+
+    fn check_letters<'a>(&self, line: &'a str) -> Parsed<'a> {
+        let size = match self.size_as_board() {
+            Some(size) if size > 4 => size,
+            _ => self.cells.len(),
+        };
+        let fits = |&code: &u16| symbol::fits(code, size);
+        if self.cells.iter().chain(&self.solution).all(fits) {
+            return Ok(());
+        }
+        let is_stray = |byte| symbol::of_byte(byte).is_some_and(|code| !fits(&code));
+        let start = line.bytes().position(is_stray).unwrap_or(0);
+        Err(not_a_cell(&line[start..=start]))
+    }
+}
+
+fn push_symbols<'a>(word: &'a str, cells: &mut Vec<u16>) -> Parsed<'a> {
+    for (start, c) in word.char_indices() {
+        let code = u8::try_from(c).ok().and_then(symbol::of_byte);
+        cells.push(code.ok_or_else(|| not_a_cell(&word[start..start + c.len_utf8()]))?);
+    }
+    Ok(())
+}
+
+pub(super) fn not_a_cell(piece: &str) -> Mistake<'_> {
+    let message = format!("expected a number or a blank such as `.`, found {}", quoted(piece));
+    Mistake { piece, message }
+}
+
+fn is_bar(c: char) -> bool {
+    matches!(c, '|' | '!' | '¦' | '│' | '┃' | '║' | '┆' | '┊' | '╎')
+}
+
+fn is_separator(c: char) -> bool {
+    c.is_whitespace() || matches!(c, ',' | ';' | ':' | '"' | '\'' | '/') || is_bar(c)
+}
+
+fn is_packed_board(word: &str) -> bool {
+    [16, 81, 256, 625].contains(&word.len()) && word.bytes().all(|b| symbol::of_byte(b).is_some())
+}
+
+/// Whether a word is nearer to a mistyped board than to a name or a date.
+fn looks_packed(word: &str) -> bool {
+    let cells = word.bytes().filter(|byte| matches!(byte, b'0'..=b'9' | b'.')).count();
+    word.len() >= 64 && !word.contains("://") && 4 * cells > word.len() || cells >= 13
+}
+
+/// Whether a word of an `.sdx` file is a player's entry, or candidates in increasing order.
+pub(super) fn is_pencilled(word: &str) -> bool {
+    let digits = word.strip_prefix(['u', 'U']).unwrap_or(word).as_bytes();
+    !digits.is_empty()
+        && digits.iter().all(|digit| matches!(digit, b'1'..=b'9'))
+        && digits.is_sorted_by(|a, b| a < b)
+}
+
+/// The line up to its comment.
+pub(super) fn uncommented(line: &str) -> &str {
+    let is_remark = line.trim_start().starts_with('%') || line.trim_start().starts_with(";; ");
+    let end = [line.find('#'), line.find("//"), is_remark.then_some(0)].into_iter().flatten().min();
+    &line[..end.unwrap_or(line.len())]
+}
+
+/// Whether the line could be a rule drawn across a grid.
+pub(super) fn is_rule(line: &str) -> bool {
+    let is_stroke = |c| matches!(c, '-' | '=' | '+' | '~' | '–' | '—' | '─'..='╿') && !is_bar(c);
+    let is_filler = |c| is_separator(c) || matches!(c, '.' | '*' | '_' | '`');
+    let is_underline = line.trim().len() > 2 && line.chars().all(|c| " *_".contains(c));
+    is_underline || line.contains(is_stroke) && line.chars().all(|c| is_stroke(c) || is_filler(c))
+}
+
+/// Whether a line that is not a row is a title or a header, rather than a mistyped row.
+pub(super) fn is_title(line: &str) -> bool {
+    let is_letter = |c: char| c.is_alphabetic() && !matches!(c, 'x' | 'X');
+    let letters = line.chars().filter(|&c| is_letter(c)).count();
+    let digits = line.chars().filter(char::is_ascii_digit).count();
+    let has_word = line.split(|c| !is_letter(c)).any(|word| word.chars().count() >= 3);
+    let is_wordy = letters >= digits.max(2) || has_word && digits <= 20;
+    is_wordy && !line.split(is_separator).any(looks_packed)
+}
+
+/// The number on a line that has nothing else: a count, a board's number, or its order.
+pub(super) fn lone_number(line: &str) -> Option<usize> {
+    let number = line.trim().trim_end_matches([')', ':']);
+    number.parse().ok().filter(|_| number.len() <= 3)
+}
+
+/// Whether the line is a row of a spreadsheet with nothing in it.
+pub(super) fn is_vacant(line: &str) -> bool {
+    line.chars().all(|c| c.is_whitespace() || matches!(c, ',' | ';' | '"'))
+}

@@ -1,0 +1,149 @@
+use super::*;
+use crate::base::Random;
+use crate::sudoku::testing::{random_puzzle, random_solution};
+
+const PUZZLE: &str = "1.3..4.12.4..3.2";
+
+fn read_all(mut reader: Reader) -> Result<Vec<Board>> {
+    let (mut board, mut boards) = (Board::default(), Vec::new());
+    while reader.read(&mut board)? {
+        boards.push(board.clone());
+    }
+    Ok(boards)
+}
+
+fn read(text: &str) -> Result<Vec<Board>> {
+    read_all(Reader::new(Source::from_text("f", text)))
+}
+
+/// Each row of the board, with these between its cells and for its blanks.
+fn rows(board: &Board, separator: &str, blank: &str) -> Vec<String> {
+    let cell = |&value: &u16| if value == 0 { blank.to_owned() } else { value.to_string() };
+    let row = |row: &[u16]| row.iter().map(cell).collect::<Vec<_>>().join(separator);
+    board.cells().chunks(board.size()).map(row).collect()
+}
+
+#[test]
+fn every_layout_gives_the_same_puzzle() {
+    for text in [
+        "1.3. .4.1 2.4. .3.2",
+        "# heading\n1030040120400302 # easy\n",
+        "1.3..4.12.4..3.2:1:1234342121434312",
+        "id;puzzle;solution\n7;\"1.3..4.12.4..3.2\";\"1234342121434312\"",
+        "Grid 01\n1x3x\nX4X1\n2*4_\n-3-2\n",
+        "+-----+-----+\n| 1 . | 3 . |\n| . 4 | . 1 |\n+-----+-----+\n| 2 . | 4 . |\n| . 3 | . 2 |",
+        "┌──┬──┐\n│1.│3.│\n│.4│.1│\n├──┼──┤\n│2.│4.│\n│.3│.2│\n└──┴──┘",
+        "| 1 |   | 3 |   |\n|---|---|---|---|\n|   | 4 |   | 1 |\n| 2 |   | 4 |   |\n|   | 3 |   | 2 |",
+        "Monday,,,\n,,,\n1,,3,\n,4,,1\n2,,4,\n,3,,2\n,,,\n",
+        "1 . 3 .\n. 4 . 1\n\n2 . 4 .\n. 3 . 2",
+        "(def board\n  [[1 0 3 0] [0 4 0 1]\n   [2 nil 4 0] [0 3 0 2]])",
+        "{\"board\": [[1,null,3,0],[0,4,0,1],[2,0,4,0],[\"\",\"3\",0,2]]}",
+        "#A author\n[Puzzle]\n1.3.\n.4.1\n2.4.\n.3.2\n[State]\n1234\n.4.1\n2.4.\n.3.2",
+        "2\n1\n1\t-1\t3\t-1\t\n-1\t4\t-1\t1\t\n2\t-1\t4\t-1\t\n-1\t3\t-1\t2\t\n",
+    ] {
+        assert_eq!(
+            text.parse::<Board>().map(|board| board.to_string()),
+            Ok(PUZZLE.into()),
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn random_boards_survive_each_layout() {
+    let random = &mut Random::new(2);
+    let layouts: [fn(&Board) -> String; 7] = [
+        |board| format!("{board}\n"),
+        |board| format!("  {board} rated 1.2\n"),
+        |board| format!("{board:#}\n\n"),
+        |board| format!("Puzzle 1\n{}\n", rows(board, " ", "-").join("\n")),
+        |board| rows(board, ",", "").join("\n") + "\n\n",
+        |board| rows(board, "\t", "").join("\n") + "\n\n",
+        |board| format!("[[{}]] ", rows(board, ", ", "0").join("],\n [")),
+    ];
+    // The 9x9 files are longer than one block.
+    for (order, count) in [(2, 10), (3, 1700), (4, 3), (5, 3)] {
+        let boards: Vec<Board> = (0..count).map(|_| random_puzzle(order, random)).collect();
+        for (index, layout) in layouts.into_iter().enumerate() {
+            let text: String = boards.iter().map(layout).collect();
+            assert!(read(&text).unwrap() == boards, "layout {index} of order {order}");
+        }
+    }
+    for order in [6, 9, 32] {
+        let board = random_solution(order, random);
+        assert!(format!("{board:#}").parse::<Board>().unwrap() == board);
+    }
+}
+
+#[test]
+fn application_files_give_their_clues() {
+    let board = random_puzzle(3, &mut Random::new(3));
+    let xml = format!("<?xml version='1.0'?>\n<opensudoku><game data='{board}'/></opensudoku>");
+    let sdx = rows(&board, " ", "279").join("\n").replacen("279", "u2", 1);
+    for text in [xml, sdx] {
+        assert_eq!(text.parse::<Board>().unwrap(), board);
+    }
+}
+
+#[test]
+fn other_alphabets_are_read_and_kept() {
+    let board = random_solution(4, &mut Random::new(4));
+    for symbols in [b"0123456789ABCDEF", b"ABCDEFGHIJKLMNOP"] {
+        let text: String = board.cells().iter().map(|&v| symbols[v as usize - 1] as char).collect();
+        let read: Board = text.parse().unwrap();
+        assert_eq!((read.cells(), read.to_string()), (board.cells(), text));
+    }
+}
+
+#[test]
+fn a_size_settles_what_is_ambiguous() {
+    let text = "1..2............\n".repeat(16);
+    assert!(read(&text).unwrap_err().to_string().contains("could be 16 boards of size 4"));
+    for (size, count) in [(4, 16), (16, 1)] {
+        let reader = Reader::with_size(Source::from_text("f", &text), size).unwrap();
+        assert_eq!(read_all(reader).unwrap().len(), count);
+    }
+}
+
+#[test]
+fn mistakes_are_placed_and_named() {
+    for (text, error) in [
+        ("", "f: there is no board in this file"),
+        ("Dear reader,\nhello.", "f:1:1: expected a board, found text"),
+        ("1234\n3421\n2143\n", "f:3:5: the board that starts on line 1 has 3 rows, not 4"),
+        ("1234\n3421\n2143\n\n1234", "f:5:1: the board that starts on line 1 has 3 rows, not 4"),
+        ("1234\n342\n", "f:2:1: this line has 3 cells, which fits no board"),
+        ("1234\n34o1\n", "f:2:3: expected a number or a blank such as `.`, found `o`"),
+        ("1.3..4.12.4..3.2\n1.3..4.12.4..3.", "f:2:1: this line has 15 cells, which fits no board"),
+        ("1.3..4.12.4..3.2,123434212143431", "f:1:18: the solution has 15 cells, not 16"),
+        ("[[1 2 3 4] [3 4 2]]", "f:1:18: this row has 3 cells, but the first has 4"),
+        ("[[1 2 3 4]", "f:1:11: the file ends before the closing `]`"),
+        ("<a><game data='12'/></a>", "f:1:4: expected 81 digits in `data`"),
+    ] {
+        assert_eq!(read(text).unwrap_err().to_string(), error);
+    }
+}
+
+#[test]
+fn damaged_text_reads_the_same_with_and_without_the_fast_paths() {
+    let random = &mut Random::new(5);
+    let noise: Vec<char> = "0.x-,;\t\n []\"#|é<Q".chars().collect();
+    for round in 0..3000 {
+        let board = random_puzzle(3, random);
+        let text = match round % 3 {
+            0 => format!("{board}\n"),
+            1 => format!("{board:#}\n\n"),
+            _ => format!("{board},{board}\n"),
+        };
+        let mut chars: Vec<char> = text.repeat(3).chars().collect();
+        for _ in 0..random.below(3) {
+            let place = random.below(chars.len());
+            chars[place] = noise[random.below(noise.len())];
+        }
+        let text = String::from_iter(chars);
+        // The fast paths are off within a section.
+        let mut general = Reader::new(Source::from_text("f", &text));
+        general.section = Section::Puzzle;
+        assert_eq!(read(&text), read_all(general), "{text}");
+    }
+}
