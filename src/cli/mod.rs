@@ -8,6 +8,7 @@ mod output;
 mod relation;
 mod report;
 mod solve;
+mod sudoku;
 mod verify;
 
 use std::process::ExitCode;
@@ -33,6 +34,7 @@ enum Command {
     Count(count::Args),
     Convert(convert::Args),
     Relation(relation::Args),
+    Sudoku(sudoku::Args),
 }
 
 /// How a command ends.
@@ -61,6 +63,7 @@ impl Command {
             Self::Count(args) => count::run(&args),
             Self::Convert(args) => convert::run(&args),
             Self::Relation(args) => relation::run(&args),
+            Self::Sudoku(args) => sudoku::run(&args),
         }
     }
 }

@@ -6,4 +6,5 @@ mod errors;
 mod layers;
 mod relation;
 mod solve;
+mod sudoku;
 mod verify;

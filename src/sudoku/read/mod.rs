@@ -103,6 +103,11 @@ impl Reader {
         self.start
     }
 
+    /// The name of the file in messages.
+    pub(crate) fn name(&self) -> &str {
+        self.cursor.source.name()
+    }
+
     /// A message about the latest board.
     pub(crate) fn diagnostic(&self, message: impl std::fmt::Display) -> Diagnostic {
         self.cursor.source.diagnostic(format!("the board on line {}: {message}", self.start))

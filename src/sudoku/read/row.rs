@@ -45,19 +45,25 @@ impl Row {
                 let is_entry = word.len() > 1 && is_pencilled(word);
                 self.push_word(if is_entry { &word[..0] } else { word })
             });
-        } else if is_grouped || count == 1 && longest > 2 {
+        }
+        let is_table = self.parse_table(line);
+        let has_empty_fields = is_table && self.cells.len() > count;
+        if !has_empty_fields && (is_grouped || count == 1 && longest > 2) {
+            self.cells.clear();
             self.is_packed = true;
             words().try_for_each(|word| push_symbols(word, &mut self.cells))?;
         } else if longest >= 16 && words().any(is_packed_board) {
-            self.parse_record(line)?;
-        } else if !self.parse_table(line) {
             self.cells.clear();
-            if let Some(gap) = line.trim_matches([',', ';', ' ']).find(",,").and(line.find(",,")) {
-                let cells = counted(line.split(',').count(), "cell");
-                let message = format!("this row of {cells} does not fit a board");
-                return Err(Mistake { piece: &line[gap..], message });
-            }
+            self.parse_record(line)?;
+        } else if !is_table {
+            self.cells.clear();
             words().try_for_each(|word| self.push_word(word))?;
+            // Dropping the empty fields would move the other cells.
+            if line.trim_matches([',', ';', ' ']).contains(",,") {
+                let cells = counted(line.split(',').count(), "cell");
+                let message = format!("this line has {cells}, which fits no board");
+                return Err(Mistake { piece: line, message });
+            }
         }
         self.check_letters(line)
     }
@@ -104,6 +110,11 @@ impl Row {
                 let message = "expected one puzzle on a line, with at most its solution".into();
                 return Err(Mistake { piece: word, message });
             }
+        }
+        let blanks =
+            |codes: &[u16]| codes.iter().filter(|&&code| symbol::may_be_blank(code)).count();
+        if blanks(&self.solution) > 2 * blanks(&self.cells) && blanks(&self.solution) > length / 4 {
+            std::mem::swap(&mut self.cells, &mut self.solution); // The columns are the other way round.
         }
         self.is_packed = true;
         Ok(())
@@ -184,7 +195,7 @@ pub(super) fn is_pencilled(word: &str) -> bool {
 
 /// The line up to its comment.
 pub(super) fn uncommented(line: &str) -> &str {
-    let is_remark = line.trim_start().starts_with('%') || line.trim_start().starts_with(";; ");
+    let is_remark = ["%", ";; ", "```"].iter().any(|mark| line.trim_start().starts_with(mark));
     let end = [line.find('#'), line.find("//"), is_remark.then_some(0)].into_iter().flatten().min();
     &line[..end.unwrap_or(line.len())]
 }
@@ -204,7 +215,10 @@ pub(super) fn is_title(line: &str) -> bool {
     let digits = line.chars().filter(char::is_ascii_digit).count();
     let has_word = line.split(|c| !is_letter(c)).any(|word| word.chars().count() >= 3);
     let is_wordy = letters >= digits.max(2) || has_word && digits <= 20;
-    is_wordy && !line.split(is_separator).any(looks_packed)
+    let words = || line.split(is_separator).filter(|word| !word.is_empty());
+    let cells = words().filter(|word| word.len() == 1 && !word.contains(is_letter)).count();
+    let is_mostly_cells = cells >= 3 && 3 * cells >= 2 * words().count();
+    is_wordy && !is_mostly_cells && !words().any(looks_packed)
 }
 
 /// The number on a line that has nothing else: a count, a board's number, or its order.

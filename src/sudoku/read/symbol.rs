@@ -43,6 +43,10 @@ pub(super) fn fits(code: u16, size: usize) -> bool {
     code < A || if size <= 9 { code == X } else { size <= 25 }
 }
 
+pub(super) fn may_be_blank(code: u16) -> bool {
+    matches!(code, 0 | ZERO | X)
+}
+
 /// The value in the standard alphabet, with 0 for a blank.
 pub(super) fn standard_value(code: u16, size: usize) -> u16 {
     match code {

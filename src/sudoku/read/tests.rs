@@ -30,6 +30,8 @@ fn every_layout_gives_the_same_puzzle() {
         "# heading\n1030040120400302 # easy\n",
         "1.3..4.12.4..3.2:1:1234342121434312",
         "id;puzzle;solution\n7;\"1.3..4.12.4..3.2\";\"1234342121434312\"",
+        "solution,puzzle\n1234342121434312,1030040120400302",
+        "```\n1.0,,3.0,\n,4.0,,1.0\n2.0,,4.0,\n,3.0,,2.0\n```",
         "Grid 01\n1x3x\nX4X1\n2*4_\n-3-2\n",
         "+-----+-----+\n| 1 . | 3 . |\n| . 4 | . 1 |\n+-----+-----+\n| 2 . | 4 . |\n| . 3 | . 2 |",
         "┌──┬──┐\n│1.│3.│\n│.4│.1│\n├──┼──┤\n│2.│4.│\n│.3│.2│\n└──┴──┘",
@@ -117,6 +119,7 @@ fn mistakes_are_placed_and_named() {
         ("1.3..4.12.4..3.2\n1.3..4.12.4..3.", "f:2:1: this line has 15 cells, which fits no board"),
         ("1.3..4.12.4..3.2,123434212143431", "f:1:18: the solution has 15 cells, not 16"),
         ("[[1 2 3 4] [3 4 2]]", "f:1:18: this row has 3 cells, but the first has 4"),
+        ("NaN,2,3,4\n", "f:1:1: expected a number or a blank such as `.`, found `NaN`"),
         ("[[1 2 3 4]", "f:1:11: the file ends before the closing `]`"),
         ("<a><game data='12'/></a>", "f:1:4: expected 81 digits in `data`"),
     ] {

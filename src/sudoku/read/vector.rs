@@ -25,7 +25,7 @@ impl Nesting {
         let first = rest.split(is_punctuation).find(|word| !word.is_empty());
         let is_named = name.trim_end().ends_with(['=', ':', '(']) || name.contains("(def");
         let is_vector = (name.trim().is_empty() || is_named)
-            && first.is_none_or(|word| symbol::of_word(word).is_some());
+            && (rest.starts_with('[') || first.is_none_or(|word| symbol::of_word(word).is_some()));
         self.column = if is_vector { name.len() } else { 0 };
         is_vector
     }

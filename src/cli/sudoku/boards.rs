@@ -1,0 +1,110 @@
+//! How the sudoku commands take boards in and put them out.
+
+use std::path::{Path, PathBuf};
+
+use clap::ValueEnum;
+
+use crate::base::{Budget, Diagnostic, Error, ErrorKind, Result};
+use crate::cli::common::{open, within};
+use crate::sudoku::{Board, Reader};
+
+/// Boards read at a time by a command that searches.
+const BATCH: usize = 1024;
+
+#[derive(Clone, clap::Args)]
+pub(super) struct BoardArgs {
+    /// The boards, in any layout, or `-` for the standard input
+    file: PathBuf,
+    /// The boards' size, for a layout that could be read two ways
+    #[arg(long, value_name = "N", value_parser = size)]
+    size: Option<usize>,
+}
+
+pub(super) fn size(text: &str) -> Result<usize, String> {
+    let size = text.parse().map_err(|_| "expected a number of rows, such as 4, 9 or 16")?;
+    Board::new(size).map(|_| size).map_err(|error| error.to_string())
+}
+
+pub(super) fn reader(file: &Path, size: Option<usize>) -> Result<Reader> {
+    let source = open(file)?;
+    match size {
+        Some(size) => Reader::with_size(source, size),
+        None => Ok(Reader::new(source)),
+    }
+}
+
+/// Says which board an error is about.
+pub(super) fn blame(error: Error, file: &str, line: usize) -> Error {
+    if error.kind() != ErrorKind::Input {
+        return error;
+    }
+    Diagnostic::new(format!("the board on line {line}: {error}")).in_file(file).into()
+}
+
+impl BoardArgs {
+    pub(super) fn reader(&self) -> Result<Reader> {
+        reader(&self.file, self.size)
+    }
+
+    /// Calls `each` on every board and its line. It returns false if the budget was spent while
+    /// waiting for input.
+    pub(super) fn for_each(
+        &self,
+        budget: &Budget,
+        mut each: impl FnMut(&Board, usize) -> Result<()>,
+    ) -> Result<bool> {
+        let args = self.clone();
+        let Some(mut reader) = within(budget, move || args.reader()).transpose()? else {
+            return Ok(false);
+        };
+        loop {
+            let read = within(budget, move || {
+                let mut batch = Vec::new();
+                let more = read_batch(&mut reader, &mut batch);
+                (reader, batch, more)
+            });
+            let Some((returned, batch, more)) = read else { return Ok(false) };
+            reader = returned;
+            for (board, line) in &batch {
+                each(board, *line).map_err(|error| blame(error, reader.name(), *line))?;
+            }
+            if !more? {
+                return Ok(true);
+            }
+        }
+    }
+}
+
+/// Returns whether there may be more.
+fn read_batch(reader: &mut Reader, batch: &mut Vec<(Board, usize)>) -> Result<bool> {
+    let mut board = Board::default();
+    while batch.len() < BATCH {
+        if !reader.read(&mut board)? {
+            return Ok(false);
+        }
+        batch.push((board.clone(), reader.line()));
+    }
+    Ok(true)
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub(super) enum Layout {
+    /// A board on each line
+    Line,
+    /// A row on each line, and a blank line between boards
+    Grid,
+}
+
+impl Layout {
+    pub(super) fn text(self, board: &Board) -> String {
+        match self {
+            Self::Line => board.to_string(),
+            Self::Grid => format!("{board:#}"),
+        }
+    }
+
+    /// What comes before the result with this index.
+    pub(super) fn gap(self, index: usize) -> &'static str {
+        if self == Self::Grid && index > 0 { "\n" } else { "" }
+    }
+}

@@ -1,0 +1,99 @@
+//! `arcwise sudoku crosscheck`
+
+use std::io::Write;
+
+use serde_json::json;
+
+use super::boards::BoardArgs;
+use crate::base::{Budget, Random, Result, Stats, Stopped, counted};
+use crate::cli::common::{SearchArgs, write_stats};
+use crate::cli::output::Output;
+use crate::cli::{Exit, interrupt, report};
+use crate::sudoku::{Board, Crosscheck, Encoding, Model};
+
+/// Check that the validator, the reducer and varisat agree on each board and on spoiled copies
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  arcwise sudoku crosscheck instances/sudoku9.txt")]
+pub(super) struct Args {
+    #[command(flatten)]
+    boards: BoardArgs,
+    #[command(flatten)]
+    search: SearchArgs,
+}
+
+/// The judges for each size and encoding that has been needed.
+struct Panel {
+    judges: Vec<((usize, Encoding), Crosscheck)>,
+    random: Random,
+    budget: Budget,
+}
+
+pub(super) fn run(args: &Args) -> Result<Exit> {
+    let options = args.search.options();
+    let budget = options.budget;
+    let mut panel =
+        Panel { judges: Vec::new(), random: Random::new(options.seed), budget: budget.clone() };
+    let (mut boards, mut findings, mut is_stopped) = (0, Vec::new(), false);
+    let is_all_read = args.boards.for_each(&budget, |board, line| {
+        match panel.check(board)? {
+            Ok(found) => {
+                boards += 1;
+                findings.extend(found.iter().map(|finding| format!("line {line}, {finding}")));
+            }
+            Err(Stopped) => is_stopped = true,
+        }
+        Ok(())
+    })?;
+    let is_complete = is_all_read && !is_stopped;
+    let mut stats = Stats::default();
+    stats.set("verdicts", panel.judges.iter().map(|(_, judges)| judges.judged).sum::<u64>());
+    let stats = args.search.shown(None, stats);
+    let mut out = Output::stdout();
+    if args.search.json {
+        let (findings, stats) = (json!(findings), stats.json());
+        write!(out, "{{\"complete\": {is_complete}, \"boards\": {boards}, ")?;
+        writeln!(out, "\"disagreements\": {findings}, \"stats\": {stats}}}")?;
+    } else {
+        findings.iter().try_for_each(|finding| writeln!(out, "{finding}"))?;
+        let boards = counted(boards, "board");
+        match findings.len() {
+            0 => writeln!(out, "the validator, the reducer and varisat agree on {boards}")?,
+            count => writeln!(out, "{} on {boards}", counted(count, "disagreement"))?,
+        }
+        write_stats(&stats, &mut out)?;
+    }
+    out.finish()?;
+    if !is_complete {
+        report::notice(interrupt::cause(&budget));
+    }
+    Ok(if is_complete || !findings.is_empty() {
+        Exit::of(findings.is_empty())
+    } else {
+        Exit::Unfinished
+    })
+}
+
+impl Panel {
+    fn check(&mut self, board: &Board) -> Result<Result<Vec<String>, Stopped>> {
+        let mut findings = Vec::new();
+        // The binary encoding propagates too little for varisat to complete larger boards quickly.
+        let count = if board.size() <= 9 { 2 } else { 1 };
+        for &encoding in &[Encoding::OneHot, Encoding::Binary][..count] {
+            let key = (board.size(), encoding);
+            let known = self.judges.iter().position(|(known, _)| *known == key);
+            let index = known.unwrap_or(self.judges.len());
+            if known.is_none() {
+                let model = Model::new(&Board::new(board.size())?, encoding)?;
+                let Ok(judges) = Crosscheck::new(model, &self.budget) else {
+                    return Ok(Err(Stopped));
+                };
+                self.judges.push((key, judges));
+            }
+            let Ok(found) = self.judges[index].1.check(board, &mut self.random) else {
+                return Ok(Err(Stopped));
+            };
+            findings.extend(found.iter().map(|finding| format!("{encoding}: {finding}")));
+        }
+        Ok(Ok(findings))
+    }
+}

@@ -1,0 +1,39 @@
+//! `arcwise sudoku`
+
+mod boards;
+mod crosscheck;
+mod decode;
+mod encode;
+mod solve;
+mod validate;
+
+use clap::Subcommand;
+
+use super::Exit;
+use crate::base::Result;
+
+/// Encode, solve and check sudoku boards
+#[derive(clap::Args)]
+pub(super) struct Args {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Solve(solve::Args),
+    Validate(validate::Args),
+    Encode(encode::Args),
+    Decode(decode::Args),
+    Crosscheck(crosscheck::Args),
+}
+
+pub(super) fn run(args: &Args) -> Result<Exit> {
+    match &args.command {
+        Command::Solve(args) => solve::run(args),
+        Command::Validate(args) => validate::run(args),
+        Command::Encode(args) => encode::run(args),
+        Command::Decode(args) => decode::run(args),
+        Command::Crosscheck(args) => crosscheck::run(args),
+    }
+}

@@ -1,0 +1,105 @@
+use insta::assert_snapshot;
+
+use crate::common::{Folder, Run, arcwise, root};
+
+const PUZZLE: &str = "1.3. .4.1 2.4. .3.2";
+const VALID: &str =
+    "152489376 739256841 468371295 387124659 591763428 246895713 914637582 625948137 873512964";
+
+fn sudoku(args: &str, stdin: &str) -> Run {
+    arcwise(&format!("sudoku {args}").split_whitespace().collect::<Vec<_>>(), stdin)
+}
+
+fn transcript(runs: &[(&str, &str)]) -> String {
+    let entry =
+        |(args, stdin): &(&str, &str)| format!("$ sudoku {args}\n{}\n\n", sudoku(args, stdin));
+    runs.iter().map(entry).collect()
+}
+
+fn as_vectors(rows: &str) -> String {
+    let row = |row: &str| format!("[ {}]", row.chars().flat_map(|c| [c, ' ']).collect::<String>());
+    format!("[{}]", rows.split(' ').map(row).collect::<Vec<_>>().join(" "))
+}
+
+#[test]
+fn the_instances_are_what_the_encoder_prints() {
+    for (args, name) in [
+        ("instances/sudoku4.txt", "sudoku4.csp"),
+        ("instances/sudoku4.txt --first-row", "sudoku4-first-row.csp"),
+        ("instances/sudoku9.txt", "sudoku9.csp"),
+    ] {
+        let kept = std::fs::read_to_string(root().join("instances").join(name)).unwrap();
+        assert!(sudoku(&format!("encode {args}"), "").stdout == kept, "{name} is out of date");
+    }
+}
+
+#[test]
+fn every_encoding_keeps_the_solutions_and_decodes() {
+    for encoding in ["binary", "one-hot"] {
+        for format in ["csp", "cnf"] {
+            let encode = |args: &str, stdin| {
+                sudoku(&format!("encode --encoding {encoding} --to {format} {args}"), stdin).stdout
+            };
+            assert_eq!(arcwise(&["count", "-"], &encode("--size 4", "")).stdout, "288\n");
+            let nine = VALID.replace(' ', "");
+            for (instance, expected) in [
+                (encode("-", PUZZLE), vec!["1234342121434312"]),
+                (encode("- --first-row", PUZZLE), vec!["1234", "1432"]),
+                (encode("-", &VALID.replace('3', ".")), vec![nine.as_str()]),
+            ] {
+                let folder = Folder::with(&[("instance", &instance)]);
+                let solutions = folder.arcwise(&["solve", "--all", "instance"], "").stdout;
+                let args = ["sudoku", "decode", "instance", "-", "--format", "line"];
+                let decoded = folder.arcwise(&args, &solutions).stdout;
+                let mut boards: Vec<&str> = decoded.lines().collect();
+                boards.sort_unstable();
+                assert_eq!(boards, expected, "{encoding} {format}");
+            }
+        }
+    }
+}
+
+#[test]
+fn boards_are_validated() {
+    let latin: Vec<String> =
+        (0..9).map(|shift| "123456789".repeat(2)[shift..][..9].into()).collect();
+    let pairs =
+        format!("puzzle,solution\n{0},1234342121434312\n{0},1234341221434321", "1030040120400302");
+    assert_snapshot!(transcript(&[
+        ("validate -", &as_vectors(VALID)),
+        ("validate -", &as_vectors(&VALID.replacen("15", "11", 1))),
+        ("validate -", &as_vectors(&latin.join(" "))),
+        ("validate -", &as_vectors(VALID).replacen('5', "10", 1)),
+        ("validate instances/sudoku4.txt", ""),
+        ("validate --quiet -", &pairs),
+    ]));
+}
+
+#[test]
+fn puzzles_are_solved() {
+    let puzzles = "1.3..4.12.4..3.2\n11..............\n................\n";
+    assert_snapshot!(transcript(&[
+        ("solve instances/sudoku9.txt --unique --engine sat --format grid", ""),
+        ("solve - --unique", puzzles),
+        ("solve - --count", puzzles),
+        ("solve - --count --limit 100", puzzles),
+        ("solve - --count --json", "1.3..4.12.4..3.2\n11..............\n"),
+        ("crosscheck -", &format!("{VALID}\n{PUZZLE}\n1134 3421 2143 4312")),
+    ]));
+}
+
+#[test]
+fn bad_input_is_refused() {
+    assert_snapshot!(transcript(&[
+        ("validate -", ""),
+        ("validate -", "Dear reader,\nthis is prose.\n"),
+        ("validate -", "1 2 3 4\n3 4 2\n"),
+        ("validate - --size 9", PUZZLE),
+        ("solve -", "1 . 3 .\n. 7 . 1\n2 . 4 .\n. 3 . 2"),
+        ("encode -", &format!("{PUZZLE}\n{PUZZLE}")),
+        ("encode --size 6", ""),
+        ("encode --size 81", ""),
+        ("decode - instances/sudoku4.txt", "p 48 1\n22: 1 2 3 0\n"),
+        ("decode instances/sudoku4-first-row.csp -", "-1 -2 -3 -4 -5 -6 -7 -8 -9 -10 -11 -12"),
+    ]));
+}
