@@ -97,7 +97,7 @@ impl Row {
         for word in words() {
             let is_board = word.len() == length && is_packed_board(word);
             let is_mistyped = follows_puzzle && looks_packed(word) && word.len() > length / 2;
-            if (is_board && boards == 0) || (is_board && follows_puzzle) {
+            if is_board && (boards == 0 || follows_puzzle) {
                 push_symbols(word, if boards == 0 { &mut self.cells } else { &mut self.solution })?;
             } else if is_mistyped {
                 push_symbols(word, &mut self.solution)?;
