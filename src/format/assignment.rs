@@ -97,11 +97,14 @@ fn truth(input: &[u8]) -> Parsed<'_, bool> {
 impl Reader<'_> {
     /// Reads the lines as rows of 0s and 1s, if that is what they are.
     fn rows(&mut self, lines: &[&[u8]]) -> Result<bool, Diagnostic> {
+        let lines: Vec<&[u8]> =
+            lines.iter().filter_map(|line| line.split(|&byte| byte == b'#').next()).collect();
         let mut values = Vec::new();
         let mut widths = Vec::new();
-        for &line in lines {
+        for &line in &lines {
             let before = values.len();
-            let pieces = line.split(|byte| byte.is_ascii_whitespace() || b",;[]()".contains(byte));
+            let pieces =
+                line.split(|byte| byte.is_ascii_whitespace() || b",;[]()\"".contains(byte));
             for piece in pieces {
                 match truth(piece) {
                     Ok(([], value)) => values.push(value),
@@ -141,12 +144,16 @@ impl Reader<'_> {
         Err(self.block.at(place, format!("the row has {found}, but the problem has {wanted}")))
     }
 
-    /// Reads literals and pairs. A 0 or a closing brace ends an assignment.
+    /// Reads literals and pairs. A 0, a closing brace or the next list ends an assignment.
     fn line(&mut self, line: &[u8]) -> Result<(), Diagnostic> {
         let mut input = keyword("v")(line).map_or(line, |(rest, ())| rest);
         loop {
             input = match input {
                 [] | [b'\n' | b'#', ..] => return Ok(()),
+                [b'[', rest @ ..] if self.current.is_some() => {
+                    self.end(&input[..1])?;
+                    skip_blanks(rest)
+                }
                 [b',' | b';' | b'[' | b']', rest @ ..] => skip_blanks(rest),
                 [b'{', rest @ ..] => {
                     self.current.get_or_insert_default();
@@ -165,6 +172,12 @@ impl Reader<'_> {
 
     fn item<'a>(&mut self, input: &'a [u8]) -> Result<&'a [u8], Diagnostic> {
         let block = self.block;
+        // A table of values can pass for literals, but for its repeated 1s and 0s.
+        let value_among_literals = |text: &[u8], fault: &str| {
+            block.at(text, format!("{fault}: is it a value, rather than a literal?")).with_help(
+                "write literals (`1 -2 3`), pairs (`x2 = 0`), or a row of values alone (`1 0 1`)",
+            )
+        };
         let (mut rest, (number, mut value)) = literal(input).map_err(|f| explain(block, f))?;
         if let (Ok((after, ())), true) =
             (alt((symbol(b'=', ""), symbol(b':', ""))).parse(rest), value)
@@ -172,8 +185,19 @@ impl Reader<'_> {
             (rest, value) =
                 truth(after).map_err(|_| unexpected(block, after, "0, 1, `true` or `false`"))?;
         } else if number.value == 0 && input[0] == b'0' {
+            if self.current.is_none() && !self.done.is_empty() {
+                return Err(value_among_literals(number.text, "this 0 ends nothing"));
+            }
             self.end(number.text)?;
             return Ok(rest);
+        } else if number.value == 1
+            && input[0] == b'1'
+            && self
+                .current
+                .as_ref()
+                .is_some_and(|so_far| so_far.is_true(Var::from_index(0).lit(true)))
+        {
+            return Err(value_among_literals(number.text, "this 1 repeats variable 1"));
         }
         self.set(number.value, value).map_err(|message| block.at(number.text, message))?;
         Ok(rest)
@@ -290,6 +314,8 @@ mod tests {
             "1 0 1",
             "101",
             "1,0,1\n",
+            "1 0 1 # a remark",
+            r#""1","0","1""#,
             "1\n0\n1\n",
             "[true, false, true]",
             "[1, -2, 3]",
@@ -302,7 +328,7 @@ mod tests {
 
     #[test]
     fn a_file_may_hold_several() {
-        for text in ["v 1 -2 0\nv -1 -2 0", "{1 !2} {!1 !2}", "10\n00"] {
+        for text in ["v 1 -2 0\nv -1 -2 0", "{1 !2} {!1 !2}", "10\n00", "[[1, -2], [-1, -2]]"] {
             assert_eq!(parse(text, 2, false), "[{1, -2}, {-1, -2}]", "{text}");
         }
     }
@@ -322,6 +348,19 @@ mod tests {
             parse("1 0 1 1", 3, false),
             "a:1:1: the row has 4 values, but the problem has 3 variables"
         );
+    }
+
+    #[test]
+    fn a_table_of_values_is_not_read_as_literals() {
+        for (text, fault) in [
+            ("x1,x2,x3\n1,1,0", "a:2:1: this 1 repeats variable 1"),
+            ("1 1\n2 1\n3 0", "a:1:3: this 1 repeats variable 1"),
+            ("x1 x2 x3\n0 0 0", "a:2:3: this 0 ends nothing"),
+        ] {
+            let message = format!("{fault}: is it a value, rather than a literal?");
+            assert_eq!(parse(text, 3, false), message);
+            assert_eq!(parse(text, 3, true), message);
+        }
     }
 
     #[test]
