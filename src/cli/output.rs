@@ -96,6 +96,10 @@ fn open(path: &Path) -> io::Result<(File, Option<(TempPath, PathBuf)>)> {
             return Ok((file, None));
         }
     }
+    if path.extension().is_some_and(|end| ["gz", "xz"].iter().any(|e| end.eq_ignore_ascii_case(e)))
+    {
+        return Err(io::Error::other("the output is plain text; pipe it through gzip or xz"));
+    }
     let target = follow_links(path)?;
     let folder =
         target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
@@ -120,4 +124,19 @@ fn follow_links(path: &Path) -> io::Result<PathBuf> {
         path = path.parent().unwrap_or(Path::new("")).join(link);
     }
     Err(io::Error::other("too many levels of symbolic links"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn plain_text_never_takes_a_compressed_name() {
+        let folder = tempfile::tempdir().unwrap();
+        for name in ["out.cnf.gz", "out.XZ"] {
+            let error = Output::create(&folder.path().join(name)).err().unwrap();
+            assert!(error.to_string().ends_with("pipe it through gzip or xz"), "{error}");
+        }
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
+    }
 }
