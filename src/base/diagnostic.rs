@@ -15,7 +15,7 @@ const CONTEXT: usize = 60;
 pub struct Diagnostic {
     message: String,
     file: Option<String>,
-    place: Option<Place>,
+    place: Option<Box<Place>>,
     help: Option<String>,
 }
 
@@ -63,7 +63,7 @@ impl Diagnostic {
         if !(whole_mark && whole_rest) {
             excerpt.push('…');
         }
-        self.place = Some(Place { line, column, excerpt, marked: marked_span, is_cut });
+        self.place = Some(Box::new(Place { line, column, excerpt, marked: marked_span, is_cut }));
         self
     }
 
