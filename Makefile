@@ -17,6 +17,8 @@ demo: build
 	@grep -v '^v' $(WORK)/solution.txt
 	$(ARCWISE) verify $(WORK)/sudoku.csp $(WORK)/solution.txt
 	$(ARCWISE) sudoku decode $(WORK)/sudoku.csp $(WORK)/solution.txt
+	$(ARCWISE) sudoku crosscheck -c 288 --size 4
+	$(ARCWISE) sudoku crosscheck -c 100
 
 test:
 	cargo test --locked

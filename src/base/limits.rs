@@ -16,6 +16,8 @@ pub(crate) const BOARD_SIZE: usize = 1024;
 pub(crate) const ONE_HOT_BOARD_SIZE: usize = 64;
 /// Rows in a sudoku board that is encoded in binary; above it, the range needs wider clauses.
 pub(crate) const BINARY_BOARD_SIZE: usize = 25;
+/// Sudoku boards that one run generates.
+pub(crate) const GENERATED_BOARDS: u64 = 1_000_000_000;
 /// Bytes in one line of any input.
 pub(crate) const LINE_BYTES: u64 = 1 << 30;
 /// Bytes that a compressed file may unpack to.

@@ -19,6 +19,9 @@ fn state() -> MutexGuard<'static, State> {
 }
 
 pub(super) fn install() {
+    // A write past the file-size limit then fails like any other, rather than killing the process.
+    #[cfg(unix)]
+    let _ = nix::sys::signal::SigSet::from(nix::sys::signal::SIGXFSZ).thread_block();
     // Without a handler, Ctrl-C still ends the process.
     let _ = ctrlc::set_handler(|| {
         let mut state = state();

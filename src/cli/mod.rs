@@ -19,13 +19,14 @@ use crate::base::{ErrorKind, Result};
 
 /// A constraint-satisfaction toolkit that checks every answer.
 #[derive(Parser)]
-#[command(name = "arcwise", version, max_term_width = 100, after_help = EXIT_CODES)]
+#[command(name = "arcwise", version, max_term_width = 100, after_help = AFTER_HELP)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
 }
 
-const EXIT_CODES: &str = "Exit codes: 0 yes, 1 no, 2 bad usage or input, 3 unfinished.";
+const AFTER_HELP: &str = "`arcwise -c N` is short for `arcwise sudoku generate -c N`.\n\n\
+    Exit codes: 0 yes, 1 no, 2 bad usage or input, 3 unfinished.";
 
 #[derive(Subcommand)]
 enum Command {
@@ -70,7 +71,7 @@ impl Command {
 
 /// Runs the `arcwise` program on this process's arguments.
 pub fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let cli = Cli::parse_from(sudoku::expand_shorthand(std::env::args_os().collect()));
     interrupt::install();
     let exit = cli.command.run().unwrap_or_else(|error| match error.kind() {
         // Whoever was reading has all that they wanted.

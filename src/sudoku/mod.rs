@@ -3,8 +3,10 @@
 mod board;
 mod crosscheck;
 mod encoding;
+mod generate;
 mod read;
 mod recognise;
+mod repeats;
 pub(crate) mod sat;
 #[cfg(test)]
 mod testing;
@@ -14,6 +16,8 @@ mod write;
 pub use board::Board;
 pub(crate) use crosscheck::Crosscheck;
 pub use encoding::{Encoding, Model};
+pub(crate) use generate::Generator;
 pub use read::Reader;
 pub(crate) use recognise::recognise;
+pub(crate) use repeats::Repeats;
 pub use validate::{Fault, Unit};

@@ -1,4 +1,5 @@
-//! The validator: one pass over the cells that stops at the first fault.
+//! The validator: one pass over the cells that stops at the first fault. A valid 9x9 board, the
+//! common case, is first told without branches.
 //!
 //! It shares nothing with the encoders or the solvers, whose answers it checks.
 
@@ -53,6 +54,7 @@ impl Board {
     /// Checks that every row, column and box holds each value once.
     pub fn validate(&self) -> Result<(), Fault> {
         match self.order() {
+            3 if self.cells().first_chunk().is_some_and(is_solved) => Ok(()),
             3 => scan(self.cells(), 3, &mut [0; 27]),
             2 => scan(self.cells(), 2, &mut [0; 12]),
             order => {
@@ -66,6 +68,11 @@ impl Board {
     pub fn solves(&self, puzzle: &Self) -> Result<(), Fault> {
         if self.size() != puzzle.size() {
             return Err(self.fault_at(0, Cause::OtherSize));
+        }
+        if let (Ok(cells), Ok(clues)) = (self.cells().try_into(), puzzle.cells().try_into())
+            && is_solved(cells) & keeps_clues(cells, clues)
+        {
+            return Ok(());
         }
         self.validate()?;
         let mut pairs = puzzle.cells().iter().zip(self.cells());
@@ -87,6 +94,40 @@ impl Board {
     fn fault_at(&self, cell: usize, cause: Cause) -> Fault {
         Fault { row: cell / self.size(), column: cell % self.size(), cause }
     }
+}
+
+/// The set that holds just this value, or the empty set for a blank or a number out of range.
+const SINGLETONS: [u16; 256] = {
+    let (mut sets, mut value) = ([0; 256], 1);
+    while value <= 9 {
+        sets[value] = 1 << (value - 1);
+        value += 1;
+    }
+    sets
+};
+
+/// Nine cells hold each value once if together they hold all nine.
+fn is_solved(cells: &[u16; 81]) -> bool {
+    let (mut columns, mut everywhere) = ([0; 9], 0x1FF);
+    for band in cells.as_chunks::<27>().0 {
+        let mut boxes = [0; 3];
+        for row in band.as_chunks::<9>().0 {
+            let sets = row.map(|value| SINGLETONS[usize::from(value as u8)]);
+            let thirds = [0, 3, 6].map(|first| sets[first] | sets[first + 1] | sets[first + 2]);
+            everywhere &= thirds[0] | thirds[1] | thirds[2];
+            boxes = std::array::from_fn(|index| boxes[index] | thirds[index]);
+            columns = std::array::from_fn(|index| columns[index] | sets[index]);
+        }
+        everywhere &= boxes[0] & boxes[1] & boxes[2];
+    }
+    let are_bytes = cells.iter().fold(0, |all, value| all | value) < 256;
+    are_bytes & (columns.iter().fold(everywhere, |all, set| all & set) == 0x1FF)
+}
+
+fn keeps_clues(cells: &[u16; 81], clues: &[u16; 81]) -> bool {
+    let changes =
+        cells.iter().zip(clues).map(|(&value, &clue)| if clue == 0 { 0 } else { clue ^ value });
+    changes.fold(0, |all, change| all | change) == 0
 }
 
 /// `seen` is a zeroed set of values for each unit. Inlining gives the common sizes constant bounds.
@@ -177,6 +218,32 @@ mod tests {
                 }
             }
             assert_eq!(board.validate().is_ok(), is_valid_by_sorting(&board), "{board}");
+        }
+    }
+
+    #[test]
+    fn the_branch_free_check_agrees_with_the_scan() {
+        let board = random_solution(3, &mut Random::new(2));
+        let agrees = |copy: &Board| {
+            let is_valid = scan(copy.cells(), 3, &mut [0; 27]).is_ok();
+            assert_eq!(is_solved(copy.cells().try_into().unwrap()), is_valid, "{copy}");
+        };
+        for cell in 0..81 {
+            let right = board.cells()[cell];
+            for value in (0..=17).chain([right + 16, right + 256, u16::MAX]) {
+                let mut copy = board.clone();
+                copy.cells_mut()[cell] = value;
+                agrees(&copy);
+                assert_eq!(board.solves(&copy).is_ok(), value == 0 || value == right);
+            }
+            for other in 0..cell {
+                let mut copy = board.clone();
+                copy.cells_mut().swap(cell, other);
+                agrees(&copy);
+            }
+            let mut copy = board.clone();
+            (0..9).for_each(|i| copy.cells_mut().swap(cell / 9 * 9 + i, cell % 9 * 9 + i));
+            agrees(&copy);
         }
     }
 

@@ -3,6 +3,7 @@
 mod common;
 mod convert;
 mod errors;
+mod generate;
 mod layers;
 mod relation;
 mod solve;

@@ -42,6 +42,10 @@ pub(super) fn blame(error: Error, file: &str, line: usize) -> Error {
 }
 
 impl BoardArgs {
+    pub(super) fn new(file: PathBuf, size: Option<usize>) -> Self {
+        Self { file, size }
+    }
+
     pub(super) fn reader(&self) -> Result<Reader> {
         reader(&self.file, self.size)
     }

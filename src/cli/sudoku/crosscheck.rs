@@ -1,22 +1,33 @@
 //! `arcwise sudoku crosscheck`
 
 use std::io::Write;
+use std::path::PathBuf;
 
 use serde_json::json;
 
-use super::boards::BoardArgs;
+use super::boards::{self, BoardArgs};
+use super::generate::{self, seed_or_random};
 use crate::base::{Budget, Random, Result, Stats, Stopped, counted};
 use crate::cli::common::{SearchArgs, write_stats};
 use crate::cli::output::Output;
 use crate::cli::{Exit, interrupt, report};
-use crate::sudoku::{Board, Crosscheck, Encoding, Model};
+use crate::sudoku::{Board, Crosscheck, Encoding, Generator, Model};
 
 /// Check that the validator, the reducer and varisat agree on each board and on spoiled copies
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  arcwise sudoku crosscheck instances/sudoku9.txt")]
+#[command(after_help = "Examples:\n  arcwise sudoku crosscheck instances/sudoku9.txt\n  \
+    arcwise sudoku crosscheck -c 288 --size 4")]
+#[command(group = clap::ArgGroup::new("boards").args(["file", "count"]).required(true))]
 pub(super) struct Args {
-    #[command(flatten)]
-    boards: BoardArgs,
+    /// The boards, in any layout, or `-` for the standard input
+    file: Option<PathBuf>,
+    /// Generate this many boards instead
+    #[arg(short, long, value_name = "N", value_parser = generate::count)]
+    #[arg(allow_negative_numbers = true)]
+    count: Option<u64>,
+    /// The boards' size [default: that of the file's, or 9]
+    #[arg(long, value_name = "N", value_parser = boards::size)]
+    size: Option<usize>,
     #[command(flatten)]
     search: SearchArgs,
 }
@@ -34,16 +45,28 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
     let mut panel =
         Panel { judges: Vec::new(), random: Random::new(options.seed), budget: budget.clone() };
     let (mut boards, mut findings, mut is_stopped) = (0, Vec::new(), false);
-    let is_all_read = args.boards.for_each(&budget, |board, line| {
+    let mut judge = |board: &Board, place: &str, number: usize| {
         match panel.check(board)? {
             Ok(found) => {
                 boards += 1;
-                findings.extend(found.iter().map(|finding| format!("line {line}, {finding}")));
+                findings.extend(found.iter().map(|finding| format!("{place} {number}, {finding}")));
             }
             Err(Stopped) => is_stopped = true,
         }
         Ok(())
-    })?;
+    };
+    let is_all_read = match &args.file {
+        Some(file) => BoardArgs::new(file.clone(), args.size)
+            .for_each(&budget, |board, line| judge(board, "line", line))?,
+        None => {
+            let (size, seed) = (args.size.unwrap_or(9), seed_or_random(args.search.seed));
+            let mut generator = Generator::new(size, None, args.count.unwrap_or(0), seed)?;
+            for (number, board) in (1..).take_while(|_| !budget.is_spent()).zip(&mut generator) {
+                judge(&board, "board", number)?;
+            }
+            generator.remaining() == 0
+        }
+    };
     let is_complete = is_all_read && !is_stopped;
     let mut stats = Stats::default();
     stats.set("verdicts", panel.judges.iter().map(|(_, judges)| judges.judged).sum::<u64>());

@@ -4,11 +4,13 @@ mod boards;
 mod crosscheck;
 mod decode;
 mod encode;
+mod generate;
 mod solve;
 mod validate;
 
 use clap::Subcommand;
 
+pub(super) use self::generate::expand_shorthand;
 use super::Exit;
 use crate::base::Result;
 
@@ -23,6 +25,7 @@ pub(super) struct Args {
 enum Command {
     Solve(solve::Args),
     Validate(validate::Args),
+    Generate(generate::Args),
     Encode(encode::Args),
     Decode(decode::Args),
     Crosscheck(crosscheck::Args),
@@ -32,6 +35,7 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
     match &args.command {
         Command::Solve(args) => solve::run(args),
         Command::Validate(args) => validate::run(args),
+        Command::Generate(args) => generate::run(args),
         Command::Encode(args) => encode::run(args),
         Command::Decode(args) => decode::run(args),
         Command::Crosscheck(args) => crosscheck::run(args),
