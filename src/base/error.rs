@@ -24,6 +24,8 @@ pub enum ErrorKind {
     Io,
     /// The reader of the output has gone away.
     ClosedPipe,
+    /// The budget was spent before there was an answer.
+    Stopped,
     /// An engine's answer failed its check. This is a bug in arcwise.
     Internal,
 }
@@ -37,6 +39,13 @@ impl Error {
         let diagnostic = Diagnostic::new(format!("internal fault: {message}"))
             .with_help("this is a bug in arcwise; please report it with the input");
         Self { kind: ErrorKind::Internal, diagnostics: vec![diagnostic] }
+    }
+
+    pub(crate) fn stopped() -> Self {
+        Self {
+            kind: ErrorKind::Stopped,
+            diagnostics: vec![Diagnostic::new("the search was stopped")],
+        }
     }
 
     /// `action` completes "cannot …".

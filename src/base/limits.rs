@@ -26,6 +26,8 @@ pub(crate) const UNPACKED_BYTES: u64 = 1 << 31;
 pub(crate) const COUNT_BITS: u64 = 10_000_000;
 /// Variables and constraints together in a graph for Graphviz.
 pub(crate) const GRAPH_NODES: u64 = 10_000_000;
+/// Pairs of an empty cell and a value that no clue rules out, in a sudoku that needs search.
+pub(crate) const SUDOKU_CANDIDATES: u64 = 1_000_000;
 /// Levels of nested brackets and operators in an expression.
 pub(crate) const NESTING: usize = 200;
 

@@ -1,13 +1,18 @@
 //! Sudoku boards: their files, their validator and their rank-3 encodings.
 
 mod board;
+mod candidates;
 mod crosscheck;
 mod encoding;
 mod generate;
+pub(crate) mod lanes;
+mod pattern;
 mod read;
 mod recognise;
 mod repeats;
 pub(crate) mod sat;
+pub(crate) mod simd;
+pub(crate) mod solver;
 #[cfg(test)]
 mod testing;
 mod validate;

@@ -1,4 +1,4 @@
-//! Solves a puzzle through its rank-3 instance and varisat.
+//! Solves a puzzle with varisat, through its rank-3 instance or any other clauses.
 
 use std::ops::ControlFlow;
 
@@ -9,76 +9,77 @@ use crate::boolean::enumerate;
 use crate::cnf::{Assignment, Cnf, Lit};
 use crate::encode::rank3_to_cnf;
 
-/// What a search found. Each solution has passed the reducer and the validator.
-#[derive(Debug, Default)]
+/// What a search found.
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Solutions {
+    /// A solution that has passed the validator.
     pub(crate) first: Option<Board>,
     pub(crate) count: u64,
     /// Whether the search reached its limit or ran out of solutions, rather than out of time.
     pub(crate) is_complete: bool,
 }
 
-/// Looks for up to `limit` solutions.
+/// Looks for up to `limit` solutions. Each passes the reducer and the validator.
 pub(crate) fn solve(puzzle: &Board, limit: u64, budget: &Budget) -> Result<Solutions> {
-    let mut found = Solutions::default();
     if budget.is_spent() {
-        return Ok(found);
+        return Ok(Solutions::default());
     }
     let model = Model::new(puzzle, Encoding::default_for(puzzle.size()))?;
-    let cnf = rank3_to_cnf(model.instance());
-    let mut failure = None;
-    let mut each = |assignment: &Assignment| {
-        match confirm(&model, puzzle, assignment) {
-            Ok(board) => {
-                found.first.get_or_insert(board);
-                found.count += 1;
-            }
-            Err(error) => failure = Some(error),
+    search(&rank3_to_cnf(model.instance()), limit, budget, |assignment| {
+        if !model.instance().is_satisfied_by(assignment) {
+            return Err(Error::internal("the reducer rejects a solution of a sudoku"));
         }
-        if failure.is_some() || found.count >= limit {
-            ControlFlow::Break(())
-        } else {
-            ControlFlow::Continue(())
-        }
+        let board = model.decode(assignment);
+        confirm(&board, puzzle)?;
+        let cells = board.cells().iter().enumerate();
+        let spelling = cells.flat_map(|(cell, &value)| model.spell(cell, value)).collect();
+        Ok((board, spelling))
+    })
+}
+
+/// Searches the clauses of a puzzle. `decode` gives a solution's board, and the literals that spell it.
+pub(super) fn search(
+    cnf: &Cnf,
+    limit: u64,
+    budget: &Budget,
+    decode: impl Fn(&Assignment) -> Result<(Board, Vec<Lit>)>,
+) -> Result<Solutions> {
+    let (mut found, mut failure) = (Solutions::default(), None);
+    // Gives the solution's literals if the search should go on.
+    let mut record = |assignment: &Assignment| {
+        let (board, spelling) = decode(assignment).map_err(|error| failure = Some(error)).ok()?;
+        found.first.get_or_insert(board);
+        found.count += 1;
+        (found.count < limit).then_some(spelling)
     };
-    let search = match limit {
-        1 => cdcl::solve(&cnf, budget).map(|solution| _ = solution.as_ref().map(&mut each)),
-        2 => block_each(&model, &cnf, budget, &mut each),
-        _ => enumerate(&cnf, budget, &mut each),
+    let finished = match limit {
+        1 => cdcl::solve(cnf, budget).map(|solution| _ = solution.as_ref().map(record)),
+        2 => block_each(cnf, budget, record),
+        _ => enumerate(cnf, budget, &mut |solution| {
+            record(solution).map_or(ControlFlow::Break(()), |_| ControlFlow::Continue(()))
+        }),
     };
-    found.is_complete = search.is_ok();
+    found.is_complete = finished.is_ok();
     failure.map_or(Ok(found), Err)
 }
 
 /// Forbids each solution in turn. For a few of them, that keeps what varisat has learnt.
 fn block_each(
-    model: &Model,
     cnf: &Cnf,
     budget: &Budget,
-    each: &mut dyn FnMut(&Assignment) -> ControlFlow<()>,
+    mut record: impl FnMut(&Assignment) -> Option<Vec<Lit>>,
 ) -> Result<(), Stopped> {
     let mut solver = Cdcl::new(cnf, budget)?;
     while solver.solve(&[])? {
-        let solution = solver.model();
-        if each(&solution).is_break() {
-            break;
-        }
-        let board = model.decode(&solution);
-        let cells = board.cells().iter().enumerate();
-        let differs: Vec<Lit> =
-            cells.flat_map(|(cell, &value)| model.spell(cell, value)).map(|lit| !lit).collect();
-        solver.add_clause(&differs);
+        let Some(spelling) = record(&solver.model()) else { break };
+        solver.add_clause(&spelling.into_iter().map(|lit| !lit).collect::<Vec<_>>());
     }
     Ok(())
 }
 
-fn confirm(model: &Model, puzzle: &Board, assignment: &Assignment) -> Result<Board> {
-    if !model.instance().is_satisfied_by(assignment) {
-        return Err(Error::internal("the reducer rejects a solution of a sudoku"));
-    }
-    let board = model.decode(assignment);
-    board.solves(puzzle).map_err(|fault| Error::internal(format!("in a solution, {fault}")))?;
-    Ok(board)
+#[inline]
+pub(super) fn confirm(solution: &Board, puzzle: &Board) -> Result<()> {
+    solution.solves(puzzle).map_err(|fault| Error::internal(format!("in a solution, {fault}")))
 }
 
 #[cfg(test)]
