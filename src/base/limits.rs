@@ -18,6 +18,10 @@ pub(crate) const ONE_HOT_BOARD_SIZE: usize = 64;
 pub(crate) const BINARY_BOARD_SIZE: usize = 25;
 /// Sudoku boards that one run generates.
 pub(crate) const GENERATED_BOARDS: u64 = 1_000_000_000;
+/// Rows in a sudoku puzzle that is made or rated.
+pub(crate) const HUMAN_BOARD_SIZE: usize = 25;
+/// Puzzles on a sheet to print, which waits in memory for its solutions.
+pub(crate) const SHEET_PUZZLES: u64 = 10_000;
 /// Bytes in one line of any input.
 pub(crate) const LINE_BYTES: u64 = 1 << 30;
 /// Bytes that a compressed file may unpack to.

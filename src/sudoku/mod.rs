@@ -5,12 +5,15 @@ mod candidates;
 mod crosscheck;
 mod encoding;
 mod generate;
+pub(crate) mod human;
 pub(crate) mod lanes;
 mod pattern;
+pub(crate) mod puzzle;
 mod read;
 mod recognise;
 mod repeats;
 pub(crate) mod sat;
+pub(crate) mod sheet;
 pub(crate) mod simd;
 pub(crate) mod solver;
 #[cfg(test)]

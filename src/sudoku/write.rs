@@ -23,7 +23,7 @@ impl Board {
     }
 
     /// The symbol of each value, after that of a blank.
-    fn symbols(&self) -> &'static [u8] {
+    pub(super) fn symbols(&self) -> &'static [u8] {
         match self.alphabet() {
             Alphabet::Standard => b".123456789ABCDEFGHIJKLMNOP",
             Alphabet::Hexadecimal => b".0123456789ABCDEF",

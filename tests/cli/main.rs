@@ -5,6 +5,7 @@ mod convert;
 mod errors;
 mod generate;
 mod layers;
+mod puzzle;
 mod relation;
 mod solve;
 mod sudoku;

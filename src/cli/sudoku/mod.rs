@@ -5,6 +5,8 @@ mod crosscheck;
 mod decode;
 mod encode;
 mod generate;
+mod puzzle;
+mod rate;
 mod solve;
 mod validate;
 
@@ -26,6 +28,8 @@ enum Command {
     Solve(solve::Args),
     Validate(validate::Args),
     Generate(generate::Args),
+    Puzzle(puzzle::Args),
+    Rate(rate::Args),
     Encode(encode::Args),
     Decode(decode::Args),
     Crosscheck(crosscheck::Args),
@@ -36,6 +40,8 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
         Command::Solve(args) => solve::run(args),
         Command::Validate(args) => validate::run(args),
         Command::Generate(args) => generate::run(args),
+        Command::Puzzle(args) => puzzle::run(args),
+        Command::Rate(args) => rate::run(args),
         Command::Encode(args) => encode::run(args),
         Command::Decode(args) => decode::run(args),
         Command::Crosscheck(args) => crosscheck::run(args),

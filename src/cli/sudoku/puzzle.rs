@@ -1,0 +1,177 @@
+//! `arcwise sudoku puzzle`
+
+use std::hash::{BuildHasher, RandomState};
+use std::io::{self, Write};
+use std::num::NonZero;
+use std::path::{Path, PathBuf};
+
+use clap::ValueEnum;
+use serde_json::json;
+
+use super::boards::Layout;
+use crate::base::{Error, Result, Stats, counted, limits};
+use crate::cli::common::{SearchArgs, write_stats};
+use crate::cli::output::Output;
+use crate::cli::{Exit, interrupt, report};
+use crate::sudoku::human::Difficulty;
+use crate::sudoku::puzzle::{Maker, Puzzle, Request, Symmetry};
+use crate::sudoku::sheet;
+
+/// Make puzzles that have exactly one solution
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  \
+    arcwise sudoku puzzle -c 4 --difficulty medium --symmetry rotate --format html -o sheet.html")]
+pub(super) struct Args {
+    /// How many puzzles to make
+    #[arg(short, long, value_name = "N", default_value_t = 1)]
+    #[arg(value_parser = count, allow_negative_numbers = true)]
+    count: u64,
+    /// What the puzzles should need [default: whatever comes]
+    #[arg(long, ignore_case = true)]
+    difficulty: Option<Level>,
+    /// The symmetry of the pattern of clues
+    #[arg(long, default_value = "none", ignore_case = true)]
+    symmetry: Pattern,
+    /// The number of rows: 4, 9, 16 or 25
+    #[arg(long, value_name = "N", default_value_t = 9, value_parser = size)]
+    size: usize,
+    /// How to lay out the puzzles
+    #[arg(long, default_value = "line", ignore_case = true, conflicts_with = "json")]
+    format: Format,
+    /// Write to this file
+    #[arg(short, long, value_name = "OUT")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    search: SearchArgs,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Level {
+    /// Singles
+    Easy,
+    /// Locked candidates, pairs or triples
+    Medium,
+    /// Fish or wings
+    Hard,
+    /// Guessing
+    Expert,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Pattern {
+    /// Clues anywhere
+    None,
+    /// The same after a half turn
+    Rotate,
+    /// The same from left to right
+    Mirror,
+    /// The same across the diagonal from the top left
+    Diagonal,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Format {
+    /// A puzzle on each line
+    Line,
+    /// A row on each line, and a blank line between puzzles
+    Grid,
+    /// A sheet to print, with the solutions last
+    Html,
+}
+
+fn count(text: &str) -> Result<u64, &'static str> {
+    text.parse().map_err(|_| "expected a whole number of puzzles, 0 or more")
+}
+
+fn size(text: &str) -> Result<usize, &'static str> {
+    let size = text.parse().ok().filter(|size| [4, 9, 16, 25].contains(size));
+    size.ok_or("expected 4, 9, 16 or 25")
+}
+
+pub(super) fn run(args: &Args) -> Result<Exit> {
+    let (options, request) = (args.search.options(), args.request()?);
+    let threads = NonZero::new(options.thread_count()).unwrap_or(NonZero::<usize>::MIN);
+    let mut maker = Maker::new(request)?;
+    let mut out = args.output.as_deref().map_or_else(|| Ok(Output::stdout()), Output::create)?;
+    let (mut made, mut for_sheet) = (0, Vec::new());
+    if args.search.json {
+        write!(out, "{{\"puzzles\": [")?;
+    }
+    while !maker.is_done() && !options.budget.is_spent() {
+        for puzzle in maker.more(threads, &options.budget)? {
+            match args.format {
+                _ if args.search.json => write_json(&puzzle, made, &mut out)?,
+                Format::Line => writeln!(out, "{}", puzzle.clues)?,
+                Format::Grid => writeln!(out, "{}{:#}", Layout::Grid.gap(made), puzzle.clues)?,
+                Format::Html => for_sheet.push(puzzle),
+            }
+            made += 1;
+        }
+        out.flush()?;
+    }
+    let mut stats = Stats::default();
+    stats.set("puzzles", made);
+    stats.set("seed", request.seed);
+    let stats = args.search.shown(None, stats);
+    let is_to_file = args.output.as_deref().is_some_and(|path| path != Path::new("-"));
+    if args.format == Format::Html {
+        sheet::write(&for_sheet, &mut out)?;
+    }
+    if args.search.json {
+        writeln!(out, "], \"complete\": {}, \"stats\": {}}}", maker.is_done(), stats.json())?;
+    } else if is_to_file || args.format == Format::Html {
+        write_stats(&stats, &mut io::stderr())?;
+    } else {
+        write_stats(&stats, &mut out)?;
+    }
+    // A run that was stopped before its first puzzle should not cost the user an older file.
+    if made > 0 || maker.is_done() || !is_to_file {
+        out.finish()?;
+    }
+    if maker.is_done() {
+        return Ok(Exit::Yes);
+    }
+    let (cause, wanted) =
+        (interrupt::cause(&options.budget), counted(args.count as usize, "puzzle"));
+    report::notice(&format!("{cause}; made {made} of {wanted}"));
+    Ok(Exit::Unfinished)
+}
+
+fn write_json(puzzle: &Puzzle, index: usize, out: &mut Output) -> io::Result<()> {
+    let entry = json!({
+        "puzzle": puzzle.clues.to_string(),
+        "solution": puzzle.solution.to_string(),
+        "clues": puzzle.clue_count(),
+        "difficulty": puzzle.difficulty().name(),
+    });
+    write!(out, "{}{entry}", if index > 0 { ", " } else { "" })
+}
+
+impl Args {
+    fn request(&self) -> Result<Request> {
+        if self.format == Format::Html && self.count > limits::SHEET_PUZZLES {
+            return Err(Error::input(limits::too_many(
+                "puzzles for a sheet",
+                limits::SHEET_PUZZLES,
+            )));
+        }
+        Ok(Request {
+            size: self.size,
+            count: self.count,
+            difficulty: self.difficulty.map(|level| match level {
+                Level::Easy => Difficulty::Easy,
+                Level::Medium => Difficulty::Medium,
+                Level::Hard => Difficulty::Hard,
+                Level::Expert => Difficulty::Expert,
+            }),
+            symmetry: match self.symmetry {
+                Pattern::None => Symmetry::None,
+                Pattern::Rotate => Symmetry::Rotate,
+                Pattern::Mirror => Symmetry::Mirror,
+                Pattern::Diagonal => Symmetry::Diagonal,
+            },
+            // 53 bits, so that a reader of the JSON gets the seed back exactly.
+            seed: self.search.seed.unwrap_or_else(|| RandomState::new().hash_one(()) >> 11),
+        })
+    }
+}

@@ -1,0 +1,110 @@
+//! `arcwise sudoku rate`
+
+use std::io::Write;
+
+use serde_json::json;
+
+use super::boards::BoardArgs;
+use crate::base::{Result, Stats};
+use crate::cli::common::{SearchArgs, write_stats};
+use crate::cli::output::Output;
+use crate::cli::{Exit, interrupt, report};
+use crate::sudoku::Board;
+use crate::sudoku::human::{self, Difficulty, Rating, Step, Technique};
+use crate::sudoku::solver::Solver;
+
+/// Give each puzzle's difficulty, and the hardest technique that it needs
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  arcwise sudoku rate instances/sudoku9.txt --steps")]
+pub(super) struct Args {
+    #[command(flatten)]
+    boards: BoardArgs,
+    /// Solve each puzzle as a person would, a sentence a step
+    #[arg(long)]
+    steps: bool,
+    #[command(flatten)]
+    search: SearchArgs,
+}
+
+/// A line starts with one of these, and `--stats` counts each.
+const CLASSES: [&str; 7] = ["easy", "medium", "hard", "expert", "none", "multiple", "unknown"];
+
+pub(super) fn run(args: &Args) -> Result<Exit> {
+    let budget = args.search.options().budget;
+    let (mut solver, mut out) = (Solver::new()?, Output::stdout());
+    let (mut tally, mut answers) = (CLASSES.map(|class| (class, 0_u64)), Vec::new());
+    let (mut puzzles, mut all_unique, mut all_known) = (0_u64, true, true);
+    let is_all_read = args.boards.for_each(&budget, |puzzle, line| {
+        let (rating, steps) = human::rate(puzzle, &mut solver, &budget)?;
+        if args.search.json {
+            answers.push(args.json(puzzle, line, rating, &steps));
+        } else {
+            let gap = if args.steps && puzzles > 0 { "\n" } else { "" };
+            writeln!(out, "{gap}{} ({})", class(rating), reason(rating))?;
+            for (step, number) in steps.iter().zip(1..).take_while(|_| args.steps) {
+                writeln!(out, "{number:3}. {}: {}", step.technique.name(), step.sentence(puzzle))?;
+            }
+        }
+        puzzles += 1;
+        tally.iter_mut().for_each(|(name, count)| *count += u64::from(*name == class(rating)));
+        all_unique &= !matches!(rating, Rating::NoSolution | Rating::Multiple);
+        all_known &= rating != Rating::Unknown;
+        Ok(())
+    })?;
+    let is_complete = is_all_read && all_known;
+    let mut stats = Stats::default();
+    stats.set("puzzles", puzzles);
+    tally.into_iter().for_each(|(class, count)| stats.set(class, count));
+    let stats = args.search.shown(None, stats);
+    if args.search.json {
+        write!(out, "{{\"complete\": {is_complete}, \"puzzles\": [{}], ", answers.join(", "))?;
+        writeln!(out, "\"stats\": {}}}", stats.json())?;
+    } else {
+        write_stats(&stats, &mut out)?;
+    }
+    out.finish()?;
+    if !is_complete {
+        report::notice(interrupt::cause(&budget));
+        return Ok(Exit::Unfinished);
+    }
+    Ok(Exit::of(all_unique))
+}
+
+fn class(rating: Rating) -> &'static str {
+    match rating {
+        Rating::Unique(_) => rating.difficulty().map_or("", Difficulty::name),
+        Rating::NoSolution => "none",
+        Rating::Multiple => "multiple",
+        Rating::Unknown => "unknown",
+    }
+}
+
+fn reason(rating: Rating) -> &'static str {
+    match rating {
+        Rating::Unique(hardest) => hardest.map_or("already solved", Technique::name),
+        Rating::NoSolution => "no solution",
+        Rating::Multiple => "several solutions",
+        Rating::Unknown => "unfinished",
+    }
+}
+
+impl Args {
+    fn json(&self, puzzle: &Board, line: usize, rating: Rating, steps: &[Step]) -> String {
+        let (result, hardest) = match rating {
+            Rating::Unique(hardest) => ("unique", hardest),
+            _ => (class(rating), None),
+        };
+        let mut answer = json!({
+            "line": line,
+            "result": result,
+            "difficulty": rating.difficulty().map(Difficulty::name),
+            "technique": hardest.map(Technique::name),
+        });
+        if self.steps {
+            answer["steps"] = (steps.iter())
+                .map(|step| json!({"technique": step.technique.name(), "text": step.sentence(puzzle)}))
+                .collect();
+        }
+        answer.to_string()
+    }
+}
