@@ -211,11 +211,6 @@ fn clean(bytes: Vec<u8>) -> String {
 }
 
 impl Block {
-    /// Each line with its number, without the line break.
-    pub(crate) fn lines(&self) -> impl Iterator<Item = (usize, &str)> {
-        (self.first_line..).zip(self.text.split_terminator('\n'))
-    }
-
     /// Where `piece`, a slice of this block's text, lies in it.
     pub(crate) fn span(&self, piece: &[u8]) -> Range<usize> {
         let start = piece.as_ptr().addr() - self.text.as_ptr().addr();

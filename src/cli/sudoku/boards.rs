@@ -50,6 +50,17 @@ impl BoardArgs {
         reader(&self.file, self.size)
     }
 
+    /// Opens the file, unless the budget is spent while waiting for its first bytes.
+    pub(super) fn reader_within(&self, budget: &Budget) -> Result<Option<Reader>> {
+        let args = self.clone();
+        within(budget, move || args.reader()).transpose()
+    }
+
+    /// Whether the input may never end.
+    pub(super) fn is_stream(&self) -> bool {
+        !self.file.is_file()
+    }
+
     /// Calls `each` on every board and its line. It returns false if the budget was spent while
     /// waiting for input.
     pub(super) fn for_each(
@@ -57,10 +68,7 @@ impl BoardArgs {
         budget: &Budget,
         mut each: impl FnMut(&Board, usize) -> Result<()>,
     ) -> Result<bool> {
-        let args = self.clone();
-        let Some(mut reader) = within(budget, move || args.reader()).transpose()? else {
-            return Ok(false);
-        };
+        let Some(mut reader) = self.reader_within(budget)? else { return Ok(false) };
         loop {
             let read = within(budget, move || {
                 let mut batch = Vec::new();

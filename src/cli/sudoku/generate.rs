@@ -97,7 +97,7 @@ pub(in crate::cli) fn expand_shorthand(mut args: Vec<OsString>) -> Vec<OsString>
 pub(super) fn run(args: &Args) -> Result<Exit> {
     let mut generator = args.generator()?;
     let is_grid = args.format == Layout::Grid;
-    let (level, board_bytes) = (fearless_simd::Level::new(), generator.bytes_per_board(is_grid));
+    let (level, board_bytes) = (crate::sudoku::simd::level()?, generator.bytes_per_board(is_grid));
     let mut out = Output::create(&args.output)?;
     let (start, mut bar, mut text) = (Instant::now(), None, Vec::new());
     // A bar would tear boards that go to the same terminal.

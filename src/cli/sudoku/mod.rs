@@ -1,5 +1,6 @@
 //! `arcwise sudoku`
 
+mod batches;
 mod boards;
 mod crosscheck;
 mod decode;

@@ -5,13 +5,16 @@ use std::io::Write;
 use clap::ValueEnum;
 use serde_json::json;
 
+use super::batches::{self, Batch, Sink, Worker};
 use super::boards::{BoardArgs, Layout};
-use crate::base::{Result, Stats};
+use crate::base::{Budget, Error, Result, Stats};
 use crate::cli::common::{SearchArgs, write_stats};
 use crate::cli::output::Output;
 use crate::cli::{Exit, interrupt, report};
 use crate::solve::Status;
 use crate::sudoku::sat::{self, Solutions};
+use crate::sudoku::simd;
+use crate::sudoku::solver::Solver;
 
 /// Solve each puzzle, in the order of the file
 #[derive(clap::Args)]
@@ -19,6 +22,17 @@ use crate::sudoku::sat::{self, Solutions};
 pub(super) struct Args {
     #[command(flatten)]
     boards: BoardArgs,
+    #[command(flatten)]
+    question: Question,
+    /// What solves the puzzles
+    #[arg(long, default_value = "auto", ignore_case = true)]
+    engine: Engine,
+    #[command(flatten)]
+    search: SearchArgs,
+}
+
+#[derive(Clone, Copy, clap::Args)]
+struct Question {
     /// Print `multiple`, and exit 1, for a puzzle with several solutions
     #[arg(long)]
     unique: bool,
@@ -29,92 +43,143 @@ pub(super) struct Args {
     #[arg(long, value_name = "N", default_value_t = 1_000_000, requires = "count")]
     #[arg(value_parser = clap::value_parser!(u64).range(1..))]
     limit: u64,
-    /// What solves the puzzles
-    #[arg(long, default_value = "auto", ignore_case = true)]
-    engine: Engine,
     /// How to lay out each solution
     #[arg(long, default_value = "line", ignore_case = true)]
     format: Layout,
-    #[command(flatten)]
-    search: SearchArgs,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum Engine {
-    /// Whichever suits the board
+    /// The vector solver for 9x9, and varisat on the open candidates for other sizes
     Auto,
     /// A rank-3 instance, and varisat on its CNF
     Sat,
 }
 
-/// How many puzzles have ended each way.
+/// The text for some puzzles, and how many of them have ended each way.
 #[derive(Default)]
-struct Tally {
+struct Answers {
+    text: Vec<u8>,
     puzzles: usize,
     none: usize,
     multiple: usize,
     unknown: usize,
+    guesses: u64,
+}
+
+struct Answerer {
+    question: Question,
+    json: bool,
+    budget: Budget,
+    /// `None` for `--engine sat`.
+    solver: Option<Solver>,
+}
+
+struct Printer {
+    out: Output,
+    /// JSON is held back here until its status is known.
+    total: Answers,
+    json: bool,
 }
 
 pub(super) fn run(args: &Args) -> Result<Exit> {
-    let budget = args.search.options().budget;
-    let mut out = Output::stdout();
-    let (mut tally, mut answers) = (Tally::default(), Vec::new());
-    let is_all_read = args.boards.for_each(&budget, |puzzle, line| {
-        let found = match args.engine {
-            Engine::Auto | Engine::Sat => sat::solve(puzzle, args.wanted(), &budget)?,
-        };
-        if args.search.json {
-            answers.push(args.json(&found, line));
-        } else {
-            writeln!(out, "{}{}", args.format.gap(tally.puzzles), args.text(&found))?;
-            out.flush()?;
-        }
-        tally.puzzles += 1;
-        tally.none += usize::from(found.is_complete && found.count == 0);
-        tally.multiple += usize::from(args.unique && found.count > 1);
-        tally.unknown += usize::from(!found.is_complete);
-        Ok(())
-    })?;
-    let is_complete = is_all_read && tally.unknown == 0;
-    let stats = args.search.shown(None, tally.stats());
-    if args.search.json {
-        let status = match (tally.none, is_complete) {
+    let (options, json) = (args.search.options(), args.search.json);
+    let answerer = |_| {
+        let solver = (args.engine == Engine::Auto).then(Solver::new).transpose()?;
+        Ok(Answerer { question: args.question, json, budget: options.budget.clone(), solver })
+    };
+    let workers = (0..options.thread_count()).map(answerer).collect::<Result<_>>()?;
+    let batch_size = if args.engine == Engine::Sat { 1 } else { 2048 };
+    let printer = Printer { out: Output::stdout(), total: Answers::default(), json };
+    let (Printer { mut out, total, .. }, is_all_read) =
+        batches::run(&args.boards, &options.budget, batch_size, workers, printer)?;
+    let is_complete = is_all_read && total.unknown == 0;
+    let stats = args.search.shown(None, total.stats(args.engine)?);
+    if json {
+        let status = match (total.none, is_complete) {
             (0, true) => Status::Satisfiable,
             (0, false) => Status::Unknown,
             _ => Status::Unsatisfiable,
         };
-        let (answers, stats) = (answers.join(", "), stats.json());
-        write!(out, "{{\"status\": \"{status}\", \"complete\": {is_complete}, ")?;
-        writeln!(out, "\"puzzles\": [{answers}], \"stats\": {stats}}}")?;
+        write!(out, "{{\"status\": \"{status}\", \"complete\": {is_complete}, \"puzzles\": [")?;
+        out.write_all(&total.text)?;
+        writeln!(out, "], \"stats\": {}}}", stats.json())?;
     } else {
         write_stats(&stats, &mut out)?;
     }
     out.finish()?;
     if !is_complete {
-        report::notice(interrupt::cause(&budget));
+        report::notice(interrupt::cause(&options.budget));
         return Ok(Exit::Unfinished);
     }
-    Ok(Exit::of(tally.none + tally.multiple == 0))
+    Ok(Exit::of(total.none + total.multiple == 0))
 }
 
-impl Args {
+impl Worker for Answerer {
+    type Results = Answers;
+
+    fn work(&mut self, batch: &Batch, answers: &mut Answers) -> Result<(), (usize, Error)> {
+        let (question, json) = (self.question, self.json);
+        answers.text.reserve(82 * batch.lines.len());
+        let mut record = |found: &Solutions| {
+            let is_first = batch.offset + answers.puzzles == 0;
+            if json {
+                answers.text.extend(if is_first { "" } else { ", " }.bytes());
+                answers.text.extend(question.json(found, batch.lines[answers.puzzles]).bytes());
+            } else {
+                answers.text.extend(question.format.gap(usize::from(!is_first)).bytes());
+                question.write(found, &mut answers.text);
+            }
+            answers.puzzles += 1;
+            answers.none += usize::from(found.is_complete && found.count == 0);
+            answers.multiple += usize::from(question.unique && found.count > 1);
+            answers.unknown += usize::from(!found.is_complete);
+        };
+        let (puzzles, limit, budget) = (batch.boards(), question.wanted(), &self.budget);
+        let solved = match &mut self.solver {
+            Some(solver) => solver.solve_each(puzzles, limit, budget, record),
+            None => puzzles.iter().try_for_each(|puzzle| {
+                sat::solve(puzzle, limit, budget).map(|found| record(&found))
+            }),
+        };
+        answers.guesses =
+            self.solver.as_mut().map_or(0, |solver| std::mem::take(&mut solver.guesses));
+        solved.map_err(|error| (answers.puzzles, error))
+    }
+}
+
+impl Sink<Answers> for Printer {
+    fn take(&mut self, answers: Answers) -> Result<()> {
+        self.total.puzzles += answers.puzzles;
+        self.total.none += answers.none;
+        self.total.multiple += answers.multiple;
+        self.total.unknown += answers.unknown;
+        self.total.guesses += answers.guesses;
+        let target: &mut dyn Write = if self.json { &mut self.total.text } else { &mut self.out };
+        target.write_all(&answers.text)?;
+        Ok(target.flush()?)
+    }
+}
+
+impl Question {
     /// The number of solutions at which a search may stop.
     fn wanted(&self) -> u64 {
         let to_count = if self.count { self.limit } else { 1 };
         to_count.max(if self.unique { 2 } else { 1 })
     }
 
-    fn text(&self, found: &Solutions) -> String {
-        match (&found.first, found.is_complete) {
+    fn write(&self, found: &Solutions, text: &mut Vec<u8>) {
+        let words = match (&found.first, found.is_complete) {
             (Some(_), false) if self.count => format!("at least {}", found.count),
             (_, false) => "unknown".into(),
             _ if self.count && found.count >= self.wanted() => format!("{}+", self.limit),
             _ if self.count => found.count.to_string(),
             (None, _) => "none".into(),
             _ if found.count > 1 => "multiple".into(),
-            (Some(board), _) => self.format.text(board),
-        }
+            (Some(board), _) if self.format == Layout::Line => return board.write_line(text),
+            (Some(board), _) => return board.write_grid(text),
+        };
+        text.extend(words.bytes().chain([b'\n']));
     }
 
     fn json(&self, found: &Solutions, line: usize) -> String {
@@ -135,13 +200,17 @@ impl Args {
     }
 }
 
-impl Tally {
-    fn stats(&self) -> Stats {
+impl Answers {
+    fn stats(&self, engine: Engine) -> Result<Stats> {
         let mut stats = Stats::default();
-        stats.set("engine", "sat");
+        stats.set("engine", if engine == Engine::Sat { "sat" } else { "auto" });
+        if engine == Engine::Auto {
+            stats.set("instructions", simd::named_level()?.0);
+            stats.set("guesses", self.guesses);
+        }
         stats.set("puzzles", self.puzzles);
         stats.set("without_solution", self.none);
         stats.set("unfinished", self.unknown);
-        stats
+        Ok(stats)
     }
 }
