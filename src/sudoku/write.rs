@@ -9,7 +9,17 @@ impl Board {
     /// Appends the board as one line: a symbol a cell up to 25x25, and spaced numbers above that.
     pub(crate) fn write_line(&self, out: &mut Vec<u8>) {
         let symbols = self.symbols();
-        if self.size() < symbols.len() && self.check_range().is_ok() {
+        let highest =
+            usize::from(self.cells().iter().fold(0, |highest, &value| value.max(highest)));
+        if self.size() == 9 && highest <= 9 && self.alphabet() == Alphabet::Standard {
+            // Without a table, this vectorises.
+            out.extend(
+                self.cells()
+                    .iter()
+                    .map(|&value| if value == 0 { b'.' } else { b'0' + value as u8 }),
+            );
+            out.push(b'\n');
+        } else if self.size() < symbols.len() && highest <= self.size() {
             out.extend(self.cells().iter().map(|&value| symbols[usize::from(value)]));
             out.push(b'\n');
         } else {

@@ -7,8 +7,8 @@ import random
 
 from harness import ARCWISE, OUTPUT, WORK, cached, corpus, header, median, peer, row, run
 
-# Enough of each for a second or more of the peer's time.
-SETS = {"kaggle_1m_first10k.csv": 1_500_000, "17_clue.txt": 800_000, "top1465.txt": 200_000, "forum_hardest_1106.txt": 20_000}
+# Enough of each for a second or more of work.
+SETS = {"kaggle_1m_first10k.csv": 3_000_000, "17_clue.txt": 2_000_000, "top1465.txt": 400_000, "forum_hardest_1106.txt": 40_000}
 
 
 def permuted(path, count):

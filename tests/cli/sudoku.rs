@@ -103,3 +103,27 @@ fn bad_input_is_refused() {
         ("decode instances/sudoku4-first-row.csp -", "-1 -2 -3 -4 -5 -6 -7 -8 -9 -10 -11 -12"),
     ]));
 }
+
+#[test]
+fn threads_and_instruction_sets_give_the_same_lines_in_order() {
+    let puzzles = arcwise(&["sudoku", "puzzle", "-c", "700", "--seed", "1"], "").stdout;
+    let folder =
+        crate::common::Folder::with(&[("puzzles", &format!("{puzzles}11{}\n", ".".repeat(79)))]);
+    let solve = |threads: &str, level: &str| {
+        let mut command = crate::common::command(
+            folder.path(),
+            &["sudoku", "solve", "puzzles", "--unique", "-j", threads],
+        );
+        let output = command.env("ARCWISE_SIMD", level).output().unwrap();
+        (String::from_utf8(output.stdout).unwrap(), output.status.code().unwrap())
+    };
+    let (solutions, code) = solve("1", "portable");
+    assert_eq!((solutions.lines().nth(700), code), (Some("none"), 1));
+    for (puzzle, solution) in puzzles.lines().zip(solutions.lines()) {
+        assert!(
+            puzzle.bytes().zip(solution.bytes()).all(|(clue, digit)| clue == b'.' || clue == digit)
+        );
+    }
+    assert_eq!(solve("5", "auto"), (solutions, 1));
+    assert_eq!(solve("1", "abacus"), (String::new(), 2));
+}

@@ -52,6 +52,7 @@ struct Input {
 }
 
 struct Queue<R, S> {
+    /// Gone while a thread writes to it.
     sink: Option<S>,
     waiting: BTreeMap<usize, (R, Result<bool>)>,
     next: usize,
@@ -93,7 +94,9 @@ pub(super) fn run<W: Worker, S: Sink<W::Results>>(
     let mut threads: Vec<_> = workers.into_iter().map(spawn).collect();
     let mut spent_at: Option<Instant> = None;
     let mut queue = lock(&shared.queue);
-    while queue.end.is_none() && spent_at.is_none_or(|time| time.elapsed() < GRACE) {
+    while queue.sink.is_none()
+        || queue.end.is_none() && spent_at.is_none_or(|time| time.elapsed() < GRACE)
+    {
         let waited = shared.has_ended.wait_timeout(queue, Duration::from_millis(20));
         queue = waited.unwrap_or_else(PoisonError::into_inner).0;
         spent_at = spent_at.or_else(|| (budget.is_spent() && args.is_stream()).then(Instant::now));
@@ -117,8 +120,7 @@ impl<R: Default, S: Sink<R>> Shared<R, S> {
                 .and(more);
             let mut queue = lock(&self.queue);
             queue.waiting.insert(index, (results, more));
-            queue.deliver();
-            self.has_room.notify_all();
+            let queue = self.deliver(queue);
             let is_full =
                 |queue: &mut Queue<R, S>| queue.end.is_none() && queue.waiting.len() > AHEAD;
             if self.has_room.wait_while(queue, is_full).is_ok_and(|queue| queue.end.is_some()) {
@@ -126,19 +128,26 @@ impl<R: Default, S: Sink<R>> Shared<R, S> {
             }
         }
     }
-}
 
-impl<R, S: Sink<R>> Queue<R, S> {
-    fn deliver(&mut self) {
-        while let (None, Some(sink), Some((results, more))) =
-            (&self.end, &mut self.sink, self.waiting.remove(&self.next))
-        {
-            self.next += 1;
-            self.end = match sink.take(results).and(more) {
-                Ok(true) => None,
-                last => Some(last.map(drop)),
-            };
+    /// Passes on the results that are due, unless another thread is doing so. The lock is let go
+    /// meanwhile, so that a slow write holds up no other thread.
+    fn deliver<'a>(
+        &'a self,
+        mut queue: MutexGuard<'a, Queue<R, S>>,
+    ) -> MutexGuard<'a, Queue<R, S>> {
+        let Some(mut sink) = queue.sink.take() else { return queue };
+        while queue.end.is_none() {
+            let next = queue.next;
+            let Some((results, more)) = queue.waiting.remove(&next) else { break };
+            drop(queue);
+            let more = sink.take(results).and(more);
+            queue = lock(&self.queue);
+            queue.next += 1;
+            queue.end = (more != Ok(true)).then(|| more.map(drop));
+            self.has_room.notify_all();
         }
+        queue.sink = Some(sink);
+        queue
     }
 }
 

@@ -89,7 +89,7 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
         Ok(Answerer { question: args.question, json, budget: options.budget.clone(), solver })
     };
     let workers = (0..options.thread_count()).map(answerer).collect::<Result<_>>()?;
-    let batch_size = if args.engine == Engine::Sat { 1 } else { 2048 };
+    let batch_size = if args.engine == Engine::Sat { 1 } else { 768 };
     let printer = Printer { out: Output::stdout(), total: Answers::default(), json };
     let (Printer { mut out, total, .. }, is_all_read) =
         batches::run(&args.boards, &options.budget, batch_size, workers, printer)?;
