@@ -17,6 +17,7 @@ use std::time::{Duration, Instant};
 pub struct Budget {
     deadline: Option<Instant>,
     cancelled: Arc<AtomicBool>,
+    parent: Option<Arc<Self>>,
 }
 
 /// Work ended because its budget was spent.
@@ -34,6 +35,11 @@ impl Budget {
         Self { deadline: Instant::now().checked_add(timeout), ..Self::default() }
     }
 
+    /// A budget that ends with this one, and can also be cancelled alone, as when a race is won.
+    pub(crate) fn child(&self) -> Self {
+        Self { parent: Some(Arc::new(self.clone())), ..Self::default() }
+    }
+
     /// Stops all the work that shares this budget.
     pub fn cancel(&self) {
         self.cancelled.store(true, Ordering::Relaxed);
@@ -43,6 +49,7 @@ impl Budget {
     pub fn is_spent(&self) -> bool {
         self.cancelled.load(Ordering::Relaxed)
             || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+            || self.parent.as_ref().is_some_and(|parent| parent.is_spent())
     }
 
     pub(crate) fn check(&self) -> Result<(), Stopped> {

@@ -5,7 +5,7 @@
 
 use std::io::{self, Write};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use varisat::{ExtendFormula, ProofFormat, Solver};
 
 use crate::base::{Budget, Stopped};
@@ -25,11 +25,16 @@ pub(crate) struct Cdcl<'a> {
     buffer: Vec<varisat::Lit>,
 }
 
-struct Interrupter(Budget);
+/// Sees each few kilobytes of varisat's proof, which is a repeatable measure of its work. It may
+/// let another engine take a turn meanwhile, and it may stop the search for good.
+pub(crate) type Monitor<'a> = Box<dyn FnMut(&[u8]) -> Result<(), Stopped> + 'a>;
 
-impl Write for Interrupter {
+struct Interrupter<'a>(Budget, Monitor<'a>);
+
+impl Write for Interrupter<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.0.check().map(|()| bytes.len()).map_err(|Stopped| io::Error::other("stopped"))
+        let seen = self.0.check().and_then(|()| self.1(bytes));
+        seen.map(|()| bytes.len()).map_err(|Stopped| io::Error::other("stopped"))
     }
 
     fn flush(&mut self) -> io::Result<()> {
@@ -39,19 +44,41 @@ impl Write for Interrupter {
 
 /// A solution that gives every declared variable a value, or `None` if there is no solution.
 pub(crate) fn solve(cnf: &Cnf, budget: &Budget) -> Result<Option<Assignment>, Stopped> {
+    solve_monitored(cnf, budget, Box::new(|_| Ok(())))
+}
+
+/// The monitor sees binary DRAT, on the used variables as [`Cnf::compact`] numbers them.
+pub(crate) fn solve_monitored(
+    cnf: &Cnf,
+    budget: &Budget,
+    monitor: Monitor<'_>,
+) -> Result<Option<Assignment>, Stopped> {
     // DRAT is the cheaper format, but its writer panics on assumptions and on late clauses.
-    let mut cdcl = Cdcl::load(cnf, budget, ProofFormat::BinaryDrat)?;
+    let mut cdcl = Cdcl::load(cnf, budget, ProofFormat::BinaryDrat, monitor)?;
     Ok(cdcl.run()?.then(|| cdcl.model()))
 }
 
-impl Cdcl<'_> {
+impl<'a> Cdcl<'a> {
     pub(crate) fn new(cnf: &Cnf, budget: &Budget) -> Result<Self, Stopped> {
-        Self::load(cnf, budget, ProofFormat::Varisat)
+        Self::monitored(cnf, budget, Box::new(|_| Ok(())))
     }
 
-    fn load(cnf: &Cnf, budget: &Budget, format: ProofFormat) -> Result<Self, Stopped> {
+    pub(crate) fn monitored(
+        cnf: &Cnf,
+        budget: &Budget,
+        monitor: Monitor<'a>,
+    ) -> Result<Self, Stopped> {
+        Self::load(cnf, budget, ProofFormat::Varisat, monitor)
+    }
+
+    fn load(
+        cnf: &Cnf,
+        budget: &Budget,
+        format: ProofFormat,
+        monitor: Monitor<'a>,
+    ) -> Result<Self, Stopped> {
         let mut solver = Solver::new();
-        solver.write_proof(Interrupter(budget.clone()), format);
+        solver.write_proof(Interrupter(budget.clone(), monitor), format);
         let mut cdcl = Self {
             solver,
             renumbering: Renumbering::of(cnf.literals().iter().map(|lit| lit.var())),
@@ -91,6 +118,21 @@ impl Cdcl<'_> {
         self.translate(assumptions);
         self.solver.assume(&self.buffer);
         self.run()
+    }
+
+    /// Some of the assumptions that cannot all be true, or `None` if they can.
+    pub(crate) fn core(&mut self, assumptions: &[Lit]) -> Result<Option<Vec<Lit>>, Stopped> {
+        if self.solve(assumptions)? {
+            return Ok(None);
+        }
+        let blamed: FxHashSet<_> =
+            self.solver.failed_core().unwrap_or_default().iter().copied().collect();
+        let pairs = assumptions.iter().zip(&self.buffer);
+        let core: Vec<Lit> =
+            pairs.filter(|(_, lit)| blamed.contains(lit)).map(|(&lit, _)| lit).collect();
+        // varisat's verdicts are sound, but now and then it blames too few assumptions.
+        let is_confirmed = core.len() == assumptions.len() || !self.solve(&core)?;
+        Ok(Some(if is_confirmed { core } else { assumptions.to_vec() }))
     }
 
     fn run(&mut self) -> Result<bool, Stopped> {
@@ -156,6 +198,19 @@ mod tests {
         cdcl.add_clause(&literals(&[5]));
         assert_eq!(cdcl.solve(&literals(&[4])), Ok(true));
         assert_eq!(format!("{:?}", cdcl.model()), "{-1, 2, -3, 4, 5}");
+    }
+
+    #[test]
+    fn a_core_that_varisat_gets_wrong_is_not_passed_on() {
+        let mut cnf = cnf_of(&[&[8]]);
+        (1..=7).for_each(|number| cnf.push(literals(&[number, -number])));
+        let mut cdcl = Cdcl::new(&cnf, &Budget::unlimited()).unwrap();
+        assert_eq!(cdcl.solve(&literals(&[1, -8])), Ok(false));
+        cdcl.add_clause(&literals(&[-4, 1, -8]));
+        cdcl.add_clause(&literals(&[-2, -3]));
+        assert_eq!(cdcl.core(&[]), Ok(None));
+        let core = cdcl.core(&literals(&[2, 6, 3])).unwrap().unwrap();
+        assert!(literals(&[2, 3]).iter().all(|lit| core.contains(lit)), "{core:?}");
     }
 
     #[test]

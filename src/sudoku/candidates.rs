@@ -22,9 +22,8 @@ pub(super) struct Clauses {
 }
 
 impl<'a> Clues<'a> {
-    /// `None` if two clues clash, or one is out of range.
+    /// `None` if two clues clash. The clues must be in range.
     pub(super) fn of(puzzle: &'a Board) -> Option<Self> {
-        puzzle.check_range().ok()?;
         let mut clues = Self { puzzle, is_given: vec![false; 3 * puzzle.cells().len()] };
         for (cell, &value) in puzzle.cells().iter().enumerate().filter(|&(_, &value)| value != 0) {
             for slot in clues.slots(cell, value) {

@@ -47,6 +47,7 @@ impl Solver {
             match result.filter(|result| result.is_complete || budget.is_spent()) {
                 None => each(&general(puzzle, limit, budget)?),
                 Some(result) if result.count == 0 => {
+                    check_clues(puzzle)?;
                     each(&Solutions { is_complete: result.is_complete, ..Solutions::default() });
                 }
                 Some(result) => {
@@ -74,7 +75,12 @@ fn candidates(puzzle: &Board) -> Candidates {
     std::array::from_fn(|cell| MASKS[usize::from(cells[cell].min(10))])
 }
 
+fn check_clues(puzzle: &Board) -> Result<()> {
+    puzzle.check_range().map_err(|fault| Error::input(fault.to_string()))
+}
+
 fn general(puzzle: &Board, limit: u64, budget: &Budget) -> Result<Solutions> {
+    check_clues(puzzle)?;
     if budget.is_spent() {
         return Ok(Solutions::default());
     }

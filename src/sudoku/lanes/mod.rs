@@ -19,7 +19,7 @@ pub(crate) const ALL_DIGITS: u16 = 0x1FF;
 
 /// Guesses after which a puzzle is left to clause learning. The hardest known puzzles take a few
 /// thousand, but a sparse one can hide a contradiction that backtracking takes minutes to find.
-const PATIENCE: u32 = 50_000;
+const PATIENCE: u32 = 10_000;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Found {
