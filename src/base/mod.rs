@@ -1,5 +1,6 @@
 //! What every layer needs: input text, diagnostics, limits, budgets and randomness.
 
+mod buckets;
 mod budget;
 mod diagnostic;
 mod error;
@@ -11,6 +12,7 @@ mod stats;
 mod text;
 mod unpack;
 
+pub(crate) use buckets::Buckets;
 pub use budget::Budget;
 pub(crate) use budget::Stopped;
 pub use diagnostic::Diagnostic;

@@ -1,6 +1,7 @@
 //! Engines for Boolean problems, one technique in each file.
 
 pub(crate) mod cdcl;
+pub(crate) mod counter;
 mod enumerate;
 mod units;
 

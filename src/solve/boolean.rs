@@ -3,11 +3,9 @@
 use std::borrow::Cow;
 use std::ops::ControlFlow;
 
-use num_bigint::BigUint;
-
 use super::{Count, Options};
 use crate::base::{Stats, Stopped};
-use crate::boolean::{cdcl, enumerate};
+use crate::boolean::{cdcl, counter, enumerate};
 use crate::cnf::{Assignment, Cnf};
 use crate::encode::rank3_to_cnf;
 use crate::format::Csp;
@@ -39,12 +37,6 @@ pub(super) fn all(
 }
 
 pub(super) fn count(csp: &Csp, options: &Options) -> Count {
-    let (dense, _) = clauses(csp).compact();
-    let mut found = 0u64;
-    let finished = enumerate(&dense, &options.budget, &mut |_| {
-        found += 1;
-        ControlFlow::Continue(())
-    });
-    let number = BigUint::from(found) << (csp.variables() - dense.variables());
-    Count { number, is_exact: finished.is_ok(), stats: Stats::default() }
+    let (number, is_exact) = counter::count(&clauses(csp), &options.budget);
+    Count { number, is_exact, stats: Stats::default() }
 }
