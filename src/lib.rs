@@ -24,5 +24,6 @@ pub use cnf::{Assignment, Cnf, Lit, Var};
 pub use format::{BitOrder, Csp, Format, ReadOptions};
 pub use rank3::{Constraint, Instance, Position, Relation};
 pub use solve::{
-    Count, Engine, Options, Outcome, Status, Verified, count, solve, solve_all, verify,
+    Count, Engine, Explanation, Options, Outcome, Status, Verified, count, explain, solve,
+    solve_all, verify,
 };

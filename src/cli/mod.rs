@@ -3,6 +3,7 @@
 mod common;
 mod convert;
 mod count;
+mod explain;
 mod interrupt;
 mod output;
 mod relation;
@@ -33,6 +34,7 @@ enum Command {
     Solve(solve::Args),
     Verify(verify::Args),
     Count(count::Args),
+    Explain(explain::Args),
     Convert(convert::Args),
     Relation(relation::Args),
     Sudoku(sudoku::Args),
@@ -62,6 +64,7 @@ impl Command {
             Self::Solve(args) => solve::run(&args),
             Self::Verify(args) => verify::run(&args),
             Self::Count(args) => count::run(&args),
+            Self::Explain(args) => explain::run(&args),
             Self::Convert(args) => convert::run(&args),
             Self::Relation(args) => relation::run(&args),
             Self::Sudoku(args) => sudoku::run(&args),

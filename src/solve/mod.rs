@@ -1,12 +1,15 @@
 //! Chooses an engine, and lets no solution out until a verifier has passed it.
 
 mod boolean;
+mod explain;
 mod options;
 mod outcome;
 mod verified;
 
 use std::ops::ControlFlow;
 
+pub(crate) use explain::why_not;
+pub use explain::{Explanation, explain};
 pub use options::{Engine, Options};
 pub use outcome::{Count, Outcome, Status};
 pub use verified::{Verified, verify};

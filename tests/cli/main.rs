@@ -3,6 +3,7 @@
 mod common;
 mod convert;
 mod errors;
+mod explain;
 mod generate;
 mod layers;
 mod puzzle;

@@ -1,0 +1,143 @@
+//! `arcwise explain`
+
+use std::io::{self, Write};
+
+use serde_json::Value;
+
+use super::common::{ProblemArgs, SearchArgs, write_stats};
+use super::output::Output;
+use super::{Exit, interrupt};
+use crate::base::{Error, Result, Stats, counted, quoted};
+use crate::cnf::{Lit, Var};
+use crate::format::Csp;
+use crate::solve::{self, Explanation, Status};
+
+/// Name a minimal set of constraints that cannot hold together
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  arcwise explain instances/verify-short-lines.csp --why-not 'x1 = 1'"
+)]
+pub(super) struct Args {
+    /// Explain why no solution has these values, such as `x3 = 1`, `-3` or `1 -2`
+    #[arg(long, value_name = "VALUES", allow_hyphen_values = true)]
+    why_not: Vec<String>,
+    #[command(flatten)]
+    problem: ProblemArgs,
+    #[command(flatten)]
+    search: SearchArgs,
+}
+
+pub(super) fn run(args: &Args) -> Result<Exit> {
+    let given = args.why_not.iter().map(|text| values(text)).collect::<Result<Vec<_>>>()?.concat();
+    let options = args.search.options();
+    let csp = args.problem.read_within(&options.budget)?;
+    let explanation = match &csp {
+        Some(csp) => {
+            if let Some(lit) = given.iter().find(|lit| lit.var().index() >= csp.variables()) {
+                let (var, declared) = (lit.var(), counted(csp.variables(), "variable"));
+                let message = format!("--why-not names x{var}, but the problem has {declared}");
+                return Err(Error::input(message));
+            }
+            solve::why_not(csp, &given, &options)?
+        }
+        None => Explanation::default(),
+    };
+    let report = Report {
+        csp: csp.as_ref(),
+        file: args.problem.name(),
+        explanation: &explanation,
+        stats: args.search.shown(csp.as_ref(), explanation.stats.clone()),
+    };
+    let mut out = Output::stdout();
+    let printed = if args.search.json {
+        report.json(&mut out)
+    } else {
+        report.text(&given, interrupt::cause(&options.budget), &mut out)
+    };
+    match printed {
+        Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => return Err(cause.into()),
+        _ => out.finish()?,
+    }
+    if !explanation.is_complete() {
+        return Ok(Exit::Unfinished);
+    }
+    Ok(Exit::of(explanation.status() == Status::Satisfiable))
+}
+
+/// Reads values such as `x3 = 1, x4 != true and -5`. A list may end in 0, as in DIMACS.
+fn values(text: &str) -> Result<Vec<Lit>> {
+    let fault = || {
+        let expected = "expected values such as `x3 = 1`, `-3` or `1 -2`";
+        Error::input(format!("cannot read --why-not {}: {expected}", quoted(text)))
+    };
+    let spaced = text.replace("==", "=").replace("!=", "≠").replace(',', " ");
+    let spaced = spaced.replace('=', " = ").replace('≠', " ≠ ");
+    let words: Vec<&str> = spaced.split_whitespace().filter(|&word| word != "and").collect();
+    let (mut rest, mut literals) = (&words[..], Vec::new());
+    while !matches!(rest, [] | ["0"]) {
+        let (name, value, length) = match *rest {
+            [name, sign @ ("=" | "≠"), "1" | "true", ..] => (name, sign == "=", 3),
+            [name, sign @ ("=" | "≠"), "0" | "false", ..] => (name, sign != "=", 3),
+            _ => rest[0].strip_prefix(['-', '!']).map_or((rest[0], true, 1), |n| (n, false, 1)),
+        };
+        let number = name.strip_prefix('x').unwrap_or(name).parse().ok();
+        literals.push(number.and_then(Var::new).ok_or_else(fault)?.lit(value));
+        rest = &rest[length..];
+    }
+    if literals.is_empty() { Err(fault()) } else { Ok(literals) }
+}
+
+struct Report<'a> {
+    /// `None` if time ran out while it was being read.
+    csp: Option<&'a Csp>,
+    file: String,
+    explanation: &'a Explanation,
+    stats: Stats,
+}
+
+impl Report<'_> {
+    /// The line and the text of each constraint in the conflict.
+    fn constraints(&self) -> impl Iterator<Item = (usize, String)> {
+        let conflict = self.explanation.conflict().unwrap_or_default();
+        conflict.iter().filter_map(|&index| self.csp.map(|c| (c.line(index), c.describe(index))))
+    }
+
+    fn text(&self, given: &[Lit], cause: &str, out: &mut dyn Write) -> io::Result<()> {
+        let shown = |lit: &Lit| format!("x{} = {}", lit.var(), u8::from(lit.is_positive()));
+        let values = given.iter().map(shown).collect::<Vec<_>>().join(", ");
+        let with = if given.is_empty() { String::new() } else { format!(" with {values}") };
+        writeln!(out, "s {}", self.explanation.status())?;
+        if let Some(solution) = self.explanation.solution() {
+            writeln!(out, "c there is a solution{with}")?;
+            solution.write(out)?;
+        } else if let Some(conflict) = self.explanation.conflict() {
+            match conflict.len() {
+                0 => writeln!(out, "c the values contradict each other: {values}"),
+                1 => writeln!(out, "c this constraint cannot hold{with}:"),
+                size => writeln!(out, "c these {size} constraints cannot hold together{with}:"),
+            }?;
+            for (line, text) in self.constraints() {
+                writeln!(out, "{}:{line}: {text}", self.file)?;
+            }
+            if !self.explanation.is_complete() {
+                writeln!(out, "c {cause}: the set may not be minimal")?;
+            }
+        } else {
+            writeln!(out, "c {cause}")?;
+        }
+        write_stats(&self.stats, out)
+    }
+
+    fn json(&self, out: &mut dyn Write) -> io::Result<()> {
+        let (status, complete) = (self.explanation.status(), self.explanation.is_complete());
+        write!(out, "{{\"status\": \"{status}\", \"complete\": {complete}, \"conflict\": [")?;
+        let file = Value::from(self.file.as_str()).to_string();
+        for (place, (line, text)) in self.constraints().enumerate() {
+            let (comma, text) = (if place == 0 { "" } else { ", " }, Value::from(text));
+            write!(out, "{comma}{{\"file\": {file}, \"line\": {line}, \"constraint\": {text}}}")?;
+        }
+        write!(out, "], \"solutions\": [")?;
+        self.explanation.solution().map(|solution| solution.write_json(out)).transpose()?;
+        writeln!(out, "], \"stats\": {}}}", self.stats.json())
+    }
+}

@@ -1,0 +1,50 @@
+use insta::assert_snapshot;
+
+use crate::common::{Folder, arcwise, command};
+
+const CHAIN: &str = "p cnf 4 5\n-2 3 0\n3 4 0\n-1 2 0\nc the facts\n1 0\n-3 0\n";
+const ODD_CYCLE: &str = "102: 1 2 0\n22: 3 4 5 0\n102: 2 3 0\n102: 1 3 0\n";
+const ONE_IN_THREE: &str = "22: 1 2 3 0\n238: 3 4 0\n";
+
+fn transcript(runs: &[(&str, &[&str])]) -> String {
+    let show = |&(text, flags): &(&str, &[&str])| {
+        let args = [&["explain", "-", "-j", "1"], flags].concat();
+        format!("$ {}\n{}", args.join(" "), arcwise(&args, text))
+    };
+    runs.iter().map(show).collect::<Vec<_>>().join("\n")
+}
+
+#[test]
+fn conflicts_and_solutions() {
+    assert_snapshot!(transcript(&[
+        (CHAIN, &[]),
+        (CHAIN, &["--json"]),
+        (ODD_CYCLE, &[]),
+        ("p cnf 1 2\n1 0\n0\n", &[]),
+        ("170: 1 0\n", &[]),
+        ("170: 1 0\n", &["--json"]),
+    ]));
+}
+
+#[test]
+fn why_not() {
+    assert_snapshot!(transcript(&[
+        (ONE_IN_THREE, &["--why-not", "x1 = 1, x4=false"]),
+        (ONE_IN_THREE, &["--why-not", "-3", "--why-not", "x4 != 1"]),
+        (ONE_IN_THREE, &["--why-not", "-3 2 0"]),
+        (ONE_IN_THREE, &["--why-not", "1 -1"]),
+        (ONE_IN_THREE, &["--why-not", "x5"]),
+        (ONE_IN_THREE, &["--why-not", "x1 = 2"]),
+        (ONE_IN_THREE, &["--why-not", ""]),
+    ]));
+}
+
+#[test]
+fn a_timeout_before_the_verdict_blames_nothing() {
+    let folder = Folder::with(&[]);
+    let mut child = command(folder.path(), &["explain", "-", "--timeout", "0.05"]).spawn().unwrap();
+    let _open_pipe = child.stdin.take();
+    let output = child.wait_with_output().unwrap();
+    assert_eq!(output.stdout, b"s UNKNOWN\nc timed out\n");
+    assert_eq!(output.status.code(), Some(3));
+}
