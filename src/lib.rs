@@ -25,5 +25,5 @@ pub use format::{BitOrder, Csp, Format, ReadOptions};
 pub use rank3::{Constraint, Instance, Position, Relation};
 pub use solve::{
     Count, Engine, Explanation, Options, Outcome, Status, Verified, count, explain, solve,
-    solve_all, verify,
+    solve_all, solve_reporting, verify,
 };

@@ -1,7 +1,7 @@
 //! The budget that stops a search.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 /// Says when work must stop: at a deadline, or when any clone is cancelled.
@@ -18,6 +18,8 @@ pub struct Budget {
     deadline: Option<Instant>,
     cancelled: Arc<AtomicBool>,
     parent: Option<Arc<Self>>,
+    /// How many more times it may be asked.
+    ration: Option<Arc<AtomicU64>>,
 }
 
 /// Work ended because its budget was spent.
@@ -40,6 +42,11 @@ impl Budget {
         Self { parent: Some(Arc::new(self.clone())), ..Self::default() }
     }
 
+    /// A child that also ends after this many checks, which unlike time repeats from run to run.
+    pub(crate) fn rationed(&self, checks: u64) -> Self {
+        Self { ration: Some(Arc::new(checks.into())), ..self.child() }
+    }
+
     /// Stops all the work that shares this budget.
     pub fn cancel(&self) {
         self.cancelled.store(true, Ordering::Relaxed);
@@ -50,6 +57,10 @@ impl Budget {
         self.cancelled.load(Ordering::Relaxed)
             || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
             || self.parent.as_ref().is_some_and(|parent| parent.is_spent())
+            || self.ration.as_ref().is_some_and(|left| {
+                left.fetch_update(Ordering::Relaxed, Ordering::Relaxed, |n| n.checked_sub(1))
+                    .is_err()
+            })
     }
 
     pub(crate) fn check(&self) -> Result<(), Stopped> {

@@ -3,6 +3,7 @@
 pub(crate) mod cdcl;
 pub(crate) mod counter;
 mod enumerate;
+pub(crate) mod max;
 mod units;
 
 pub(crate) use enumerate::enumerate;

@@ -23,6 +23,9 @@ pub(super) struct Args {
     /// Print at most N solutions
     #[arg(short = 'n', value_name = "N", value_parser = clap::value_parser!(u64).range(1..), allow_negative_numbers = true)]
     limit: Option<u64>,
+    /// Satisfy the greatest weight, instead of every constraint
+    #[arg(long, conflicts_with_all = ["all", "limit"])]
+    max: bool,
     /// The engines that may answer
     #[arg(long, default_value = "auto")]
     engine: EngineName,
@@ -44,7 +47,7 @@ enum EngineName {
 }
 
 pub(super) fn run(args: &Args) -> Result<Exit> {
-    let options = args.search.options().engine(match args.engine {
+    let options = args.search.options().max(args.max).engine(match args.engine {
         EngineName::Auto => Engine::Auto,
         EngineName::Sat => Engine::Sat,
     });
@@ -69,7 +72,13 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
 fn search(csp: &Csp, args: &Args, options: &Options, printer: &mut Printer) -> Result<Outcome> {
     let limit = args.limit.unwrap_or(if args.all { u64::MAX } else { 1 });
     if limit == 1 {
-        let outcome = solve::solve(csp, options)?;
+        let mut written = Ok(());
+        let outcome = solve::solve_reporting(csp, options, &mut |better| {
+            if written.is_ok() {
+                written = printer.better(better).inspect_err(|_| options.budget.cancel());
+            }
+        })?;
+        written?;
         outcome
             .solution()
             .map(|solution| printer.solution(outcome.status(), solution))
@@ -106,6 +115,14 @@ impl Printer {
         }
     }
 
+    fn better(&mut self, solution: &Verified) -> io::Result<()> {
+        if let (Some(objective), false) = (solution.objective(), self.json) {
+            writeln!(self.out, "o {objective}")?;
+            self.out.flush()?;
+        }
+        Ok(())
+    }
+
     fn solution(&mut self, status: Status, solution: &Verified) -> io::Result<()> {
         match (self.printed, self.json) {
             (0, _) => self.begin(status)?,
@@ -127,15 +144,18 @@ impl Printer {
             self.begin(outcome.status())?;
         }
         if self.json {
-            writeln!(
-                self.out,
-                "], \"complete\": {}, \"stats\": {}}}",
-                outcome.is_complete(),
-                stats.json()
-            )?;
+            write!(self.out, "], \"complete\": {}", outcome.is_complete())?;
+            for (name, value) in [("objective", outcome.objective()), ("bound", outcome.bound())] {
+                value.map(|value| write!(self.out, ", \"{name}\": {value}")).transpose()?;
+            }
+            writeln!(self.out, ", \"stats\": {}}}", stats.json())?;
         } else {
             if !outcome.is_complete() {
-                let rest = if self.printed > 0 { ": there may be more solutions" } else { "" };
+                let rest = match outcome.bound() {
+                    Some(bound) => format!(": no solution is better than {bound}"),
+                    None if self.printed > 0 => ": there may be more solutions".into(),
+                    None => String::new(),
+                };
                 writeln!(self.out, "c {cause}{rest}")?;
             }
             write_stats(stats, &mut self.out)?;

@@ -28,6 +28,9 @@ pub(super) struct Args {
     /// Allow missing values; the answer may then be `unknown`, with what is left of the problem
     #[arg(long, help_heading = None)]
     partial: bool,
+    /// Take the constraints as wishes: list the broken ones, and give the satisfied weight
+    #[arg(long, conflicts_with = "partial", help_heading = None)]
+    max: bool,
 }
 
 pub(super) fn run(args: &Args) -> Result<Exit> {
@@ -35,8 +38,10 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
     let mut source = open(&args.assignment)?;
     let csp = args.problem.read()?;
     let assignments = format::assignment::read(&mut source, csp.variables(), args.partial)?;
-    let verdicts: Vec<Option<bool>> =
-        assignments.iter().map(|a| conjunction(verdicts(&csp, a))).collect();
+    let verdicts: Vec<Option<bool>> = assignments
+        .iter()
+        .map(|a| if args.max { Some(true) } else { conjunction(verdicts(&csp, a)) })
+        .collect();
     let verdict = conjunction(verdicts.iter().copied());
     let mut out = Output::stdout();
     match print(args, &csp, &assignments, &verdicts, &mut out) {
@@ -55,16 +60,19 @@ fn print(
 ) -> io::Result<()> {
     writeln!(out, "{}", word(conjunction(verdicts.iter().copied())))?;
     for (index, (assignment, &verdict)) in assignments.iter().zip(verdicts).enumerate() {
-        if verdict == Some(true) && !args.trace {
+        if verdict == Some(true) && !args.trace && !args.max {
             continue;
         }
         if assignments.len() > 1 {
             writeln!(out, "c solution {} of {}: {}", index + 1, assignments.len(), word(verdict))?;
         }
         let report = Report { csp, file: &args.problem.name(), assignment };
-        report.violations(out)?;
+        report.violations(args.max, out)?;
         if args.trace {
             report.trace(out)?;
+        }
+        if args.max {
+            report.weight(out)?;
         }
         if verdict.is_none() {
             report.residue(out)?;
@@ -119,16 +127,28 @@ impl Report<'_> {
         scope.into_iter().filter_map(|var| Some(var.lit(self.assignment.value(var)?))).collect()
     }
 
-    fn violations(&self, out: &mut dyn Write) -> io::Result<()> {
+    fn weight(&self, out: &mut dyn Write) -> io::Result<()> {
+        let (mut satisfied, mut total) = (0, 0);
+        for (index, verdict) in verdicts(self.csp, self.assignment).enumerate() {
+            total += self.csp.weight(index);
+            satisfied += if verdict == Some(true) { self.csp.weight(index) } else { 0 };
+        }
+        writeln!(out, "c satisfied weight: {satisfied} of {total}")
+    }
+
+    fn violations(&self, is_weighed: bool, out: &mut dyn Write) -> io::Result<()> {
         for (index, _) in
             verdicts(self.csp, self.assignment).enumerate().filter(|(_, v)| *v == Some(false))
         {
             let values: Vec<String> = self.values(index).into_iter().map(shown).collect();
-            let cause = if values.is_empty() {
+            let mut cause = if values.is_empty() {
                 "never holds".into()
             } else {
                 format!("is violated by {}", values.join(" "))
             };
+            if is_weighed {
+                cause += &format!(" (weight {})", self.csp.weight(index));
+            }
             writeln!(
                 out,
                 "{}:{}: {} {cause}",

@@ -106,6 +106,14 @@ impl Csp {
         }
     }
 
+    /// What a constraint is worth as a wish. A clause is worth 1.
+    pub(crate) fn weight(&self, index: usize) -> u64 {
+        match self {
+            Self::Rank3(instance) => instance.weight(index),
+            Self::Cnf(_) => 1,
+        }
+    }
+
     /// A constraint as its file would write it.
     pub(crate) fn describe(&self, index: usize) -> String {
         match self {

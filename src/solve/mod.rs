@@ -2,6 +2,7 @@
 
 mod boolean;
 mod explain;
+mod max;
 mod options;
 mod outcome;
 mod verified;
@@ -29,6 +30,29 @@ use crate::format::Csp;
 /// # Ok::<(), arcwise::Error>(())
 /// ```
 pub fn solve(csp: &Csp, options: &Options) -> Result<Outcome> {
+    solve_reporting(csp, options, &mut |_| ())
+}
+
+/// Like [`solve`], but when optimising it calls `on_better` with each better solution.
+///
+/// ```
+/// use arcwise::{Csp, Options, Status, solve_reporting};
+///
+/// let csp: Csp = "170 5: 1 0\n85 3: 1 0".parse()?;
+/// let mut last = None;
+/// let options = Options::default().max(true);
+/// let outcome = solve_reporting(&csp, &options, &mut |better| last = better.objective())?;
+/// assert_eq!((outcome.status(), outcome.bound(), last), (Status::Optimum, Some(5), Some(5)));
+/// # Ok::<(), arcwise::Error>(())
+/// ```
+pub fn solve_reporting(
+    csp: &Csp,
+    options: &Options,
+    on_better: &mut dyn FnMut(&Verified),
+) -> Result<Outcome> {
+    if options.max {
+        return max::solve(csp, options, on_better);
+    }
     let mut stats = Stats::default();
     let (solution, is_complete) = match boolean::first(csp, options, &mut stats) {
         Ok(found) => (found.map(|assignment| Verified::check(csp, assignment)).transpose()?, true),

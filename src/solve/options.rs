@@ -19,6 +19,7 @@ pub struct Options {
     pub(crate) budget: Budget,
     pub(crate) engine: Engine,
     pub(crate) seed: u64,
+    pub(crate) max: bool,
     /// 0 for one on each core.
     threads: usize,
 }
@@ -35,6 +36,13 @@ impl Options {
     #[must_use]
     pub fn engine(mut self, engine: Engine) -> Self {
         self.engine = engine;
+        self
+    }
+
+    /// Makes [`solve`](super::solve) treat the constraints as wishes, and satisfy the greatest weight.
+    #[must_use]
+    pub fn max(mut self, max: bool) -> Self {
+        self.max = max;
         self
     }
 

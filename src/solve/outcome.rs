@@ -13,6 +13,8 @@ use crate::base::Stats;
 pub enum Status {
     /// There is a solution.
     Satisfiable,
+    /// There is a solution, and it is proved that none is better.
+    Optimum,
     /// There is none.
     Unsatisfiable,
     /// The search stopped before it could tell.
@@ -23,6 +25,7 @@ impl fmt::Display for Status {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {
             Self::Satisfiable => "SATISFIABLE",
+            Self::Optimum => "OPTIMUM FOUND",
             Self::Unsatisfiable => "UNSATISFIABLE",
             Self::Unknown => "UNKNOWN",
         })
@@ -34,17 +37,35 @@ impl fmt::Display for Status {
 pub struct Outcome {
     solution: Option<Verified>,
     is_complete: bool,
+    bound: Option<i64>,
     pub(crate) stats: Stats,
 }
 
 impl Outcome {
     pub(crate) fn new(solution: Option<Verified>, is_complete: bool, stats: Stats) -> Self {
-        Self { solution, is_complete, stats }
+        Self { solution, is_complete, bound: None, stats }
+    }
+
+    /// The best solution found, and a value that none can beat.
+    pub(crate) fn optimised(best: Verified, bound: i64, stats: Stats) -> Self {
+        let is_complete = best.objective() == Some(bound);
+        Self { bound: Some(bound), ..Self::new(Some(best), is_complete, stats) }
+    }
+
+    /// When optimising, the value of the best solution found.
+    pub fn objective(&self) -> Option<i64> {
+        self.solution.as_ref()?.objective()
+    }
+
+    /// When optimising, a value that no solution can beat.
+    pub fn bound(&self) -> Option<i64> {
+        self.bound
     }
 
     /// The verdict.
     pub fn status(&self) -> Status {
         match (&self.solution, self.is_complete) {
+            (Some(_), true) if self.bound.is_some() => Status::Optimum,
             (Some(_), _) => Status::Satisfiable,
             (None, true) => Status::Unsatisfiable,
             (None, false) => Status::Unknown,

@@ -9,7 +9,10 @@ use crate::format::{self, Csp};
 
 /// A solution that has been checked against the problem as it was read. It is displayed as `solve` prints it.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Verified(Assignment);
+pub struct Verified {
+    assignment: Assignment,
+    objective: Option<i64>,
+}
 
 /// Checks that an assignment gives a value to every variable and satisfies every constraint. It
 /// stops at the first fault.
@@ -28,7 +31,7 @@ pub fn verify(csp: &Csp, assignment: Assignment) -> Option<Verified> {
             Csp::Rank3(instance) => instance.is_satisfied_by(&assignment),
             Csp::Cnf(cnf) => cnf.is_satisfied_by(&assignment),
         };
-    holds.then_some(Verified(assignment))
+    holds.then_some(Verified { assignment, objective: None })
 }
 
 impl Verified {
@@ -38,17 +41,38 @@ impl Verified {
             .ok_or_else(|| Error::internal("an engine's solution failed verification"))
     }
 
+    /// Takes the constraints as wishes, and adds up the weight of those that hold.
+    pub(super) fn weigh(csp: &Csp, assignment: Assignment) -> Result<Self> {
+        if assignment.missing(csp.variables()).next().is_some() {
+            return Err(Error::internal("an engine's solution lacks a value"));
+        }
+        let holds = |&index: &usize| match csp {
+            Csp::Rank3(instance) => {
+                instance.constraints()[index].verdict(&assignment) == Some(true)
+            }
+            Csp::Cnf(cnf) => cnf.verdict(index, &assignment) == Some(true),
+        };
+        let weight: u64 = (0..csp.constraints()).filter(holds).map(|i| csp.weight(i)).sum();
+        let objective = i64::try_from(weight).map_err(Error::internal)?;
+        Ok(Self { assignment, objective: Some(objective) })
+    }
+
+    /// When optimising, the solution's value as the verifier computed it.
+    pub fn objective(&self) -> Option<i64> {
+        self.objective
+    }
+
     /// The values, if the problem is Boolean.
     pub fn assignment(&self) -> Option<&Assignment> {
-        Some(&self.0)
+        Some(&self.assignment)
     }
 
     pub(crate) fn write(&self, out: &mut dyn Write) -> io::Result<()> {
-        format::assignment::write(&self.0, out)
+        format::assignment::write(&self.assignment, out)
     }
 
     pub(crate) fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
-        format::assignment::write_json(&self.0, out)
+        format::assignment::write_json(&self.assignment, out)
     }
 }
 

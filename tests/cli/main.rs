@@ -6,6 +6,7 @@ mod errors;
 mod explain;
 mod generate;
 mod layers;
+mod max;
 mod puzzle;
 mod relation;
 mod solve;
