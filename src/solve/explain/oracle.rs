@@ -10,7 +10,7 @@ use std::rc::Rc;
 use super::minimise::{Answer, Oracle};
 use super::rules::Rules;
 use super::{chain, rotation};
-use crate::base::{Stats, Stopped};
+use crate::base::{Random, Stats, Stopped};
 use crate::boolean::cdcl::Cdcl;
 use crate::cnf::{Assignment, Cnf, Lit, Var};
 use crate::format::Csp;
@@ -80,7 +80,11 @@ impl<'a> BooleanOracle<'a> {
         for &rule in &needed[std::mem::replace(&mut solver.fixed, needed.len())..] {
             solver.cdcl.add_clause(&[selector(rules, rule)]);
         }
-        let assumptions: Vec<Lit> = candidates.iter().map(|&rule| selector(rules, rule)).collect();
+        let mut assumptions: Vec<Lit> =
+            candidates.iter().map(|&rule| selector(rules, rule)).collect();
+        // In the order of a long chain, they would walk the watch of its learnt clause one literal
+        // at a time, which takes quadratic time and cannot be interrupted.
+        Random::new(self.options.seed).shuffle(&mut assumptions);
         let answer = match solver.cdcl.core(&assumptions)? {
             Some(core) => Answer::Unsatisfiable(Some(
                 core.iter().map(|lit| lit.var().index() - rules.variables()).collect(),
