@@ -38,38 +38,53 @@ pub(crate) fn enumerate(
     budget: &Budget,
     each: &mut dyn FnMut(&Assignment) -> ControlFlow<()>,
 ) -> Result<(), Stopped> {
-    enumerate_with(cnf, budget, PATIENCE, each)
+    enumerate_from(cnf, &Assignment::new(), budget, each)
+}
+
+/// Tries the values of `first` first, so if that is a solution the search goes straight to it.
+pub(super) fn enumerate_from(
+    cnf: &Cnf,
+    first: &Assignment,
+    budget: &Budget,
+    each: &mut dyn FnMut(&Assignment) -> ControlFlow<()>,
+) -> Result<(), Stopped> {
+    enumerate_with(cnf, first, budget, PATIENCE, each)
+}
+
+/// Adds 1 to these variables, read as a binary number. It returns false when they are all false again.
+pub(super) fn count_up(assignment: &mut Assignment, mut digits: impl Iterator<Item = Var>) -> bool {
+    digits.any(|var| {
+        let was_false = !assignment.is_true(var.lit(true));
+        assignment.set(var.lit(was_false));
+        was_false
+    })
 }
 
 fn enumerate_with(
     cnf: &Cnf,
+    first: &Assignment,
     budget: &Budget,
     patience: usize,
     each: &mut dyn FnMut(&Assignment) -> ControlFlow<()>,
 ) -> Result<(), Stopped> {
     let (dense, renumbering) = cnf.compact();
     let Some(units) = Units::new(&dense) else { return Ok(()) };
-    let guide = Assignment::new();
+    let guide = Assignment::from_values(
+        renumbering.originals().iter().map(|var| first.is_true(var.lit(true))),
+    );
     let mut search =
         Search { cnf: &dense, budget, units, decisions: Vec::new(), guide, oracle: None, patience };
     let mut solution = Assignment::all_false(cnf.variables());
     let mut is_consistent = true;
     while search.find_solution(is_consistent)? {
         search.units.trail().iter().for_each(|&lit| solution.set(renumbering.original(lit)));
-        // The variables that no clause uses count up in binary, until they are all false again.
         loop {
             if each(&solution).is_break() {
                 return Ok(());
             }
             budget.check()?;
-            let mut unused =
-                Var::all(cnf.variables()).filter(|&var| renumbering.dense(var).is_none());
-            let carried_out = unused.all(|var| {
-                let was_true = solution.is_true(var.lit(true));
-                solution.set(var.lit(!was_true));
-                was_true
-            });
-            if carried_out {
+            let unused = Var::all(cnf.variables()).filter(|&var| renumbering.dense(var).is_none());
+            if !count_up(&mut solution, unused) {
                 break;
             }
         }
@@ -148,8 +163,14 @@ mod tests {
                 assert!(found.insert(solution.clone()));
                 ControlFlow::Continue(())
             };
-            enumerate_with(&cnf, &Budget::unlimited(), [0, 1, PATIENCE][round % 3], &mut each)
-                .unwrap();
+            enumerate_with(
+                &cnf,
+                &Assignment::new(),
+                &Budget::unlimited(),
+                [0, 1, PATIENCE][round % 3],
+                &mut each,
+            )
+            .unwrap();
             assert_eq!(found, cnf_solutions(&cnf).into_iter().collect());
         }
     }

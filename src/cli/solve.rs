@@ -2,13 +2,14 @@
 
 use std::io::{self, Write};
 use std::ops::ControlFlow;
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use clap::ValueEnum;
 
 use super::common::{ProblemArgs, SearchArgs, write_stats};
 use super::output::Output;
-use super::{Exit, interrupt};
+use super::{Exit, interrupt, report};
 use crate::base::{Result, Stats};
 use crate::format::Csp;
 use crate::solve::{self, Engine, Options, Outcome, Status, Verified};
@@ -24,11 +25,17 @@ pub(super) struct Args {
     #[arg(short = 'n', value_name = "N", value_parser = clap::value_parser!(u64).range(1..), allow_negative_numbers = true)]
     limit: Option<u64>,
     /// Satisfy the greatest weight, instead of every constraint
-    #[arg(long, conflicts_with_all = ["all", "limit"])]
+    #[arg(long, conflicts_with_all = ["all", "limit", "proof", "check"])]
     max: bool,
     /// The engines that may answer
     #[arg(long, default_value = "auto")]
     engine: EngineName,
+    /// If there is no solution, write a DRAT proof of that, against `convert --to cnf`
+    #[arg(long, value_name = "OUT")]
+    proof: Option<PathBuf>,
+    /// Certify that there is no solution before saying so
+    #[arg(long)]
+    check: bool,
     /// Exit with 10 for satisfiable, 20 for unsatisfiable and 0 for unknown
     #[arg(long)]
     sat_exit_codes: bool,
@@ -51,6 +58,8 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
         EngineName::Auto => Engine::Auto,
         EngineName::Sat => Engine::Sat,
     });
+    let options = options.check(args.check).proof(args.proof.is_some());
+    let proof_file = args.proof.as_deref().map(Output::create).transpose()?;
     let csp = args.problem.read_within(&options.budget)?;
     let mut printer =
         Printer { out: Output::stdout(), json: args.search.json, printed: 0, flushed: None };
@@ -58,6 +67,13 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
         Some(csp) => search(csp, args, &options, &mut printer)?,
         None => Outcome::new(None, false, Stats::default()),
     };
+    match (proof_file, outcome.status()) {
+        (Some(mut file), Status::Unsatisfiable) => {
+            outcome.write_proof(&mut file).and_then(|()| file.finish())?
+        }
+        (Some(_), _) => report::notice("no proof is written, since the problem was not refuted"),
+        (None, _) => {}
+    }
     let stats = args.search.shown(csp.as_ref(), outcome.stats.clone());
     printer.end(&outcome, &stats, interrupt::cause(&options.budget))?;
     Ok(match (args.sat_exit_codes, outcome.status()) {
@@ -158,6 +174,10 @@ impl Printer {
                 };
                 writeln!(self.out, "c {cause}{rest}")?;
             }
+            outcome
+                .certified
+                .iter()
+                .try_for_each(|what| writeln!(self.out, "c certified by {what}"))?;
             write_stats(stats, &mut self.out)?;
         }
         self.out.finish()

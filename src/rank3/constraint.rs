@@ -104,6 +104,25 @@ impl Constraint {
         Self { relation, ..self }
     }
 
+    /// The same relation on other variables.
+    #[inline]
+    pub(crate) fn renamed(mut self, name: impl Fn(Var) -> Var) -> Self {
+        self.scope[3 - usize::from(self.arity)..].iter_mut().for_each(|var| *var = name(*var));
+        self
+    }
+
+    /// The same constraint with its variables in increasing order.
+    #[inline]
+    pub(crate) fn sorted(mut self) -> Self {
+        for place in [0, 1, 0] {
+            if place + usize::from(self.arity) >= 3 && self.scope[place] > self.scope[place + 1] {
+                self.scope.swap(place, place + 1);
+                self.relation = self.relation.swap(Position::ALL[place], Position::ALL[place + 1]);
+            }
+        }
+        self
+    }
+
     /// The same constraint on distinct variables, each of which matters.
     #[inline]
     pub(crate) fn simplified(self) -> Self {

@@ -146,6 +146,12 @@ impl Relation {
         Self(when_true | when_false)
     }
 
+    /// Whether the other positions leave this one at most one value, as a gate's inputs do its output.
+    #[inline]
+    pub(crate) const fn determines(self, position: Position) -> bool {
+        position.flip(self.0) & self.0 == 0
+    }
+
     /// Whether it is R0 or R255.
     pub(crate) const fn is_constant(self) -> bool {
         self.0 == 0 || self.0 == 255

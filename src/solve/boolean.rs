@@ -1,29 +1,63 @@
 //! Runs the Boolean engines on a rank-3 instance or a CNF.
 
-use std::borrow::Cow;
 use std::ops::ControlFlow;
 
-use super::{Count, Options};
-use crate::base::{Stats, Stopped};
-use crate::boolean::{cdcl, counter, enumerate};
-use crate::cnf::{Assignment, Cnf};
-use crate::encode::rank3_to_cnf;
+use super::{Count, Engine, Options, Outcome, Verified};
+use crate::base::{Result, Stats, Stopped};
+use crate::boolean::{self, Evidence, Input, Proof, Settings};
+use crate::cnf::Assignment;
 use crate::format::Csp;
 
-fn clauses(csp: &Csp) -> Cow<'_, Cnf> {
+fn input(csp: &Csp) -> Input<'_> {
     match csp {
-        Csp::Rank3(instance) => Cow::Owned(rank3_to_cnf(instance)),
-        Csp::Cnf(cnf) => Cow::Borrowed(cnf),
+        Csp::Rank3(instance) => Input::Rank3(instance),
+        Csp::Cnf(cnf) => Input::Cnf(cnf),
     }
 }
 
+fn settings(options: &Options) -> Settings {
+    Settings { budget: options.budget.clone(), threads: options.thread_count(), seed: options.seed }
+}
+
+fn decide(
+    csp: &Csp,
+    options: &Options,
+    proof: &mut Proof,
+    stats: &mut Stats,
+) -> Result<Option<Assignment>, Stopped> {
+    if options.engine == Engine::Sat {
+        stats.set("engine", "varisat");
+        return boolean::solve_by_varisat(input(csp), &settings(options), proof);
+    }
+    boolean::solve(input(csp), &settings(options), proof, stats)
+}
+
+/// A solution that is not yet verified, or a "no" that is not certified.
 pub(super) fn first(
     csp: &Csp,
     options: &Options,
     stats: &mut Stats,
 ) -> Result<Option<Assignment>, Stopped> {
-    stats.set("engine", "varisat");
-    cdcl::solve(&clauses(csp), &options.budget)
+    decide(csp, options, &mut Proof::new(Evidence::None), stats)
+}
+
+pub(super) fn solve(csp: &Csp, options: &Options) -> Result<Outcome> {
+    let mut proof = Proof::new(match (options.keeps_proof, options.check) {
+        (true, _) => Evidence::Drat,
+        (false, true) => Evidence::Any,
+        (false, false) => Evidence::None,
+    });
+    let mut stats = Stats::default();
+    Ok(match decide(csp, options, &mut proof, &mut stats) {
+        Ok(Some(assignment)) => Outcome::new(Some(Verified::check(csp, assignment)?), true, stats),
+        Ok(None) => {
+            let check = |proof| boolean::check(&input(csp).clauses(), proof, &options.budget);
+            let certified = if options.check { check(&mut proof)? } else { None };
+            let outcome = Outcome::new(None, certified.is_some() == options.check, stats);
+            outcome.with_evidence(certified, options.keeps_proof.then_some(proof))
+        }
+        Err(Stopped) => Outcome::new(None, false, stats),
+    })
 }
 
 pub(super) fn all(
@@ -32,11 +66,15 @@ pub(super) fn all(
     stats: &mut Stats,
     each: &mut dyn FnMut(&Assignment) -> ControlFlow<()>,
 ) -> Result<(), Stopped> {
-    stats.set("engine", "backtracking with varisat");
-    enumerate(&clauses(csp), &options.budget, each)
+    if options.engine == Engine::Sat {
+        stats.set("engine", "backtracking with varisat");
+        return boolean::enumerate(&input(csp).clauses(), &options.budget, each);
+    }
+    boolean::list(input(csp), &settings(options), stats, each)
 }
 
 pub(super) fn count(csp: &Csp, options: &Options) -> Count {
-    let (number, is_exact) = counter::count(&clauses(csp), &options.budget);
-    Count { number, is_exact, stats: Stats::default() }
+    let mut stats = Stats::default();
+    let (number, is_exact) = boolean::count(input(csp), &settings(options), &mut stats);
+    Count { number, is_exact, stats }
 }

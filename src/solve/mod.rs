@@ -53,12 +53,7 @@ pub fn solve_reporting(
     if options.max {
         return max::solve(csp, options, on_better);
     }
-    let mut stats = Stats::default();
-    let (solution, is_complete) = match boolean::first(csp, options, &mut stats) {
-        Ok(found) => (found.map(|assignment| Verified::check(csp, assignment)).transpose()?, true),
-        Err(_) => (None, false),
-    };
-    Ok(Outcome::new(solution, is_complete, stats))
+    boolean::solve(csp, options)
 }
 
 /// Calls `each` with every solution, until it breaks or the budget is spent. The outcome holds the last.
@@ -67,6 +62,12 @@ pub fn solve_all(
     options: &Options,
     mut each: impl FnMut(&Verified) -> ControlFlow<()>,
 ) -> Result<Outcome> {
+    if options.check || options.keeps_proof {
+        let outcome = boolean::solve(csp, options)?;
+        if outcome.solution().is_none() {
+            return Ok(outcome);
+        }
+    }
     let mut stats = Stats::default();
     let mut last = Ok(None);
     let finished = boolean::all(csp, options, &mut stats, &mut |assignment| {

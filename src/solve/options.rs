@@ -20,6 +20,8 @@ pub struct Options {
     pub(crate) engine: Engine,
     pub(crate) seed: u64,
     pub(crate) max: bool,
+    pub(crate) check: bool,
+    pub(crate) keeps_proof: bool,
     /// 0 for one on each core.
     threads: usize,
 }
@@ -50,6 +52,20 @@ impl Options {
     #[must_use]
     pub fn seed(mut self, seed: u64) -> Self {
         self.seed = seed;
+        self
+    }
+
+    /// Has an independent checker certify that there is no solution, before that is reported.
+    #[must_use]
+    pub fn check(mut self, check: bool) -> Self {
+        self.check = check;
+        self
+    }
+
+    /// Keeps a DRAT proof that there is no solution, for [`Outcome::write_proof`](super::Outcome::write_proof).
+    #[must_use]
+    pub fn proof(mut self, keeps_proof: bool) -> Self {
+        self.keeps_proof = keeps_proof;
         self
     }
 

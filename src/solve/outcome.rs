@@ -1,11 +1,14 @@
 //! What a search found.
 
 use std::fmt;
+use std::io::Write;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use num_bigint::BigUint;
 
 use super::Verified;
-use crate::base::Stats;
+use crate::base::{Error, Result, Stats};
+use crate::boolean::Proof;
 
 /// The verdict of a search. It is displayed as on an `s` line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,12 +41,15 @@ pub struct Outcome {
     solution: Option<Verified>,
     is_complete: bool,
     bound: Option<i64>,
+    /// What certified that there is no solution.
+    pub(crate) certified: Option<String>,
+    proof: Option<Arc<Mutex<Proof>>>,
     pub(crate) stats: Stats,
 }
 
 impl Outcome {
     pub(crate) fn new(solution: Option<Verified>, is_complete: bool, stats: Stats) -> Self {
-        Self { solution, is_complete, bound: None, stats }
+        Self { solution, is_complete, bound: None, certified: None, proof: None, stats }
     }
 
     /// The best solution found, and a value that none can beat.
@@ -60,6 +66,18 @@ impl Outcome {
     /// When optimising, a value that no solution can beat.
     pub fn bound(&self) -> Option<i64> {
         self.bound
+    }
+
+    pub(super) fn with_evidence(self, certified: Option<String>, proof: Option<Proof>) -> Self {
+        Self { certified, proof: proof.map(|proof| Arc::new(Mutex::new(proof))), ..self }
+    }
+
+    /// Writes the DRAT proof that [`Options::proof`](super::Options::proof) asked for. It refutes the
+    /// problem's CNF, as `convert --to cnf` writes it. It fails unless the problem is unsatisfiable.
+    pub fn write_proof(&self, out: &mut dyn Write) -> Result<()> {
+        let proof =
+            self.proof.as_ref().ok_or_else(|| Error::input("there is no proof to write"))?;
+        Ok(proof.lock().unwrap_or_else(PoisonError::into_inner).write_drat(out)?)
     }
 
     /// The verdict.

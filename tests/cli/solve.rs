@@ -104,3 +104,38 @@ fn a_closed_pipe_ends_quietly() {
     let output = child.wait_with_output().unwrap();
     assert_eq!((output.stderr, output.status.code()), (vec![], Some(0)));
 }
+
+#[test]
+fn each_kind_of_no_is_certified() {
+    let parities =
+        "150: 1 2 3 0\n105: 1 4 5 0\n105: 2 6 7 0\n105: 3 8 9 0\n105: 4 6 8 0\n105: 5 7 9 0\n";
+    let cycle = "p cnf 2 4\n1 2 0\n1 -2 0\n-1 2 0\n-1 -2 0\n";
+    let runs = [parities, cycle, &pigeons(12)]
+        .map(|text| arcwise(&["solve", "-", "--check", "--all"], text).to_string());
+    assert_snapshot!(runs.join("\n"));
+}
+
+#[test]
+fn a_proof_is_written_only_for_a_no() {
+    let folder = Folder::with(&[]);
+    assert_eq!(folder.arcwise(&["solve", "-", "--proof", "proof"], ONE_IN_THREE).code, 0);
+    assert_eq!(folder.path().read_dir().unwrap().count(), 0);
+    for engine in ["auto", "sat"] {
+        let run = folder.arcwise(
+            &["solve", "-", "--proof", "proof", "--check", "--engine", engine],
+            &pigeons(4),
+        );
+        assert!(run.stdout.starts_with("s UNSATISFIABLE\nc certified by a proof of "), "{run}");
+        assert!(folder.read("proof").ends_with(" 0\n0\n"));
+    }
+}
+
+#[test]
+fn statistics_name_the_structure_and_the_engine() {
+    let text = arcwise(&["solve", "-", "--stats"], &pigeons(12)).stdout;
+    assert!(
+        text.contains("c recognised: at-most-one cliques\n")
+            && text.contains("c engine: counting argument\n"),
+        "{text}"
+    );
+}

@@ -114,13 +114,13 @@ impl Splitter {
         while let Some(&var) = queue.get(next) {
             next += 1;
             // After propagation, the other literal is either true or free.
-            for &[own, other] in self.pairs.get(var.index()) {
+            for &[own, other] in &self.pairs[var.index()] {
                 if !units.is_true(other) {
                     meet(other, WEIGHTS[2], queue);
                     clauses += usize::from(own < other);
                 }
             }
-            for &index in self.occurrences.get(var.index()) {
+            for &index in &self.occurrences[var.index()] {
                 if std::mem::replace(&mut self.clause_seen[index as usize], *splits) == *splits {
                     continue;
                 }

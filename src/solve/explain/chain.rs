@@ -20,7 +20,7 @@ pub(super) fn refute(part: &Part) -> Result<Vec<usize>, Assignment> {
             Some(&lit) => {
                 values.set(lit);
                 trail.push((lit.var(), index));
-                for &other in occurrences.get((!lit).index()).iter().rev() {
+                for &other in occurrences[(!lit).index()].iter().rev() {
                     open[other as usize] -= 1;
                     if open[other as usize] <= 1 {
                         ready.push(other as usize);

@@ -51,7 +51,7 @@ pub(super) fn rotate(
             None => break,
             Some(Step::Undo(lit)) => walk.flip(!lit),
             Some(Step::Try(lit)) => {
-                let cost = [lit, !lit].map(|lit| walk.occurrences.get(lit.index()).len());
+                let cost = [lit, !lit].map(|lit| walk.occurrences[lit.index()].len());
                 let cost = (cost[0] + cost[1]).saturating_sub(CHEAP_FLIP);
                 if cost <= allowance {
                     allowance -= cost;
@@ -92,8 +92,8 @@ impl<'a> Walk<'a> {
 
     fn flip(&mut self, lit: Lit) {
         for (lit, change) in [(lit, 1), (!lit, -1)] {
-            for place in 0..self.occurrences.get(lit.index()).len() {
-                let index = self.occurrences.get(lit.index())[place] as usize;
+            for place in 0..self.occurrences[lit.index()].len() {
+                let index = &self.occurrences[lit.index()][place] as usize;
                 if crosses_zero(&mut self.support[index], change) {
                     self.note(index, -change);
                 }

@@ -88,7 +88,8 @@ fn spoiled_puzzles_are_judged_as_the_solver_judges_them() {
             Rating::Multiple => 2,
             Rating::Unknown => unreachable!("the budget is unlimited"),
         };
-        assert_eq!(board.count_solutions(2, &Budget::unlimited()), Ok(count), "{board}");
+        let expected = board.check_range().is_ok().then_some(count);
+        assert_eq!(board.count_solutions(2, &Budget::unlimited()).ok(), expected, "{board}");
         seen.insert(count);
     }
     assert_eq!(seen.len(), 3);
