@@ -1,61 +1,41 @@
 //! Horn formulas in linear time. Each clause has at most one positive literal, so once unit
 //! propagation has found all that must be true, making the rest false satisfies every clause.
+//!
+//! A clause waits on one premise at a time, so one that never fires is touched only once.
 
-use crate::base::{Buckets, Budget, Stopped};
-use crate::cnf::{Assignment, Cnf, Lit, Var};
+use crate::base::{Budget, Stopped};
+use crate::cnf::{Assignment, Cnf, Lit};
 
-const QUICK_PASSES: usize = 6;
+const NONE: u32 = u32::MAX;
 
 /// `sign` is that of the literal of which a clause has at most one: false for dual Horn.
 pub(super) fn solve(cnf: &Cnf, sign: bool, budget: &Budget) -> Result<Option<Assignment>, Stopped> {
-    let mut is_derived = vec![false; cnf.variables()];
-    let conclusion = |clause: &[Lit]| {
-        clause.iter().find(|lit| lit.is_positive() == sign).map(|lit| lit.var().index())
-    };
-    // Passes in the file's order are kind to the cache, and often derive everything.
-    let mut open: Vec<u32> = (0..cnf.len() as u32).collect();
-    let mut is_consistent = true;
-    for _ in 0..QUICK_PASSES {
-        budget.check()?;
-        let mut has_derived = false;
-        open.retain(|&index| {
-            let clause = cnf.clause(index as usize);
-            let is_false = |lit: &Lit| (lit.is_positive() == sign) | is_derived[lit.var().index()];
-            if !clause.iter().fold(true, |all, lit| all & is_false(lit)) {
-                return true;
-            }
-            match conclusion(clause) {
-                Some(var) => has_derived |= !std::mem::replace(&mut is_derived[var], true),
-                None => is_consistent = false,
-            }
-            false
-        });
-        if !has_derived {
-            open.clear();
-        }
-    }
-    let premises = |&index: &u32| {
-        let is_awaited = |lit: &&Lit| lit.is_positive() != sign && !is_derived[lit.var().index()];
-        cnf.clause(index as usize)
-            .iter()
-            .filter(is_awaited)
-            .map(move |lit| (lit.var().index(), index))
-    };
-    let users = Buckets::new(cnf.variables(), open.iter().flat_map(premises));
-    let mut awaited = vec![0u32; cnf.len()];
-    open.iter().flat_map(premises).for_each(|(_, index)| awaited[index as usize] += 1);
-    open.retain(|&index| awaited[index as usize] == 0);
+    let mut solution = Assignment::from_values(std::iter::repeat_n(!sign, cnf.variables()));
+    // For each variable, the first clause that waits on it; for each clause, the next, and its place.
+    let mut first = vec![NONE; cnf.variables()];
+    let mut waiting = vec![(NONE, 0); cnf.len()];
+    // The first clauses of the lists that have been woken.
+    let mut woken: Vec<u32> = Vec::new();
+    let mut unseen = 0..cnf.len();
     for step in 0.. {
         budget.check_at(step)?;
-        let Some(index) = open.pop() else { break };
-        let Some(var) = conclusion(cnf.clause(index as usize)) else { return Ok(None) };
-        if !std::mem::replace(&mut is_derived[var], true) {
-            for &user in &users[var] {
-                awaited[user as usize] -= 1;
-                open.extend((awaited[user as usize] == 0).then_some(user));
-            }
+        let Some(index) = woken.pop().map(|index| index as usize).or_else(|| unseen.next()) else {
+            break;
+        };
+        let (clause, (next, place)) = (cnf.clause(index), waiting[index]);
+        woken.extend((next != NONE).then_some(next));
+        let is_awaited = |&lit: &Lit| (lit.is_positive() != sign) & solution.is_true(lit);
+        if let Some(offset) = clause[place as usize..].iter().position(is_awaited) {
+            let place = place + offset as u32;
+            let list = &mut first[clause[place as usize].var().index()];
+            waiting[index] = (std::mem::replace(list, index as u32), place);
+        } else if let Some(&conclusion) = clause.iter().find(|lit| lit.is_positive() == sign) {
+            solution.set(conclusion);
+            let list = std::mem::replace(&mut first[conclusion.var().index()], NONE);
+            woken.extend((list != NONE).then_some(list));
+        } else {
+            return Ok(None);
         }
     }
-    let value = |var: Var| var.lit(is_derived[var.index()] == sign);
-    Ok(is_consistent.then(|| Var::all(cnf.variables()).map(value).collect()))
+    Ok(Some(solution))
 }

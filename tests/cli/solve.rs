@@ -47,7 +47,10 @@ fn answers_and_exit_codes() {
 
 #[test]
 fn unused_variables_are_named_and_double_the_count() {
-    assert_eq!(arcwise(&["solve", "-"], "p cnf 3 1\n2 0\n").stdout, "s SATISFIABLE\nv -1 2 -3 0\n");
+    assert_eq!(
+        arcwise(&["solve", "-"], "p cnf 3 1\n-2 0\n").stdout,
+        "s SATISFIABLE\nv -1 -2 -3 0\n"
+    );
     assert_eq!(arcwise(&["solve", "-", "--all"], "p cnf 3 1\n2 0\n").stdout.lines().count(), 5);
     assert_eq!(
         arcwise(&["count", "-"], "p cnf 101 1\n2 0\n").stdout,

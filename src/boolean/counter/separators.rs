@@ -178,7 +178,7 @@ impl Tree {
             rank += 1;
             let mut sizes = vec![0usize; count];
             for node in (0..count).filter(|&node| !is_cut[node]) {
-                let below = children.get(node).iter().map(|&child| sizes[child as usize]);
+                let below = children[node].iter().map(|&child| sizes[child as usize]);
                 sizes[node] = 1 + below.sum::<usize>();
             }
             let is_top = |node: usize| is_cut.get(parents[node] as usize).is_none_or(|&cut| cut);
@@ -186,7 +186,7 @@ impl Tree {
                 (0..count).filter(|&top| sizes[top] > 0 && is_top(top)).filter_map(|top| {
                     let is_heavy = |child: &&u32| 2 * sizes[**child as usize] > sizes[top];
                     let heavy =
-                        |&node: &usize| Some(*children.get(node).iter().find(is_heavy)? as usize);
+                        |&node: &usize| Some(*children[node].iter().find(is_heavy)? as usize);
                     let middle = std::iter::successors(Some(top), heavy).last()?;
                     // A cut multiplies the states of each half by those of the bag.
                     (sizes[top] as u64 > 8 << bag(middle).len().min(40)).then_some(middle)

@@ -93,7 +93,7 @@ impl<'a> Walk<'a> {
     fn flip(&mut self, lit: Lit) {
         for (lit, change) in [(lit, 1), (!lit, -1)] {
             for place in 0..self.occurrences[lit.index()].len() {
-                let index = &self.occurrences[lit.index()][place] as usize;
+                let index = self.occurrences[lit.index()][place] as usize;
                 if crosses_zero(&mut self.support[index], change) {
                     self.note(index, -change);
                 }
