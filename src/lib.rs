@@ -13,6 +13,7 @@ mod cnf;
 mod encode;
 mod format;
 mod graph;
+mod model;
 mod rank3;
 mod solve;
 pub mod sudoku;
@@ -22,6 +23,7 @@ mod testing;
 pub use base::{Budget, Diagnostic, Error, ErrorKind, Result, Source};
 pub use cnf::{Assignment, Cnf, Lit, Var};
 pub use format::{BitOrder, Csp, Format, ReadOptions};
+pub use model::Problem;
 pub use rank3::{Constraint, Instance, Position, Relation};
 pub use solve::{
     Count, Engine, Explanation, Options, Outcome, Status, Verified, count, explain, solve,

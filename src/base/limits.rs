@@ -32,6 +32,14 @@ pub(crate) const COUNT_BITS: u64 = 10_000_000;
 pub(crate) const GRAPH_NODES: u64 = 10_000_000;
 /// Pairs of an empty cell and a value that no clue rules out, in a sudoku that needs search.
 pub(crate) const SUDOKU_CANDIDATES: u64 = 1_000_000;
+/// Variables in a finite-domain problem.
+pub(crate) const MODEL_VARIABLES: u64 = 20_000_000;
+/// Rules in a finite-domain problem, counting each repetition.
+pub(crate) const MODEL_RULES: u64 = 20_000_000;
+/// The absolute value that anything computed from variables may reach. A few such can be added safely.
+pub(crate) const MAGNITUDE: u64 = 1_000_000_000_000_000_000;
+/// Pairs of items, or table entries, in the global rules that have to be spelt out in simple ones.
+pub(crate) const SPELT_OUT: u64 = 5_000_000;
 /// Levels of nested brackets and operators in an expression.
 pub(crate) const NESTING: usize = 200;
 

@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use num_bigint::BigUint;
 
 use super::components::split;
-use super::formula::{Formula, Input};
+use super::formula::Formula;
 use super::gauss::{self, Elimination};
 use super::parity::parities;
 use super::proof::Proof;
@@ -14,6 +14,7 @@ use super::simplify::{Progress, Simplified, simplify};
 use super::simulate::Simulation;
 use super::{Settings, counter, enumerate, portfolio};
 use crate::base::{Budget, Stats, Stopped};
+use crate::format::Boolean;
 
 /// Nanoseconds for which a circuit may be simulated.
 const MOST_SIMULATION: f64 = 3e8;
@@ -23,7 +24,7 @@ const FEW: u64 = 200;
 const MOST_LISTED_LITERALS: usize = 1_000_000;
 
 /// The count and `true`, or a lower bound and `false`.
-pub(crate) fn count(input: Input<'_>, settings: &Settings, stats: &mut Stats) -> (BigUint, bool) {
+pub(crate) fn count(input: Boolean<'_>, settings: &Settings, stats: &mut Stats) -> (BigUint, bool) {
     // The solver knows more ways to say no, and after a yes each unfinished part counts for at least 1.
     let first = portfolio::solve(input, settings, &mut Proof::none(), stats);
     if !matches!(first, Ok(Some(_))) {

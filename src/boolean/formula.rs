@@ -7,23 +7,10 @@ use rustc_hash::FxHashSet;
 use super::proof::Proof;
 use crate::cnf::{Cnf, Lit, Renumbering, Var};
 use crate::encode::rank3_to_cnf;
-use crate::rank3::{Constraint, Instance};
+use crate::format::Boolean;
+use crate::rank3::Constraint;
 
-/// A Boolean problem as it was read.
-#[derive(Clone, Copy)]
-pub(crate) enum Input<'a> {
-    Rank3(&'a Instance),
-    Cnf(&'a Cnf),
-}
-
-impl<'a> Input<'a> {
-    pub(crate) fn variables(self) -> usize {
-        match self {
-            Self::Rank3(instance) => instance.variables(),
-            Self::Cnf(cnf) => cnf.variables(),
-        }
-    }
-
+impl<'a> Boolean<'a> {
     /// What `convert --to cnf` writes, which is also what proofs start from.
     pub(crate) fn clauses(self) -> Cow<'a, Cnf> {
         match self {
@@ -47,20 +34,20 @@ impl Formula {
 
     /// The input on dense numbers. A short clause becomes a relation, which simplification then
     /// folds together with the others on its variables.
-    pub(super) fn of(input: Input<'_>) -> (Self, Renumbering) {
+    pub(super) fn of(input: Boolean<'_>) -> (Self, Renumbering) {
         let renumbering = match input {
-            Input::Rank3(instance) => {
+            Boolean::Rank3(instance) => {
                 Renumbering::of(instance.constraints().iter().flat_map(|c| c.variables()).copied())
             }
-            Input::Cnf(cnf) => Renumbering::of(cnf.literals().iter().map(|lit| lit.var())),
+            Boolean::Cnf(cnf) => Renumbering::of(cnf.literals().iter().map(|lit| lit.var())),
         };
         let dense = |var| renumbering.dense(var).unwrap_or_default();
         let mut formula = Self::new(renumbering.originals().len());
         match input {
-            Input::Rank3(instance) => {
+            Boolean::Rank3(instance) => {
                 formula.constraints.extend(instance.constraints().iter().map(|c| c.renamed(dense)))
             }
-            Input::Cnf(cnf) => {
+            Boolean::Cnf(cnf) => {
                 for clause in cnf.clauses() {
                     match clause.len() {
                         0..=3 => {

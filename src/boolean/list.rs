@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::enumerate::{count_up, enumerate_from};
-use super::formula::{Formula, Input};
+use super::formula::Formula;
 use super::gauss::{self, Elimination};
 use super::parity::parities;
 use super::proof::Proof;
@@ -11,10 +11,11 @@ use super::simplify::{Progress, Simplified, simplify};
 use super::{Settings, portfolio};
 use crate::base::{Stats, Stopped};
 use crate::cnf::{Assignment, Var};
+use crate::format::Boolean;
 
 /// Calls `each` on every solution, until it breaks.
 pub(crate) fn list(
-    input: Input<'_>,
+    input: Boolean<'_>,
     settings: &Settings,
     stats: &mut Stats,
     each: &mut dyn FnMut(&Assignment) -> ControlFlow<()>,

@@ -31,7 +31,6 @@ mod walk;
 pub(crate) use check::check;
 pub(crate) use count::count;
 pub(crate) use enumerate::enumerate;
-pub(crate) use formula::Input;
 pub(crate) use list::list;
 pub(crate) use portfolio::{solve, solve_by_varisat};
 pub(crate) use proof::{Evidence, Proof};

@@ -4,7 +4,7 @@
 //! and each part is offered to the polynomial techniques. What is left goes to the race.
 
 use super::components::{Part, split};
-use super::formula::{Formula, Input};
+use super::formula::Formula;
 use super::gauss::{self, Elimination};
 use super::hall::find_hall_set;
 use super::parity::parities;
@@ -15,6 +15,7 @@ use super::simulate::Simulation;
 use super::{Settings, schaefer};
 use crate::base::{Stats, Stopped};
 use crate::cnf::{Assignment, Var};
+use crate::format::Boolean;
 
 /// How often the facts from a parity system may set off another round of simplification.
 const PARITY_ROUNDS: usize = 4;
@@ -39,7 +40,7 @@ struct Portfolio<'a> {
 
 /// A solution that names every variable, or `None` with the evidence in `proof`.
 pub(crate) fn solve(
-    input: Input<'_>,
+    input: Boolean<'_>,
     settings: &Settings,
     proof: &mut Proof,
     stats: &mut Stats,
@@ -58,7 +59,11 @@ pub(crate) fn solve(
 }
 
 /// varisat alone, on the problem's own clauses.
-pub(crate) fn solve_by_varisat(input: Input<'_>, settings: &Settings, proof: &mut Proof) -> Answer {
+pub(crate) fn solve_by_varisat(
+    input: Boolean<'_>,
+    settings: &Settings,
+    proof: &mut Proof,
+) -> Answer {
     conclude(race::varisat(&input.clauses(), proof, &settings.budget, |_| Ok(())), proof)
 }
 
@@ -90,7 +95,7 @@ impl Portfolio<'_> {
         solution
     }
 
-    fn input(&mut self, input: Input<'_>, proof: &mut Proof) -> Answer {
+    fn input(&mut self, input: Boolean<'_>, proof: &mut Proof) -> Answer {
         let cnf = input.clauses();
         let is_dense = cnf.variables() <= 2 * cnf.literals().len() + 1000;
         if let (Some(class), true) = (schaefer::class_of(&cnf), is_dense) {

@@ -13,6 +13,7 @@ use super::*;
 use crate::base::{Random, Stats};
 use crate::cnf::{Assignment, Cnf, Lit, Var};
 use crate::encode::{cnf_to_rank3, rank3_to_cnf};
+use crate::format::Boolean;
 use crate::rank3::{Constraint, Instance, Relation};
 use crate::testing::{cnf_solutions, pigeons, random_cnf, random_instance};
 
@@ -117,7 +118,7 @@ fn settings(threads: usize) -> Settings {
 }
 
 /// Solves, checks any evidence, and gives the verdict and the engine.
-fn decide(input: Input<'_>, evidence: Evidence, threads: usize) -> (bool, String) {
+fn decide(input: Boolean<'_>, evidence: Evidence, threads: usize) -> (bool, String) {
     let (mut proof, mut stats) = (Proof::new(evidence), Stats::default());
     let solution = solve(input, &settings(threads), &mut proof, &mut stats).unwrap();
     let cnf = input.clauses();
@@ -143,7 +144,7 @@ fn the_portfolio_agrees_with_brute_force() {
     for round in 0..1100 {
         let cnf = example(round, random);
         let (solutions, instance) = (cnf_solutions(&cnf), cnf_to_rank3(&cnf).unwrap());
-        for input in [Input::Cnf(&cnf), Input::Rank3(&instance)] {
+        for input in [Boolean::Cnf(&cnf), Boolean::Rank3(&instance)] {
             for evidence in EVIDENCE {
                 let answer = decide(input, evidence, 1 + round % 2);
                 assert_eq!(answer.0, !solutions.is_empty(), "{cnf:?}");
@@ -160,7 +161,7 @@ fn the_portfolio_agrees_with_brute_force() {
             assert!(listed.insert(solution.clone()));
             ControlFlow::Continue(())
         };
-        list(Input::Cnf(&cnf), &settings(1), &mut Stats::default(), &mut each).unwrap();
+        list(Boolean::Cnf(&cnf), &settings(1), &mut Stats::default(), &mut each).unwrap();
         assert_eq!(listed, solutions.into_iter().collect());
     }
     let both = [
@@ -183,7 +184,7 @@ fn each_search_alone_agrees_with_brute_force() {
     for round in 0..1100 {
         let cnf = example(round, random);
         let solutions = cnf_solutions(&cnf).len() as u64;
-        let (formula, _) = Formula::of(Input::Cnf(&cnf));
+        let (formula, _) = Formula::of(Boolean::Cnf(&cnf));
         let (unused, proof) = (cnf.variables() - formula.variables, &mut Proof::none());
         let Some(Simplified { formula, equalities }) =
             simplify(formula, proof, &mut Progress::default(), budget).unwrap()
@@ -235,7 +236,7 @@ fn races_on_larger_formulas_agree_with_varisat() {
         for (evidence, threads) in
             EVIDENCE.into_iter().flat_map(|evidence| [(evidence, 1), (evidence, 3)])
         {
-            let (verdict, engine) = decide(Input::Rank3(&instance), evidence, threads);
+            let (verdict, engine) = decide(Boolean::Rank3(&instance), evidence, threads);
             assert_eq!(verdict, expected);
             engines.insert(engine);
         }
@@ -249,7 +250,7 @@ fn races_on_larger_formulas_agree_with_varisat() {
 #[test]
 fn pigeons_are_counted_through_their_gates() {
     let cnf = pigeons(30);
-    for input in [Input::Cnf(&cnf), Input::Rank3(&cnf_to_rank3(&cnf).unwrap())] {
+    for input in [Boolean::Cnf(&cnf), Boolean::Rank3(&cnf_to_rank3(&cnf).unwrap())] {
         assert_eq!(decide(input, Evidence::Any, 1), (false, "counting argument".into()));
     }
 }
@@ -263,9 +264,9 @@ fn long_chains_need_no_stack() {
     cnf.push([lit(0), lit(7)]);
     cnf.push([!lit(0), !lit(9)]);
     assert_eq!(
-        decide(Input::Cnf(&cnf), Evidence::Any, 1),
+        decide(Boolean::Cnf(&cnf), Evidence::Any, 1),
         (false, "strongly connected components".into())
     );
     cnf.push([lit(1), lit(2), lit(3)]);
-    assert_eq!(decide(Input::Cnf(&cnf), Evidence::None, 1), (false, "simplification".into()));
+    assert_eq!(decide(Boolean::Cnf(&cnf), Evidence::None, 1), (false, "simplification".into()));
 }

@@ -57,6 +57,9 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
             dimacs::write(&rank3_to_cnf(instance), &[], &mut out)?;
         }
         (Target::Cnf, Csp::Cnf(cnf)) => dimacs::write(cnf, &[], &mut out)?,
+        (_, Csp::Model(_)) => {
+            return Err(crate::Error::input("only Boolean problems can be converted"));
+        }
         (Target::Dot, _) => Network::of(&csp)?.write_dot(&mut out)?,
     }
     out.finish().map(|()| Exit::Yes)

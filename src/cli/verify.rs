@@ -8,7 +8,7 @@ use super::common::{ProblemArgs, check_one_stdin, open};
 use super::output::Output;
 use crate::base::Result;
 use crate::cnf::{Assignment, Cnf, Lit, Var};
-use crate::format::{self, Csp, dimacs, rank3};
+use crate::format::{self, Boolean, dimacs, rank3};
 use crate::rank3::{Instance, Reduction};
 
 /// Check an assignment, and name each constraint that it violates
@@ -37,14 +37,17 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
     check_one_stdin(&args.problem.file, &args.assignment)?;
     let mut source = open(&args.assignment)?;
     let csp = args.problem.read()?;
+    let csp = csp
+        .boolean()
+        .ok_or_else(|| crate::Error::input("only Boolean problems can be verified"))?;
     let assignments = format::assignment::read(&mut source, csp.variables(), args.partial)?;
     let verdicts: Vec<Option<bool>> = assignments
         .iter()
-        .map(|a| if args.max { Some(true) } else { conjunction(verdicts(&csp, a)) })
+        .map(|a| if args.max { Some(true) } else { conjunction(verdicts(csp, a)) })
         .collect();
     let verdict = conjunction(verdicts.iter().copied());
     let mut out = Output::stdout();
-    match print(args, &csp, &assignments, &verdicts, &mut out) {
+    match print(args, csp, &assignments, &verdicts, &mut out) {
         Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => return Err(cause.into()),
         _ => out.finish()?,
     }
@@ -53,7 +56,7 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
 
 fn print(
     args: &Args,
-    csp: &Csp,
+    csp: Boolean<'_>,
     assignments: &[Assignment],
     verdicts: &[Option<bool>],
     out: &mut dyn Write,
@@ -96,12 +99,12 @@ fn conjunction(mut verdicts: impl Iterator<Item = Option<bool>>) -> Option<bool>
 }
 
 fn verdicts<'a>(
-    csp: &'a Csp,
+    csp: Boolean<'a>,
     assignment: &'a Assignment,
 ) -> impl Iterator<Item = Option<bool>> + 'a {
     (0..csp.constraints()).map(move |index| match csp {
-        Csp::Rank3(instance) => instance.constraints()[index].verdict(assignment),
-        Csp::Cnf(cnf) => cnf.verdict(index, assignment),
+        Boolean::Rank3(instance) => instance.constraints()[index].verdict(assignment),
+        Boolean::Cnf(cnf) => cnf.verdict(index, assignment),
     })
 }
 
@@ -110,7 +113,7 @@ fn shown(lit: Lit) -> String {
 }
 
 struct Report<'a> {
-    csp: &'a Csp,
+    csp: Boolean<'a>,
     file: &'a str,
     assignment: &'a Assignment,
 }
@@ -119,8 +122,8 @@ impl Report<'_> {
     /// The values of a constraint's variables, each once.
     fn values(&self, index: usize) -> Vec<Lit> {
         let mut scope: Vec<Var> = match self.csp {
-            Csp::Rank3(instance) => instance.constraints()[index].variables().to_vec(),
-            Csp::Cnf(cnf) => cnf.clause(index).iter().map(|lit| lit.var()).collect(),
+            Boolean::Rank3(instance) => instance.constraints()[index].variables().to_vec(),
+            Boolean::Cnf(cnf) => cnf.clause(index).iter().map(|lit| lit.var()).collect(),
         };
         scope.sort_unstable();
         scope.dedup();
@@ -163,7 +166,7 @@ impl Report<'_> {
     fn trace(&self, out: &mut dyn Write) -> io::Result<()> {
         for (index, verdict) in verdicts(self.csp, self.assignment).enumerate() {
             write!(out, "c line {}: ", self.csp.line(index))?;
-            if let Csp::Rank3(instance) = self.csp {
+            if let Boolean::Rank3(instance) = self.csp {
                 let constraint = instance.constraints()[index];
                 write!(out, "{}", constraint.relation())?;
                 for Reduction { by, result } in constraint.reductions(self.assignment) {
@@ -188,7 +191,7 @@ impl Report<'_> {
     fn residue(&self, out: &mut dyn Write) -> io::Result<()> {
         let open = verdicts(self.csp, self.assignment).enumerate().filter(|(_, v)| v.is_none());
         match self.csp {
-            Csp::Rank3(instance) => {
+            Boolean::Rank3(instance) => {
                 let mut rest = Instance::new(instance.variables());
                 for (index, _) in open {
                     let constraint = instance.constraints()[index].residue(self.assignment);
@@ -197,7 +200,7 @@ impl Report<'_> {
                 }
                 rank3::write(&rest, &[], out)
             }
-            Csp::Cnf(cnf) => {
+            Boolean::Cnf(cnf) => {
                 let mut rest = Cnf::new(cnf.variables());
                 for (index, _) in open {
                     rest.push(

@@ -1,10 +1,12 @@
 //! A problem of any kind, and how to read one.
 
 use std::path::Path;
+use std::sync::Arc;
 
-use super::{detect, dimacs, rank3};
-use crate::base::{Result, Source};
+use super::{Boolean, detect, dimacs, rank3};
+use crate::base::{Result, Source, printable};
 use crate::cnf::Cnf;
+use crate::model::Problem;
 use crate::rank3::Instance;
 
 /// A constraint-satisfaction problem of any kind that arcwise reads.
@@ -23,6 +25,15 @@ pub enum Csp {
     Rank3(Instance),
     /// Clauses of any width.
     Cnf(Cnf),
+    /// Rules over variables with finite domains.
+    Model(Arc<Problem>),
+}
+
+/// The two families of problem, which have different engines.
+#[derive(Clone, Copy)]
+pub(crate) enum View<'a> {
+    Boolean(Boolean<'a>),
+    Model(&'a Arc<Problem>),
 }
 
 /// A file format for problems.
@@ -84,43 +95,48 @@ impl Csp {
 
     /// The number of declared variables.
     pub fn variables(&self) -> usize {
-        match self {
-            Self::Rank3(instance) => instance.variables(),
-            Self::Cnf(cnf) => cnf.variables(),
+        match self.view() {
+            View::Boolean(boolean) => boolean.variables(),
+            View::Model(problem) => problem.variables(),
         }
     }
 
-    /// The number of constraints or clauses.
+    /// The number of constraints, clauses or rules. Each repetition of a rule counts.
     pub fn constraints(&self) -> usize {
-        match self {
-            Self::Rank3(instance) => instance.constraints().len(),
-            Self::Cnf(cnf) => cnf.len(),
+        match self.view() {
+            View::Boolean(boolean) => boolean.constraints(),
+            View::Model(problem) => problem.rules().len(),
         }
     }
 
     /// The line of a constraint in its file.
     pub fn line(&self, index: usize) -> usize {
-        match self {
-            Self::Rank3(instance) => instance.line(index),
-            Self::Cnf(cnf) => cnf.line(index),
+        match self.view() {
+            View::Boolean(boolean) => boolean.line(index),
+            View::Model(problem) => problem.rules()[index].line,
         }
     }
 
-    /// What a constraint is worth as a wish. A clause is worth 1.
-    pub(crate) fn weight(&self, index: usize) -> u64 {
-        match self {
-            Self::Rank3(instance) => instance.weight(index),
-            Self::Cnf(_) => 1,
+    /// A constraint's label, or else the constraint as its file would write it.
+    pub fn describe(&self, index: usize) -> String {
+        match self.view() {
+            View::Boolean(boolean) => boolean.describe(index),
+            View::Model(problem) => printable(&problem.rules()[index].name()).into_owned(),
         }
     }
 
-    /// A constraint as its file would write it.
-    pub(crate) fn describe(&self, index: usize) -> String {
+    pub(crate) fn view(&self) -> View<'_> {
         match self {
-            Self::Rank3(instance) => instance.constraints()[index].to_string(),
-            Self::Cnf(cnf) => {
-                cnf.clause(index).iter().map(|lit| format!("{lit} ")).collect::<String>() + "0"
-            }
+            Self::Rank3(instance) => View::Boolean(Boolean::Rank3(instance)),
+            Self::Cnf(cnf) => View::Boolean(Boolean::Cnf(cnf)),
+            Self::Model(problem) => View::Model(problem),
+        }
+    }
+
+    pub(crate) fn boolean(&self) -> Option<Boolean<'_>> {
+        match self.view() {
+            View::Boolean(boolean) => Some(boolean),
+            View::Model(_) => None,
         }
     }
 }
@@ -142,5 +158,11 @@ impl From<Instance> for Csp {
 impl From<Cnf> for Csp {
     fn from(cnf: Cnf) -> Self {
         Self::Cnf(cnf)
+    }
+}
+
+impl From<Problem> for Csp {
+    fn from(problem: Problem) -> Self {
+        Self::Model(Arc::new(problem))
     }
 }

@@ -1,17 +1,22 @@
 //! One reader and one writer for each file format.
 
 pub(crate) mod assignment;
+mod boolean;
 mod csp;
 mod detect;
 pub(crate) mod dimacs;
 pub(crate) mod formula;
 mod header;
 mod json;
+pub(crate) mod names;
 pub(crate) mod rank3;
+pub(crate) mod solution;
 mod token;
 
 use std::io::{self, Write};
 
+pub(crate) use boolean::Boolean;
+pub(crate) use csp::View;
 pub use csp::{BitOrder, Csp, Format, ReadOptions};
 
 use crate::base::{Error, Source, printable};

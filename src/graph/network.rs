@@ -35,6 +35,7 @@ impl Network {
             network.0.add_node(Node::Variable(format!("x{number}")));
         }
         match csp {
+            Csp::Model(_) => {}
             Csp::Rank3(instance) => {
                 for constraint in instance.constraints() {
                     let role =

@@ -4,44 +4,37 @@ use std::ops::ControlFlow;
 
 use super::{Count, Engine, Options, Outcome, Verified};
 use crate::base::{Result, Stats, Stopped};
-use crate::boolean::{self, Evidence, Input, Proof, Settings};
+use crate::boolean::{self, Evidence, Proof, Settings};
 use crate::cnf::Assignment;
-use crate::format::Csp;
-
-fn input(csp: &Csp) -> Input<'_> {
-    match csp {
-        Csp::Rank3(instance) => Input::Rank3(instance),
-        Csp::Cnf(cnf) => Input::Cnf(cnf),
-    }
-}
+use crate::format::Boolean;
 
 fn settings(options: &Options) -> Settings {
     Settings { budget: options.budget.clone(), threads: options.thread_count(), seed: options.seed }
 }
 
 fn decide(
-    csp: &Csp,
+    csp: Boolean<'_>,
     options: &Options,
     proof: &mut Proof,
     stats: &mut Stats,
 ) -> Result<Option<Assignment>, Stopped> {
     if options.engine == Engine::Sat {
         stats.set("engine", "varisat");
-        return boolean::solve_by_varisat(input(csp), &settings(options), proof);
+        return boolean::solve_by_varisat(csp, &settings(options), proof);
     }
-    boolean::solve(input(csp), &settings(options), proof, stats)
+    boolean::solve(csp, &settings(options), proof, stats)
 }
 
 /// A solution that is not yet verified, or a "no" that is not certified.
 pub(super) fn first(
-    csp: &Csp,
+    csp: Boolean<'_>,
     options: &Options,
     stats: &mut Stats,
 ) -> Result<Option<Assignment>, Stopped> {
     decide(csp, options, &mut Proof::new(Evidence::None), stats)
 }
 
-pub(super) fn solve(csp: &Csp, options: &Options) -> Result<Outcome> {
+pub(super) fn solve(csp: Boolean<'_>, options: &Options) -> Result<Outcome> {
     let mut proof = Proof::new(match (options.keeps_proof, options.check) {
         (true, _) => Evidence::Drat,
         (false, true) => Evidence::Any,
@@ -51,7 +44,7 @@ pub(super) fn solve(csp: &Csp, options: &Options) -> Result<Outcome> {
     Ok(match decide(csp, options, &mut proof, &mut stats) {
         Ok(Some(assignment)) => Outcome::new(Some(Verified::check(csp, assignment)?), true, stats),
         Ok(None) => {
-            let check = |proof| boolean::check(&input(csp).clauses(), proof, &options.budget);
+            let check = |proof| boolean::check(&csp.clauses(), proof, &options.budget);
             let certified = if options.check { check(&mut proof)? } else { None };
             let outcome = Outcome::new(None, certified.is_some() == options.check, stats);
             outcome.with_evidence(certified, options.keeps_proof.then_some(proof))
@@ -61,20 +54,20 @@ pub(super) fn solve(csp: &Csp, options: &Options) -> Result<Outcome> {
 }
 
 pub(super) fn all(
-    csp: &Csp,
+    csp: Boolean<'_>,
     options: &Options,
     stats: &mut Stats,
     each: &mut dyn FnMut(&Assignment) -> ControlFlow<()>,
 ) -> Result<(), Stopped> {
     if options.engine == Engine::Sat {
         stats.set("engine", "backtracking with varisat");
-        return boolean::enumerate(&input(csp).clauses(), &options.budget, each);
+        return boolean::enumerate(&csp.clauses(), &options.budget, each);
     }
-    boolean::list(input(csp), &settings(options), stats, each)
+    boolean::list(csp, &settings(options), stats, each)
 }
 
-pub(super) fn count(csp: &Csp, options: &Options) -> Count {
+pub(super) fn count(csp: Boolean<'_>, options: &Options) -> Count {
     let mut stats = Stats::default();
-    let (number, is_exact) = boolean::count(input(csp), &settings(options), &mut stats);
+    let (number, is_exact) = boolean::count(csp, &settings(options), &mut stats);
     Count { number, is_exact, stats }
 }

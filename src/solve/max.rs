@@ -4,13 +4,13 @@ use super::{Engine, Options, Outcome, Verified, boolean};
 use crate::base::{Budget, Error, Result, Stats};
 use crate::boolean::max::Race;
 use crate::cnf::Assignment;
-use crate::format::Csp;
+use crate::format::Boolean;
 
 /// Below this many constraints, threads cost more than they give.
 const SMALL: usize = 200;
 
 pub(super) fn solve(
-    csp: &Csp,
+    csp: Boolean<'_>,
     options: &Options,
     on_better: &mut dyn FnMut(&Verified),
 ) -> Result<Outcome> {
@@ -42,7 +42,7 @@ pub(super) fn solve(
         }
     };
     let threads = options.thread_count();
-    let decide = |part: &Csp, budget: &Budget| {
+    let decide = |part: Boolean<'_>, budget: &Budget| {
         // With three threads or more, the plain solver has one of its own and may race on others.
         let spare = threads.saturating_sub(2).max(1);
         let threads = if part.constraints() < SMALL { 1 } else { spare };

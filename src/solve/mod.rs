@@ -50,6 +50,7 @@ pub fn solve_reporting(
     options: &Options,
     on_better: &mut dyn FnMut(&Verified),
 ) -> Result<Outcome> {
+    let csp = csp.boolean().ok_or_else(|| crate::Error::input("no engine takes models"))?;
     if options.max {
         return max::solve(csp, options, on_better);
     }
@@ -62,6 +63,7 @@ pub fn solve_all(
     options: &Options,
     mut each: impl FnMut(&Verified) -> ControlFlow<()>,
 ) -> Result<Outcome> {
+    let csp = csp.boolean().ok_or_else(|| crate::Error::input("no engine takes models"))?;
     if options.check || options.keeps_proof {
         let outcome = boolean::solve(csp, options)?;
         if outcome.solution().is_none() {
@@ -87,6 +89,7 @@ pub fn solve_all(
 /// # Ok::<(), arcwise::Error>(())
 /// ```
 pub fn count(csp: &Csp, options: &Options) -> Result<Count> {
+    let csp = csp.boolean().ok_or_else(|| crate::Error::input("no engine takes models"))?;
     Ok(boolean::count(csp, options))
 }
 

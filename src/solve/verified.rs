@@ -2,20 +2,28 @@
 
 use std::fmt;
 use std::io::{self, Write};
+use std::sync::Arc;
 
 use crate::base::{Error, Result};
 use crate::cnf::Assignment;
-use crate::format::{self, Csp};
+use crate::format::{self, Boolean, Csp};
+use crate::model::Problem;
 
 /// A solution that has been checked against the problem as it was read. It is displayed as `solve` prints it.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub struct Verified {
-    assignment: Assignment,
+    values: Values,
     objective: Option<i64>,
 }
 
-/// Checks that an assignment gives a value to every variable and satisfies every constraint. It
-/// stops at the first fault.
+#[derive(Clone, Debug)]
+enum Values {
+    Boolean(Assignment),
+    Model(Arc<Problem>, Vec<i64>),
+}
+
+/// Checks that an assignment gives a value to every variable of a Boolean problem, and satisfies every
+/// constraint. It stops at the first fault.
 ///
 /// ```
 /// use arcwise::{Assignment, Csp, verify};
@@ -26,35 +34,51 @@ pub struct Verified {
 /// # Ok::<(), arcwise::Error>(())
 /// ```
 pub fn verify(csp: &Csp, assignment: Assignment) -> Option<Verified> {
-    let holds = assignment.missing(csp.variables()).next().is_none()
-        && match csp {
-            Csp::Rank3(instance) => instance.is_satisfied_by(&assignment),
-            Csp::Cnf(cnf) => cnf.is_satisfied_by(&assignment),
-        };
-    holds.then_some(Verified { assignment, objective: None })
+    Verified::check(csp.boolean()?, assignment).ok()
+}
+
+fn rejected() -> Error {
+    Error::internal("an engine's solution failed verification")
 }
 
 impl Verified {
     /// Verifies an engine's answer.
-    pub(super) fn check(csp: &Csp, assignment: Assignment) -> Result<Self> {
-        verify(csp, assignment)
-            .ok_or_else(|| Error::internal("an engine's solution failed verification"))
+    pub(super) fn check(csp: Boolean<'_>, assignment: Assignment) -> Result<Self> {
+        let holds = assignment.missing(csp.variables()).next().is_none()
+            && match csp {
+                Boolean::Rank3(instance) => instance.is_satisfied_by(&assignment),
+                Boolean::Cnf(cnf) => cnf.is_satisfied_by(&assignment),
+            };
+        holds
+            .then_some(Self { values: Values::Boolean(assignment), objective: None })
+            .ok_or_else(rejected)
+    }
+
+    /// Verifies an engine's answer to a finite-domain problem, and works out its score.
+    pub(super) fn check_values(problem: &Arc<Problem>, values: Vec<i64>) -> Result<Self> {
+        if !problem.is_solved_by(&values) {
+            return Err(rejected());
+        }
+        Ok(Self {
+            objective: problem.score(&values),
+            values: Values::Model(problem.clone(), values),
+        })
     }
 
     /// Takes the constraints as wishes, and adds up the weight of those that hold.
-    pub(super) fn weigh(csp: &Csp, assignment: Assignment) -> Result<Self> {
+    pub(super) fn weigh(csp: Boolean<'_>, assignment: Assignment) -> Result<Self> {
         if assignment.missing(csp.variables()).next().is_some() {
             return Err(Error::internal("an engine's solution lacks a value"));
         }
         let holds = |&index: &usize| match csp {
-            Csp::Rank3(instance) => {
+            Boolean::Rank3(instance) => {
                 instance.constraints()[index].verdict(&assignment) == Some(true)
             }
-            Csp::Cnf(cnf) => cnf.verdict(index, &assignment) == Some(true),
+            Boolean::Cnf(cnf) => cnf.verdict(index, &assignment) == Some(true),
         };
         let weight: u64 = (0..csp.constraints()).filter(holds).map(|i| csp.weight(i)).sum();
         let objective = i64::try_from(weight).map_err(Error::internal)?;
-        Ok(Self { assignment, objective: Some(objective) })
+        Ok(Self { values: Values::Boolean(assignment), objective: Some(objective) })
     }
 
     /// When optimising, the solution's value as the verifier computed it.
@@ -64,15 +88,32 @@ impl Verified {
 
     /// The values, if the problem is Boolean.
     pub fn assignment(&self) -> Option<&Assignment> {
-        Some(&self.assignment)
+        match &self.values {
+            Values::Boolean(assignment) => Some(assignment),
+            Values::Model(..) => None,
+        }
+    }
+
+    /// The problem and its variables' values, if it has finite domains.
+    pub(crate) fn values(&self) -> Option<(&Problem, &[i64])> {
+        match &self.values {
+            Values::Boolean(_) => None,
+            Values::Model(problem, values) => Some((problem, values)),
+        }
     }
 
     pub(crate) fn write(&self, out: &mut dyn Write) -> io::Result<()> {
-        format::assignment::write(&self.assignment, out)
+        match &self.values {
+            Values::Boolean(assignment) => format::assignment::write(assignment, out),
+            Values::Model(problem, values) => format::solution::write(problem, values, out),
+        }
     }
 
     pub(crate) fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
-        format::assignment::write_json(&self.assignment, out)
+        match &self.values {
+            Values::Boolean(assignment) => format::assignment::write_json(assignment, out),
+            Values::Model(problem, values) => format::solution::write_json(problem, values, out),
+        }
     }
 }
 
@@ -92,7 +133,10 @@ mod tests {
     fn a_wrong_or_partial_answer_is_an_internal_fault() {
         let csp: Csp = "p 2 1\n170: 1 0".parse().unwrap();
         for values in [&[false, true][..], &[true]] {
-            let fault = Verified::check(&csp, Assignment::from_values(values.iter().copied()));
+            let fault = Verified::check(
+                csp.boolean().unwrap(),
+                Assignment::from_values(values.iter().copied()),
+            );
             assert_eq!(fault.unwrap_err().kind(), crate::ErrorKind::Internal);
         }
     }

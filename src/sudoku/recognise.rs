@@ -2,10 +2,10 @@
 
 use super::{Board, Encoding, Model};
 use crate::encode::rank3_to_cnf;
-use crate::format::Csp;
+use crate::format::Boolean;
 
 /// The model of the empty board whose variables and rules the instance starts with.
-pub(crate) fn recognise(csp: &Csp) -> Option<Model> {
+pub(crate) fn recognise(csp: Boolean<'_>) -> Option<Model> {
     for encoding in [Encoding::Binary, Encoding::OneHot] {
         let sizes = (2..).map(|order| order * order);
         for size in sizes.take_while(|&size| size <= encoding.largest_size()) {
@@ -26,12 +26,12 @@ pub(crate) fn recognise(csp: &Csp) -> Option<Model> {
     None
 }
 
-fn has_rules_of(csp: &Csp, model: &Model) -> bool {
+fn has_rules_of(csp: Boolean<'_>, model: &Model) -> bool {
     let rules = model.instance();
     csp.variables() == rules.variables()
         && match csp {
-            Csp::Rank3(instance) => instance.constraints().starts_with(rules.constraints()),
-            Csp::Cnf(cnf) => {
+            Boolean::Rank3(instance) => instance.constraints().starts_with(rules.constraints()),
+            Boolean::Cnf(cnf) => {
                 let rules = rank3_to_cnf(rules);
                 cnf.clauses().take(rules.len()).eq(rules.clauses())
             }

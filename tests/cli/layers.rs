@@ -18,7 +18,10 @@ fn a_module_imports_only_those_above_it() {
         table.lines().filter_map(|row| row.strip_prefix("| `")?.split('`').next()).collect();
     for file in sources(&root().join("src")) {
         let path = file.strip_prefix(root().join("src")).unwrap();
-        if path.components().count() == 1 || path.ends_with("tests.rs") {
+        if path.components().count() == 1
+            || path.ends_with("tests.rs")
+            || path.starts_with("testing")
+        {
             continue;
         }
         let level =

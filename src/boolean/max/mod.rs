@@ -25,11 +25,11 @@ use wishes::Wishes;
 
 use crate::base::{Budget, Stats, Stopped};
 use crate::cnf::Assignment;
-use crate::format::Csp;
+use crate::format::Boolean;
 
 /// Finds a solution of a problem whose constraints are all hard, or shows that there is none.
 pub(crate) type Decide<'a> =
-    &'a (dyn Fn(&Csp, &Budget) -> Result<Option<Assignment>, Stopped> + Sync);
+    &'a (dyn Fn(Boolean<'_>, &Budget) -> Result<Option<Assignment>, Stopped> + Sync);
 
 /// The steps in one turn of an engine.
 const TURN: u64 = 200_000;
@@ -45,7 +45,7 @@ pub(crate) struct Race {
 }
 
 impl Race {
-    pub(crate) fn new(csp: &Csp, budget: &Budget) -> Result<Self, Stopped> {
+    pub(crate) fn new(csp: Boolean<'_>, budget: &Budget) -> Result<Self, Stopped> {
         let (wishes, lost) = Wishes::of(csp, budget)?;
         let mut parts = Vec::new();
         for (wishes, names) in wishes.split(budget)? {

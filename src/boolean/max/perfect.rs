@@ -30,7 +30,7 @@ impl Engine for Perfect<'_> {
         let Part { wishes, hope, .. } = self.part;
         hope.check().ok()?;
         let budget = self.checks.map_or_else(|| hope.clone(), |checks| hope.rationed(checks));
-        match (self.decide)(&wishes.hard(), &budget) {
+        match (self.decide)(wishes.hard().boolean()?, &budget) {
             Ok(Some(solution)) => {
                 let values: Vec<bool> =
                     Var::all(wishes.variables()).map(|v| solution.is_true(v.lit(true))).collect();

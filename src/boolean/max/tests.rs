@@ -1,13 +1,14 @@
 use super::*;
 use crate::base::Random;
 use crate::cnf::{Cnf, Var};
+use crate::format::Csp;
 use crate::rank3::{Constraint, Instance, Relation};
 use crate::testing::{assignments, holds_by_table, random_cnf};
 
-fn cost(csp: &Csp, assignment: &Assignment) -> u64 {
+fn cost(csp: Boolean<'_>, assignment: &Assignment) -> u64 {
     let holds = |index: usize| match csp {
-        Csp::Rank3(instance) => holds_by_table(&instance.constraints()[index], assignment),
-        Csp::Cnf(cnf) => cnf.clause(index).iter().any(|&lit| assignment.is_true(lit)),
+        Boolean::Rank3(instance) => holds_by_table(&instance.constraints()[index], assignment),
+        Boolean::Cnf(cnf) => cnf.clause(index).iter().any(|&lit| assignment.is_true(lit)),
     };
     (0..csp.constraints()).filter(|&index| !holds(index)).map(|index| csp.weight(index)).sum()
 }
@@ -43,11 +44,12 @@ fn agrees_with_brute_force(seed: u64, proves: bool, search: impl Fn(&Race)) {
     let mut random = Random::new(seed);
     for _ in 0..400 {
         let csp = random_problem(&mut random);
-        let least = assignments(csp.variables()).map(|a| cost(&csp, &a)).min().unwrap();
-        let race = Race::new(&csp, &Budget::unlimited()).unwrap();
+        let csp = csp.boolean().unwrap();
+        let least = assignments(csp.variables()).map(|a| cost(csp, &a)).min().unwrap();
+        let race = Race::new(csp, &Budget::unlimited()).unwrap();
         search(&race);
         let (best, claimed) = race.best();
-        assert_eq!((cost(&csp, &best), claimed), (least, least), "{csp:?}");
+        assert_eq!((cost(csp, &best), claimed), (least, least), "{csp:?}");
         assert!(if proves { race.lower() == least } else { race.lower() <= least }, "{csp:?}");
     }
 }
@@ -81,7 +83,7 @@ fn local_search_finds_the_optimum() {
 
 #[test]
 fn all_together_prove_the_optimum_on_any_number_of_threads() {
-    let decide = |csp: &Csp, budget: &Budget| {
+    let decide = |csp: Boolean<'_>, budget: &Budget| {
         budget.check()?;
         Ok(assignments(csp.variables()).find(|assignment| cost(csp, assignment) == 0))
     };

@@ -7,7 +7,7 @@ use petgraph::unionfind::UnionFind;
 
 use crate::base::{Budget, Stopped};
 use crate::cnf::{Cnf, Lit, Renumbering, Var};
-use crate::format::Csp;
+use crate::format::{Boolean, Csp};
 use crate::rank3::{Constraint, Instance, Relation};
 
 /// Each has a weight above 0, distinct variables, and ways both to hold and to break.
@@ -26,18 +26,18 @@ impl Wishes {
     }
 
     /// The wishes that depend on the assignment, and the weight of those that never hold.
-    pub(super) fn of(csp: &Csp, budget: &Budget) -> Result<(Self, u64), Stopped> {
+    pub(super) fn of(csp: Boolean<'_>, budget: &Budget) -> Result<(Self, u64), Stopped> {
         let (mut wishes, mut lost, mut scope) = (Self::new(0), 0, Vec::new());
         for index in 0..csp.constraints() {
             budget.check_at(index)?;
             scope.clear();
             let (relation, always_holds) = match csp {
-                Csp::Rank3(instance) => {
+                Boolean::Rank3(instance) => {
                     let constraint = instance.constraints()[index].simplified();
                     scope.extend(constraint.variables().iter().map(|var| var.lit(true)));
                     (Some(constraint.relation()), constraint.relation() == Relation::ALWAYS)
                 }
-                Csp::Cnf(cnf) => {
+                Boolean::Cnf(cnf) => {
                     scope.extend(cnf.clause(index));
                     scope.sort_unstable();
                     scope.dedup();

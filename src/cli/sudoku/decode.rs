@@ -29,7 +29,7 @@ pub(super) struct Args {
 pub(super) fn run(args: &Args) -> Result<Exit> {
     check_one_stdin(&args.instance.file, &args.assignment)?;
     let csp = args.instance.read()?;
-    let model = recognise(&csp).ok_or_else(|| {
+    let model = csp.boolean().and_then(recognise).ok_or_else(|| {
         Diagnostic::new("this instance does not have the variables and rules of a sudoku")
             .in_file(&args.instance.name())
             .with_help("`decode` reads the instances that `arcwise sudoku encode` prints")

@@ -17,7 +17,7 @@ use self::rules::Rules;
 use super::{Options, Status, Verified, boolean};
 use crate::base::{Budget, Error, Result, Stats, Stopped};
 use crate::cnf::{Assignment, Cnf, Lit};
-use crate::format::Csp;
+use crate::format::{Boolean, Csp};
 use crate::rank3::{Constraint, Instance};
 
 /// How long the last check may take once the budget is spent.
@@ -77,10 +77,17 @@ pub fn explain(csp: &Csp, options: &Options) -> Result<Explanation> {
 /// A minimal set of constraints that rules out the `given` literals, or a solution that has them.
 /// Their variables must be declared.
 pub(crate) fn why_not(csp: &Csp, given: &[Lit], options: &Options) -> Result<Explanation> {
+    let csp =
+        csp.boolean().ok_or_else(|| Error::input("only Boolean problems can be explained"))?;
     explain_with(csp, given, options, oracle::EFFORT)
 }
 
-fn explain_with(csp: &Csp, given: &[Lit], options: &Options, effort: usize) -> Result<Explanation> {
+fn explain_with(
+    csp: Boolean<'_>,
+    given: &[Lit],
+    options: &Options,
+    effort: usize,
+) -> Result<Explanation> {
     let mut stats = Stats::default();
     match solve_subset(csp, 0..csp.constraints(), given, options, &mut stats) {
         Err(Stopped) => return Ok(Explanation { stats, ..Explanation::default() }),
@@ -111,7 +118,7 @@ fn explain_with(csp: &Csp, given: &[Lit], options: &Options, effort: usize) -> R
 }
 
 /// Refutes the set afresh, from the constraints as they were read. False means that time ran out.
-fn confirm(csp: &Csp, set: &[usize], given: &[Lit], options: &Options) -> Result<bool> {
+fn confirm(csp: Boolean<'_>, set: &[usize], given: &[Lit], options: &Options) -> Result<bool> {
     let check =
         |options| solve_subset(csp, set.iter().copied(), given, options, &mut Stats::default());
     let found = if options.budget.is_spent() {
@@ -126,25 +133,24 @@ fn confirm(csp: &Csp, set: &[usize], given: &[Lit], options: &Options) -> Result
 }
 
 fn solve_subset(
-    csp: &Csp,
+    csp: Boolean<'_>,
     subset: impl Iterator<Item = usize>,
     given: &[Lit],
     options: &Options,
     stats: &mut Stats,
 ) -> Result<Option<Assignment>, Stopped> {
-    let part = match csp {
-        Csp::Rank3(instance) => {
+    match csp {
+        Boolean::Rank3(instance) => {
             let mut part = Instance::new(instance.variables());
             subset.for_each(|index| part.push(instance.constraints()[index]));
             given.iter().for_each(|&lit| part.push(Constraint::clause(&[lit])));
-            Csp::Rank3(part)
+            boolean::first(Boolean::Rank3(&part), options, stats)
         }
-        Csp::Cnf(cnf) => {
+        Boolean::Cnf(cnf) => {
             let mut part = Cnf::new(cnf.variables());
             subset.for_each(|index| part.push(cnf.clause(index).iter().copied()));
             given.iter().for_each(|&lit| part.push([lit]));
-            Csp::Cnf(part)
+            boolean::first(Boolean::Cnf(&part), options, stats)
         }
-    };
-    boolean::first(&part, options, stats)
+    }
 }

@@ -13,7 +13,7 @@ use super::{chain, rotation};
 use crate::base::{Random, Stats, Stopped};
 use crate::boolean::cdcl::Cdcl;
 use crate::cnf::{Assignment, Cnf, Lit, Var};
-use crate::format::Csp;
+use crate::format::Boolean;
 use crate::solve::{Options, boolean};
 
 /// The bytes of proof that varisat may write for one question, besides some for each rule.
@@ -131,7 +131,7 @@ impl Oracle for BooleanOracle<'_> {
             self.options.budget.check()?;
             (self.rest, self.next_rest) = (self.next_rest, self.next_rest.saturating_mul(4));
         }
-        let found = boolean::first(&Csp::Cnf(part.cnf), self.options, &mut Stats::default())?;
+        let found = boolean::first(Boolean::Cnf(&part.cnf), self.options, &mut Stats::default())?;
         Ok(found.map_or(Answer::Unsatisfiable(None), |solution| {
             self.solution = solution;
             Answer::Satisfiable

@@ -2,7 +2,7 @@
 
 use crate::base::Buckets;
 use crate::cnf::{Cnf, Lit};
-use crate::format::Csp;
+use crate::format::Boolean;
 
 pub(super) struct Rules {
     /// On dense variables, with no literal twice in a clause.
@@ -19,12 +19,12 @@ pub(super) struct Part {
 }
 
 impl Rules {
-    pub(super) fn new(csp: &Csp, given: &[Lit]) -> Self {
+    pub(super) fn new(csp: Boolean<'_>, given: &[Lit]) -> Self {
         let mut cnf = Cnf::new(0);
         given.iter().for_each(|&lit| cnf.push([lit]));
         let mut bounds = vec![cnf.len()];
         match csp {
-            Csp::Rank3(instance) => {
+            Boolean::Rank3(instance) => {
                 for constraint in instance.constraints().iter().map(|c| c.simplified()) {
                     for clause in constraint.relation().fewest_clauses() {
                         cnf.push(clause.on(constraint));
@@ -32,7 +32,7 @@ impl Rules {
                     bounds.push(cnf.len());
                 }
             }
-            Csp::Cnf(written) => {
+            Boolean::Cnf(written) => {
                 let mut literals = Vec::new();
                 for clause in written.clauses() {
                     clause.clone_into(&mut literals);

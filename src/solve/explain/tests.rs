@@ -2,14 +2,15 @@ use super::minimise::{Answer, Oracle};
 use super::*;
 use crate::base::Random;
 use crate::cnf::Var;
+use crate::format::Csp;
 use crate::testing::{assignments, holds_by_table, pigeons, random_cnf, random_instance};
 
-fn is_satisfiable(csp: &Csp, set: &[usize], given: &[Lit]) -> bool {
+fn is_satisfiable(csp: Boolean<'_>, set: &[usize], given: &[Lit]) -> bool {
     assignments(csp.variables()).any(|a| {
         given.iter().all(|&lit| a.is_true(lit))
             && set.iter().all(|&index| match csp {
-                Csp::Rank3(instance) => holds_by_table(&instance.constraints()[index], &a),
-                Csp::Cnf(cnf) => cnf.clause(index).iter().any(|&lit| a.is_true(lit)),
+                Boolean::Rank3(instance) => holds_by_table(&instance.constraints()[index], &a),
+                Boolean::Cnf(cnf) => cnf.clause(index).iter().any(|&lit| a.is_true(lit)),
             })
     })
 }
@@ -46,7 +47,7 @@ impl Oracle for Limited<'_> {
     }
 }
 
-fn assert_minimal(csp: &Csp, set: &[usize], given: &[Lit]) {
+fn assert_minimal(csp: Boolean<'_>, set: &[usize], given: &[Lit]) {
     assert!(!is_satisfiable(csp, set, given));
     for place in 0..set.len() {
         let rest = [&set[..place], &set[place + 1..]].concat();
@@ -59,14 +60,15 @@ fn conflicts_are_minimal_by_brute_force() {
     let (mut random, mut conflicts) = (Random::new(44), 0);
     for round in 0..1200 {
         let csp = random_csp(&mut random, round);
+        let csp = csp.boolean().unwrap();
         let given: Vec<Lit> = (0..random.below(3))
             .map(|_| Var::from_index(random.below(csp.variables())).lit(random.coin()))
             .collect();
         let effort = [0, oracle::EFFORT][round % 2];
-        let found = explain_with(&csp, &given, &Options::default().threads(1), effort).unwrap();
+        let found = explain_with(csp, &given, &Options::default().threads(1), effort).unwrap();
         assert!(found.is_complete());
         if let Some(set) = found.conflict() {
-            assert_minimal(&csp, set, &given);
+            assert_minimal(csp, set, &given);
             conflicts += 1;
         } else {
             assert_eq!(found.status(), Status::Satisfiable);
@@ -80,15 +82,16 @@ fn a_stopped_set_is_unsatisfiable_and_cores_are_optional() {
     let (mut random, options) = (Random::new(45), Options::default().threads(1));
     for round in 0..600 {
         let csp = random_csp(&mut random, round);
+        let csp = csp.boolean().unwrap();
         let mut minimiser = Minimiser::new(csp.constraints());
-        if is_satisfiable(&csp, &minimiser.set(), &[]) {
+        if is_satisfiable(csp, &minimiser.set(), &[]) {
             continue;
         }
-        let rules = Rules::new(&csp, &[]);
+        let rules = Rules::new(csp, &[]);
         let oracle = BooleanOracle::new(&rules, &options, oracle::EFFORT);
         match minimiser.run(&mut Limited(oracle, random.below(40), random.coin())) {
-            Ok(()) => assert_minimal(&csp, &minimiser.set(), &[]),
-            Err(Stopped) => assert!(!is_satisfiable(&csp, &minimiser.set(), &[])),
+            Ok(()) => assert_minimal(csp, &minimiser.set(), &[]),
+            Err(Stopped) => assert!(!is_satisfiable(csp, &minimiser.set(), &[])),
         }
     }
 }
@@ -111,12 +114,13 @@ fn a_shuffled_chain_takes_two_questions_and_reads_in_order() {
 #[test]
 fn every_pigeon_clause_is_needed_even_when_varisat_gives_up() {
     let csp = Csp::from(pigeons(5));
-    let found = explain_with(&csp, &[], &Options::default(), 0).unwrap();
+    let csp = csp.boolean().unwrap();
+    let found = explain_with(csp, &[], &Options::default(), 0).unwrap();
     assert_eq!(found.conflict().unwrap().len(), csp.constraints());
 }
 
 #[test]
 fn a_satisfiable_set_is_an_internal_fault() {
-    let fault = confirm(&pigeons(2).into(), &[0, 1], &[], &Options::default()).unwrap_err();
+    let fault = confirm(Boolean::Cnf(&pigeons(2)), &[0, 1], &[], &Options::default()).unwrap_err();
     assert_eq!(fault.kind(), crate::ErrorKind::Internal);
 }

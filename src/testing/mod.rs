@@ -1,5 +1,9 @@
 //! Brute force and random problems for the unit tests.
 
+mod models;
+
+pub(crate) use models::{problem_assignments, problem_solutions, random_problem};
+
 use crate::base::Random;
 use crate::cnf::{Assignment, Cnf, Lit, Var};
 use crate::rank3::{Constraint, Instance, Relation};

@@ -1,0 +1,52 @@
+//! Bounds every value that an expression can pass through. A problem admits only expressions that stay
+//! within the limit, so no engine needs to check for overflow.
+
+use super::{Expr, Global, Problem};
+use crate::base::limits;
+
+impl Problem {
+    /// A bound on the absolute value, or `None` if it or any part might pass the limit.
+    pub(super) fn magnitude(&self, expr: &Expr) -> Option<u64> {
+        let add = |sum: u64, term: Option<u64>| sum.checked_add(term?);
+        let bound = match expr {
+            Expr::Const(value, _) => value.unsigned_abs(),
+            Expr::Var(var) => self
+                .domain(*var)
+                .bounds()
+                .map_or(0, |(low, high)| low.unsigned_abs().max(high.unsigned_abs())),
+            Expr::Sum(terms, constant) => {
+                let mut sizes = terms.iter().map(|(factor, term)| {
+                    factor.unsigned_abs().checked_mul(self.magnitude(term)?.max(1))
+                });
+                sizes.try_fold(constant.unsigned_abs(), add)?
+            }
+            Expr::Times(pair) => {
+                self.magnitude(&pair[0])?.max(1).checked_mul(self.magnitude(&pair[1])?.max(1))?
+            }
+            Expr::Div(pair) => self.magnitude(&pair[1]).and(self.magnitude(&pair[0]))?,
+            Expr::Mod(pair) => self.magnitude(&pair[0])?.min(self.magnitude(&pair[1])?),
+            // Schedules add up all their durations, and weigh them by their demands.
+            Expr::Global(global)
+                if matches!(**global, Global::NoOverlap { .. } | Global::Cumulative { .. }) =>
+            {
+                let totals = global
+                    .arguments()
+                    .map(|list| list.iter().map(|item| self.magnitude(item)).try_fold(0, add));
+                let total = totals.into_iter().try_fold(0, add)?;
+                (total <= limits::MAGNITUDE).then_some(1)?
+            }
+            _ => {
+                let mut largest = Some(0);
+                expr.for_operands(&mut |operand| {
+                    largest = largest.zip(self.magnitude(operand)).map(|(a, b)| a.max(b))
+                });
+                let is_number = matches!(
+                    expr,
+                    Expr::Abs(_) | Expr::Min(_) | Expr::Max(_) | Expr::Element(_) | Expr::If(_)
+                );
+                largest.map(|largest| if is_number { largest } else { 1 })?
+            }
+        };
+        (bound <= limits::MAGNITUDE).then_some(bound)
+    }
+}

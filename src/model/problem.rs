@@ -1,0 +1,253 @@
+//! Variables with finite domains, rules over them, and perhaps something to optimise.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::{Expr, Kind, Set};
+use crate::base::{grouped, limits};
+
+/// A variable's number, from 0, in the order of declaration; an array's go by rows.
+pub(crate) type VarId = usize;
+
+/// One variable, or an array of them with the same domain.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Declaration {
+    pub(crate) name: String,
+    /// Empty for a single variable.
+    pub(crate) dimensions: Vec<(Set, Kind)>,
+    pub(crate) domain: Set,
+    pub(crate) kind: Kind,
+    /// The place on the workbench's canvas.
+    pub(crate) position: Option<[f64; 2]>,
+    first: VarId,
+}
+
+/// One constraint. Each repetition of a written rule is one of its own.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Rule {
+    pub(crate) expr: Expr,
+    /// What breaking it costs, if it is only a wish.
+    pub(crate) weight: Option<i64>,
+    pub(crate) line: usize,
+    /// The user's name for it, with any values filled in.
+    pub(crate) label: Option<Box<str>>,
+    /// The rule as it was written, on one line, without its label and its repetition.
+    pub(crate) text: Arc<str>,
+    /// Which repetition it is, as in `a = 1, b = 2`; empty if it has a label, or is not repeated.
+    pub(crate) bindings: Box<str>,
+    pub(crate) position: Option<[f64; 2]>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Sense {
+    Minimize,
+    Maximize,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Objective {
+    pub(crate) sense: Sense,
+    pub(crate) expr: Expr,
+    pub(crate) line: usize,
+}
+
+/// A finite-domain problem, as read from a model or a CSPIF file.
+#[derive(Clone, Debug, Default)]
+pub struct Problem {
+    pub(crate) title: String,
+    pub(crate) description: String,
+    declarations: Vec<Declaration>,
+    /// Each variable's declaration.
+    owners: Vec<u32>,
+    symbols: Vec<Arc<str>>,
+    symbol_numbers: FxHashMap<Arc<str>, i64>,
+    rules: Vec<Rule>,
+    objective: Option<Objective>,
+    /// The weight of all the wishes, if there are any.
+    wishes: Option<u64>,
+}
+
+impl Declaration {
+    pub(crate) fn new(
+        name: impl Into<String>,
+        dimensions: Vec<(Set, Kind)>,
+        domain: Set,
+        kind: Kind,
+    ) -> Self {
+        Self { name: name.into(), dimensions, domain, kind, position: None, first: 0 }
+    }
+
+    fn len(&self) -> u64 {
+        self.dimensions.iter().fold(1, |count, (set, _)| count.saturating_mul(set.len()))
+    }
+
+    pub(crate) fn variables(&self) -> Range<VarId> {
+        self.first..self.first + self.len() as usize
+    }
+
+    /// The indices of one of its variables.
+    pub(crate) fn indices(&self, var: VarId) -> Vec<(i64, Kind)> {
+        let mut place = (var - self.first) as u64;
+        let index = |(set, kind): &(Set, Kind)| {
+            let value = set.nth(place % set.len());
+            place /= set.len();
+            (value, *kind)
+        };
+        let mut indices: Vec<_> = self.dimensions.iter().rev().map(index).collect();
+        indices.reverse();
+        indices
+    }
+}
+
+impl Rule {
+    /// A hard rule without a label.
+    pub(crate) fn new(expr: Expr, line: usize, text: impl Into<Arc<str>>) -> Self {
+        Self {
+            expr,
+            weight: None,
+            line,
+            label: None,
+            text: text.into(),
+            bindings: "".into(),
+            position: None,
+        }
+    }
+
+    /// Its label, or else its text and which repetition it is.
+    pub(crate) fn name(&self) -> String {
+        match (&self.label, &*self.bindings) {
+            (Some(label), _) => label.to_string(),
+            (None, "") => self.text.to_string(),
+            (None, bindings) => format!("{} for {bindings}", self.text),
+        }
+    }
+}
+
+fn overflow() -> String {
+    format!("this could overflow: values must stay within ±{}", grouped(limits::MAGNITUDE))
+}
+
+/// What adds to a problem fails with a message, for the reader to place.
+impl Problem {
+    /// Declares variables, and gives their numbers.
+    pub(crate) fn declare(&mut self, mut declaration: Declaration) -> Result<Range<VarId>, String> {
+        if declaration.len().saturating_add(self.variables() as u64) > limits::MODEL_VARIABLES {
+            return Err(limits::too_many("variables", limits::MODEL_VARIABLES));
+        }
+        let is_too_large = |set: &Set| {
+            set.bounds().is_some_and(|(low, high)| {
+                low.unsigned_abs().max(high.unsigned_abs()) > limits::MAGNITUDE
+            })
+        };
+        if is_too_large(&declaration.domain)
+            || declaration.dimensions.iter().any(|(set, _)| is_too_large(set))
+        {
+            return Err(overflow());
+        }
+        declaration.first = self.variables();
+        let variables = declaration.variables();
+        self.owners.resize(variables.end, self.declarations.len() as u32);
+        self.declarations.push(declaration);
+        Ok(variables)
+    }
+
+    pub(crate) fn add_rule(&mut self, rule: Rule) -> Result<(), String> {
+        if self.rules.len() as u64 >= limits::MODEL_RULES {
+            return Err(limits::too_many("rules", limits::MODEL_RULES));
+        }
+        self.magnitude(&rule.expr).ok_or_else(overflow)?;
+        if let Some(weight) = rule.weight {
+            let weight = u64::try_from(weight)
+                .map_err(|_| format!("a weight cannot be negative, and this is {weight}"))?;
+            let total =
+                Some(self.wishes.unwrap_or(0) + weight).filter(|&total| total <= limits::MAGNITUDE);
+            self.wishes = Some(total.ok_or_else(overflow)?);
+        }
+        self.rules.push(rule);
+        Ok(())
+    }
+
+    pub(crate) fn set_objective(&mut self, objective: Objective) -> Result<(), String> {
+        if let Some(first) = &self.objective {
+            return Err(format!(
+                "a problem has one objective, and there is one on line {}",
+                first.line
+            ));
+        }
+        self.magnitude(&objective.expr).ok_or_else(overflow)?;
+        self.objective = Some(objective);
+        Ok(())
+    }
+
+    /// The number of a symbol, which is added if it is new.
+    pub(crate) fn intern(&mut self, name: &str) -> i64 {
+        self.symbol_number(name).unwrap_or_else(|| {
+            let (name, number): (Arc<str>, _) = (name.into(), self.symbols.len() as i64);
+            self.symbols.push(name.clone());
+            self.symbol_numbers.insert(name, number);
+            number
+        })
+    }
+
+    pub(crate) fn symbol_number(&self, name: &str) -> Option<i64> {
+        self.symbol_numbers.get(name).copied()
+    }
+
+    pub(crate) fn symbol(&self, number: i64) -> &str {
+        &self.symbols[number as usize]
+    }
+
+    /// The number of variables, counting each one in an array.
+    pub fn variables(&self) -> usize {
+        self.owners.len()
+    }
+
+    pub(crate) fn declarations(&self) -> &[Declaration] {
+        &self.declarations
+    }
+
+    pub(crate) fn declaration(&self, var: VarId) -> &Declaration {
+        &self.declarations[self.owners[var] as usize]
+    }
+
+    pub(crate) fn domain(&self, var: VarId) -> &Set {
+        &self.declaration(var).domain
+    }
+
+    pub(crate) fn rules(&self) -> &[Rule] {
+        &self.rules
+    }
+
+    pub(crate) fn objective(&self) -> Option<&Objective> {
+        self.objective.as_ref()
+    }
+
+    /// Which way is better, if there is an objective or a wish.
+    pub(crate) fn sense(&self) -> Option<Sense> {
+        self.objective
+            .as_ref()
+            .map(|objective| objective.sense)
+            .or(self.wishes.map(|_| Sense::Minimize))
+    }
+
+    pub(crate) fn kind(&self, expr: &Expr) -> Kind {
+        match expr {
+            Expr::Const(_, kind) => *kind,
+            Expr::Var(var) => self.declaration(*var).kind,
+            Expr::Element(element) => {
+                element.items.first().map_or(Kind::Integer, |item| self.kind(item))
+            }
+            Expr::If(parts) => self.kind(&parts[1]),
+            Expr::Sum(..)
+            | Expr::Times(_)
+            | Expr::Div(_)
+            | Expr::Mod(_)
+            | Expr::Abs(_)
+            | Expr::Min(_)
+            | Expr::Max(_) => Kind::Integer,
+            _ => Kind::Boolean,
+        }
+    }
+}
