@@ -40,6 +40,10 @@ pub(crate) const MODEL_RULES: u64 = 20_000_000;
 pub(crate) const MAGNITUDE: u64 = 1_000_000_000_000_000_000;
 /// Pairs of items, or table entries, in the global rules that have to be spelt out in simple ones.
 pub(crate) const SPELT_OUT: u64 = 5_000_000;
+/// Rows times variables in all the tables of a CSPIF file, and also the values that it lists.
+pub(crate) const CSPIF_ENTRIES: u64 = 50_000_000;
+/// Bytes that the entities of an XML file may expand to.
+pub(crate) const ENTITY_BYTES: u64 = 10_000_000;
 /// Levels of nested brackets and operators in an expression.
 pub(crate) const NESTING: usize = 200;
 

@@ -46,6 +46,8 @@ enum InputFormat {
     Csp,
     #[value(alias = "dimacs")]
     Cnf,
+    #[value(alias = "cspif")]
+    Xml,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -73,6 +75,7 @@ impl ProblemArgs {
             options = options.format(match format {
                 InputFormat::Csp => Format::Csp,
                 InputFormat::Cnf => Format::Cnf,
+                InputFormat::Xml => Format::Xml,
             });
         }
         let mut source = open(&self.file)?;

@@ -9,7 +9,7 @@ use super::output::Output;
 use super::{Exit, report};
 use crate::base::Result;
 use crate::encode::{cnf_to_rank3, rank3_to_cnf};
-use crate::format::{Csp, dimacs, rank3};
+use crate::format::{Csp, cspif, dimacs, rank3, write_model};
 use crate::graph::Network;
 
 /// Write a problem in another format, with the same number of solutions
@@ -33,6 +33,11 @@ enum Target {
     /// DIMACS clauses
     #[value(alias = "dimacs")]
     Cnf,
+    /// CSPIF, for the CISpace applets
+    #[value(alias = "cspif")]
+    Xml,
+    /// The modelling language
+    Model,
     /// The constraint network, for Graphviz
     Dot,
 }
@@ -57,7 +62,14 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
             dimacs::write(&rank3_to_cnf(instance), &[], &mut out)?;
         }
         (Target::Cnf, Csp::Cnf(cnf)) => dimacs::write(cnf, &[], &mut out)?,
-        (_, Csp::Model(_)) => {
+        (Target::Xml, Csp::Model(problem)) => {
+            if problem.sense().is_some() {
+                report::warning("CSPIF cannot hold an objective or wishes, so they are dropped");
+            }
+            cspif::write(problem, &mut out)?;
+        }
+        (Target::Model, Csp::Model(problem)) => write_model::write(problem, &mut out)?,
+        (Target::Xml | Target::Model, _) | (Target::Csp | Target::Cnf, Csp::Model(_)) => {
             return Err(crate::Error::input("only Boolean problems can be converted"));
         }
         (Target::Dot, _) => Network::of(&csp)?.write_dot(&mut out)?,

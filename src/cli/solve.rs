@@ -143,6 +143,7 @@ impl Printer {
         match (self.printed, self.json) {
             (0, _) => self.begin(status)?,
             (_, true) => self.out.write_all(b", ")?,
+            (_, false) if solution.values().is_some() => writeln!(self.out)?,
             (_, false) => {}
         }
         self.printed += 1;

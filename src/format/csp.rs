@@ -44,6 +44,8 @@ pub enum Format {
     Csp,
     /// DIMACS CNF.
     Cnf,
+    /// CSPIF, the XML of the CISpace applets.
+    Xml,
 }
 
 /// Which variable of a rank-3 line is position 0, the one that is worth 1 in a row's number.
@@ -90,6 +92,7 @@ impl Csp {
         Ok(match options.format.map_or_else(|| detect::detect(source), Ok)? {
             Format::Csp => Self::Rank3(rank3::read(source, options.bit_order)?),
             Format::Cnf => Self::Cnf(dimacs::read(source)?),
+            Format::Xml => super::cspif::read(source)?.into(),
         })
     }
 

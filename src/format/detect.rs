@@ -11,6 +11,7 @@ pub(super) fn detect(source: &mut Source) -> Result<Format> {
     let by_extension = match source.extension().as_deref() {
         Some("csp") => Some(Format::Csp),
         Some("cnf" | "dimacs") => Some(Format::Cnf),
+        Some("xml") => Some(Format::Xml),
         _ => None,
     };
     for ahead in 0.. {
@@ -43,6 +44,9 @@ pub(super) fn detect(source: &mut Source) -> Result<Format> {
 
 /// The format that starts with this line.
 fn by_content(line: &[u8]) -> Option<Format> {
+    if line.starts_with(b"<") {
+        return Some(Format::Xml);
+    }
     let constraint = (number(""), opt(number("")), symbol(b':', "")).parse(line);
     match keyword("p")(line) {
         Ok((rest, ())) if keyword("cnf")(rest).is_ok() => Some(Format::Cnf),

@@ -3,6 +3,7 @@
 pub(crate) mod assignment;
 mod boolean;
 mod csp;
+pub(crate) mod cspif;
 mod detect;
 pub(crate) mod dimacs;
 pub(crate) mod formula;
@@ -10,8 +11,10 @@ mod header;
 mod json;
 pub(crate) mod names;
 pub(crate) mod rank3;
+mod show;
 pub(crate) mod solution;
 mod token;
+pub(crate) mod write_model;
 
 use std::io::{self, Write};
 

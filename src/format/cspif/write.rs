@@ -1,0 +1,207 @@
+//! Writes any finite-domain problem as CSPIF, without its objective and its wishes.
+
+use std::io::{self, Write};
+
+use rustc_hash::FxHashSet;
+
+use super::parts::{Body, Part, Splitter, definedness};
+use super::types::Type;
+use super::{spelling, table_text};
+use crate::base::{Error, Result, limits, quoted};
+use crate::model::{Kind, Problem, Rule};
+
+pub(crate) fn write(problem: &Problem, out: &mut dyn Write) -> Result<()> {
+    check_domains(problem)?;
+    let objective = problem.objective().into_iter().flat_map(|objective| {
+        definedness(&objective.expr)
+            .into_iter()
+            .map(|expr| Rule::new(expr, objective.line, "the objective is defined"))
+    });
+    let objective: Vec<Rule> = objective.collect();
+    let hard = problem.rules().iter().filter(|rule| rule.weight.is_none());
+    // Everything that can be refused comes before the first byte.
+    let (mut splitter, mut constraints) = (Splitter::new(problem), Vec::new());
+    for (rule, is_own) in
+        hard.map(|rule| (rule, true)).chain(objective.iter().map(|rule| (rule, false)))
+    {
+        let mut parts = Vec::new();
+        splitter.split(&rule.expr, &mut parts).map_err(|cause| {
+            Error::input(format!(
+                "{} on line {} is too large for CSPIF: {cause}",
+                quoted(&rule.name()),
+                rule.line
+            ))
+        })?;
+        parts.retain(|part| match &part.body {
+            Body::Custom(cells) => cells.contains(&false) || (is_own && !part.scope.is_empty()),
+            Body::Typed(..) => true,
+        });
+        constraints.push((rule, parts));
+    }
+    let names = names(problem);
+    let (short, detailed) =
+        problem.description.split_once("\n\n").unwrap_or((&problem.description, ""));
+    writeln!(
+        out,
+        "<CSPIF VERSION=\"0.01\">\n<CSP>\n<NAME>{}</NAME>\n<DESCRIPTION>",
+        escaped(&problem.title)
+    )?;
+    field("SHORT", short, out)?;
+    field("DETAILED", detailed, out)?;
+    writeln!(out, "</DESCRIPTION>")?;
+    variables(problem, &names, out)?;
+    for (rule, parts) in constraints {
+        let place = rule.position.filter(|_| parts.len() == 1);
+        parts
+            .into_iter()
+            .try_for_each(|part| constraint(problem, &names, rule, part, place, out))?;
+    }
+    Ok(writeln!(out, "</CSP>\n</CSPIF>")?)
+}
+
+fn check_domains(problem: &Problem) -> Result<()> {
+    let mut total = 0u64;
+    for declared in problem.declarations() {
+        total = total.saturating_add(
+            declared.domain.len().saturating_mul(declared.variables().len() as u64),
+        );
+        let refuse = |cause: &str| {
+            Err(Error::input(format!(
+                "{} cannot be written as CSPIF: {cause}",
+                quoted(&declared.name)
+            )))
+        };
+        if total > limits::CSPIF_ENTRIES {
+            return refuse(&limits::too_many("values to list", limits::CSPIF_ENTRIES));
+        }
+        if declared.kind == Kind::Symbol
+            && declared.domain.iter().any(|value| problem.symbol(value).contains(is_forbidden))
+        {
+            return refuse("a value has a control character, which XML cannot hold");
+        }
+    }
+    Ok(())
+}
+
+fn is_forbidden(c: char) -> bool {
+    (c < ' ' && !"\t\n\r".contains(c)) || matches!(c, '\u{FFFE}' | '\u{FFFF}')
+}
+
+fn escaped(text: &str) -> String {
+    let mut out = String::new();
+    for (at, c) in text.char_indices() {
+        let is_edge = at == 0 || at + c.len_utf8() == text.len();
+        match c {
+            '&' => out += "&amp;",
+            '<' => out += "&lt;",
+            '>' => out += "&gt;",
+            _ if is_forbidden(c) => out.push('\u{FFFD}'),
+            ' ' | '\n' | '\t' if !is_edge => out.push(c),
+            // Readers trim or normalise these.
+            _ if c.is_whitespace() || c.is_control() || c == '\u{FEFF}' => {
+                out += &format!("&#{};", u32::from(c))
+            }
+            _ => out.push(c),
+        }
+    }
+    out
+}
+
+fn field(tag: &str, text: &str, out: &mut dyn Write) -> io::Result<()> {
+    writeln!(out, "\t<{tag}>{}</{tag}>", escaped(text))
+}
+
+fn position(place: Option<[f64; 2]>, out: &mut dyn Write) -> io::Result<()> {
+    place.map_or(Ok(()), |[x, y]| field("PROPERTY", &format!("position = ({x:?}, {y:?})"), out))
+}
+
+/// A different name for each variable, even where one is called `x[1]` beside an array `x`.
+fn names(problem: &Problem) -> Vec<String> {
+    let mut taken = FxHashSet::from_iter([String::new()]);
+    let name = |var| {
+        let declared = problem.declaration(var);
+        let name =
+            if declared.dimensions.is_empty() { declared.name.clone() } else { problem.name(var) };
+        let mut name = name.replace(is_forbidden, "\u{FFFD}");
+        while !taken.insert(name.clone()) {
+            name.push('_');
+        }
+        name
+    };
+    let mut names: Vec<String> = (0..problem.variables()).map(name).collect();
+    if names.is_empty() {
+        names.push("unused".into());
+    }
+    names
+}
+
+fn variables(problem: &Problem, names: &[String], out: &mut dyn Write) -> io::Result<()> {
+    if problem.variables() == 0 {
+        return writeln!(
+            out,
+            "<VARIABLE TYPE=\"Integer\">\n\t<NAME>{}</NAME>\n\t<VALUE>0</VALUE>\n</VARIABLE>",
+            names[0]
+        );
+    }
+    for (var, name) in names.iter().enumerate() {
+        let declared = problem.declaration(var);
+        let kind = match declared.kind {
+            Kind::Symbol => "String",
+            // A Boolean without values would be read as having both.
+            Kind::Boolean if declared.domain.len() > 0 => "Boolean",
+            _ => "Integer",
+        };
+        writeln!(out, "<VARIABLE TYPE=\"{kind}\">")?;
+        field("NAME", name, out)?;
+        declared
+            .domain
+            .iter()
+            .try_for_each(|value| field("VALUE", &spelling(problem, value, declared.kind), out))?;
+        position(declared.position.filter(|_| declared.dimensions.is_empty()), out)?;
+        writeln!(out, "</VARIABLE>")?;
+    }
+    Ok(())
+}
+
+fn constraint(
+    problem: &Problem,
+    names: &[String],
+    rule: &Rule,
+    mut part: Part,
+    place: Option<[f64; 2]>,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    if part.scope.is_empty() {
+        // A rule that is plainly false still needs a variable to hang from.
+        part = Part { scope: vec![0], body: Body::Typed(Type::False, false) };
+    }
+    let (kind, needs_name) = match part.body {
+        Body::Typed(kind, _) => (kind.name(), false),
+        Body::Custom(_) => ("Custom", *rule.text != table_text(problem, &part.scope)),
+    };
+    writeln!(out, "<CONSTRAINT TYPE=\"{kind}\">")?;
+    if needs_name || rule.label.is_some() {
+        field("CUSTOMNAME", &rule.name(), out)?;
+    }
+    part.scope.iter().try_for_each(|&var| field("GIVEN", &names[var], out))?;
+    match part.body {
+        Body::Typed(kind, complement) => {
+            let numbers = kind.arguments().into_iter().map(|number| number.to_string());
+            let words: Vec<String> =
+                complement.then(|| "complement".into()).into_iter().chain(numbers).collect();
+            field("ARGS", &words.join(" "), out)?;
+        }
+        Body::Custom(cells) => {
+            let width = part.scope.last().map_or(1, |&var| problem.domain(var).len().max(1));
+            writeln!(out, "\t<TABLE>")?;
+            for row in cells.chunks(width as usize) {
+                let row: String =
+                    row.iter().map(|&holds| if holds { " T" } else { " F" }).collect();
+                writeln!(out, "\t{row}")?;
+            }
+            writeln!(out, "\t</TABLE>")?;
+        }
+    }
+    position(place, out)?;
+    writeln!(out, "</CONSTRAINT>")
+}

@@ -1,0 +1,116 @@
+//! Writes a problem in the modelling language. Each repetition of a rule is a line of its own.
+
+use std::io::{self, Write};
+
+use super::names::identifier;
+use super::show::{File, Printer, STATEMENTS, join, string};
+use crate::base::printable;
+use crate::model::{Declaration, Kind, Problem, Rule, Sense, Set};
+
+/// Names that mean something already, so that a symbol cannot take them.
+const BUILT_IN: [&str; 19] = [
+    "bool",
+    "abs",
+    "len",
+    "sum",
+    "min",
+    "max",
+    "count",
+    "all",
+    "any",
+    "all_different",
+    "increasing",
+    "circuit",
+    "inverse",
+    "no_overlap",
+    "cumulative",
+    "lex_less",
+    "weight",
+    "at",
+    "from",
+];
+/// Variables that share a `var` line.
+const GROUP: usize = 12;
+
+pub(crate) fn write(problem: &Problem, out: &mut dyn Write) -> io::Result<()> {
+    let printer = Printer { problem, file: Some(file(problem)) };
+    let heading = [problem.title.trim(), problem.description.trim()].join("\n");
+    let heading =
+        heading.trim().lines().map(|line| format!("# {}", printable(line)).trim_end().to_owned());
+    let is_alike = |a: &Declaration, b: &Declaration| {
+        (&a.domain, a.kind) == (&b.domain, b.kind)
+            && [a, b].iter().all(|one| one.position.is_none() && one.dimensions.is_empty())
+    };
+    let groups = problem.declarations().chunk_by(is_alike).flat_map(|alike| alike.chunks(GROUP));
+    let declarations: Vec<String> = groups.map(|group| declaration(&printer, group)).collect();
+    let mut rules: Vec<String> = problem.rules().iter().map(|one| rule(&printer, one)).collect();
+    if declarations.is_empty() {
+        // A file without a variable would not be taken for a model.
+        rules.insert(0, "var unused in 0..0".into());
+    }
+    let objective = problem.objective().map(|objective| {
+        let word = if objective.sense == Sense::Minimize { "minimize" } else { "maximize" };
+        format!("{word} {}", printer.show(&objective.expr))
+    });
+    let lets = printer.file.map(|file| file.lets.into_inner()).unwrap_or_default();
+    let sections = [heading.collect(), declarations, lets, rules, Vec::from_iter(objective)];
+    for (place, lines) in sections.iter().filter(|lines| !lines.is_empty()).enumerate() {
+        if place > 0 {
+            writeln!(out)?;
+        }
+        lines.iter().try_for_each(|line| writeln!(out, "{line}"))?;
+    }
+    Ok(())
+}
+
+fn file(problem: &Problem) -> File {
+    let mut file = File::default();
+    file.taken.extend(problem.declarations().iter().map(|declared| declared.name.clone()));
+    let sets = problem.declarations().iter().flat_map(|declared| {
+        declared
+            .dimensions
+            .iter()
+            .map(|(set, kind)| (set, *kind))
+            .chain([(&declared.domain, declared.kind)])
+    });
+    for symbol in sets.filter(|(_, kind)| *kind == Kind::Symbol).flat_map(|(set, _)| set.iter()) {
+        let name = problem.symbol(symbol);
+        let is_free =
+            identifier(name) == name && !BUILT_IN.contains(&name) && !STATEMENTS.contains(&name);
+        if is_free && file.taken.insert(name.into()) {
+            file.bare.insert(symbol);
+        }
+    }
+    file
+}
+
+fn declaration(printer: &Printer, group: &[Declaration]) -> String {
+    let first = &group[0];
+    let mut line =
+        format!("var {}", join(group.iter().map(|declared| printer.identifier(&declared.name))));
+    if !first.dimensions.is_empty() {
+        line += &format!(
+            "[{}]",
+            join(first.dimensions.iter().map(|(set, kind)| printer.set(set, *kind)))
+        );
+    }
+    let is_shadowed = printer.file.as_ref().is_some_and(|file| file.taken.contains("bool"));
+    line += &match (&first.domain, first.kind) {
+        (Set::Range(0, 1), Kind::Boolean) if !is_shadowed => " in bool".into(),
+        (domain, kind) => format!(" in {}", printer.set(domain, kind)),
+    };
+    line + &first.position.map(|[x, y]| format!(" at ({x}, {y})")).unwrap_or_default()
+}
+
+fn rule(printer: &Printer, rule: &Rule) -> String {
+    let label = rule
+        .label
+        .as_ref()
+        .map(|label| format!("{}: ", string(label).replace('{', "{{").replace('}', "}}")));
+    let (label, text) = (label.unwrap_or_default(), printer.show(&rule.expr));
+    match rule.weight {
+        None => format!("{label}{text}"),
+        Some(1) => format!("{label}prefer {text}"),
+        Some(weight) => format!("{label}prefer {text} weight {weight}"),
+    }
+}
