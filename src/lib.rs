@@ -13,6 +13,7 @@ mod cnf;
 mod encode;
 mod format;
 mod graph;
+mod local;
 mod model;
 mod rank3;
 mod solve;

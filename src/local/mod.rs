@@ -1,0 +1,19 @@
+//! Local search: give every variable a value, then change values until no rule is violated. It can find
+//! solutions, but never shows that there are none.
+
+mod auto;
+mod blame;
+mod compile;
+mod domains;
+mod grade;
+mod graph;
+mod scores;
+mod search;
+mod settings;
+mod tally;
+#[cfg(test)]
+mod tests;
+mod textbook;
+
+pub(crate) use search::{Event, Reason, Search, State};
+pub(crate) use settings::{Algorithm, Settings};

@@ -1,0 +1,94 @@
+//! The algorithms and their parameters.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Algorithm {
+    RandomSampling,
+    RandomWalk,
+    GreedyDescent,
+    MinConflicts,
+    Tabu,
+    SimulatedAnnealing,
+    Auto,
+}
+
+impl Algorithm {
+    pub(crate) const ALL: [Self; 7] = [
+        Self::RandomSampling,
+        Self::RandomWalk,
+        Self::GreedyDescent,
+        Self::MinConflicts,
+        Self::Tabu,
+        Self::SimulatedAnnealing,
+        Self::Auto,
+    ];
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::RandomSampling => "random-sampling",
+            Self::RandomWalk => "random-walk",
+            Self::GreedyDescent => "greedy-descent",
+            Self::MinConflicts => "min-conflicts",
+            Self::Tabu => "tabu",
+            Self::SimulatedAnnealing => "simulated-annealing",
+            Self::Auto => "auto",
+        }
+    }
+
+    pub(crate) fn from_name(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|algorithm| algorithm.name() == name)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Settings {
+    pub(crate) algorithm: Algorithm,
+    /// How often a method that picks the best move makes a random one instead.
+    pub(crate) walk_probability: f64,
+    /// For how many steps a changed variable is left alone.
+    pub(crate) tabu_tenure: u64,
+    pub(crate) temperature: f64,
+    /// What each step multiplies the temperature by.
+    pub(crate) cooling: f64,
+    /// Steps between restarts. `None` suits them to the problem's size, and 0 means never.
+    pub(crate) restart_interval: Option<u64>,
+    pub(crate) step_limit: Option<u64>,
+}
+
+impl Settings {
+    pub(crate) fn new(algorithm: Algorithm) -> Self {
+        let (walk_probability, tabu_tenure) = match algorithm {
+            Algorithm::MinConflicts => (0.05, 0),
+            Algorithm::Tabu => (0.0, 5),
+            Algorithm::Auto => (0.002, 2),
+            _ => (0.0, 0),
+        };
+        Self {
+            algorithm,
+            walk_probability,
+            tabu_tenure,
+            temperature: 1.0,
+            cooling: 0.999,
+            restart_interval: None,
+            step_limit: None,
+        }
+    }
+
+    /// The number of steps that the next try gets.
+    pub(super) fn patience(&self, variables: usize, restarts: u64) -> u64 {
+        let size = variables as u64;
+        match (self.restart_interval, self.algorithm) {
+            (Some(0), _) | (None, Algorithm::RandomWalk) => u64::MAX,
+            (Some(interval), _) => interval,
+            (None, Algorithm::GreedyDescent) => 10 + 3 * size,
+            (None, Algorithm::SimulatedAnnealing) => 5000 + 500 * size,
+            (None, Algorithm::Auto) => (2000 + 200 * size).saturating_mul(restarts + 1),
+            (None, _) => 100 + 50 * size,
+        }
+    }
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self::new(Algorithm::Auto)
+    }
+}
