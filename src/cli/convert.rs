@@ -8,7 +8,7 @@ use super::common::ProblemArgs;
 use super::output::Output;
 use super::{Exit, report};
 use crate::base::Result;
-use crate::encode::{cnf_to_rank3, rank3_to_cnf};
+use crate::encode::{cnf_to_rank3, problem_to_cnf, rank3_to_cnf};
 use crate::format::{Csp, cspif, dimacs, rank3, write_model};
 use crate::graph::Network;
 
@@ -46,22 +46,33 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
     let csp = args.problem.read()?;
     let mut out = Output::create(&args.output)?;
     match (args.to, &csp) {
-        (Target::Csp, Csp::Rank3(instance)) => rank3::write(instance, &[], &mut out)?,
+        (Target::Csp, Csp::Rank3(instance)) => rank3::write(instance, &instance.legend, &mut out)?,
         (Target::Csp, Csp::Cnf(cnf)) => {
             let instance = cnf_to_rank3(cnf)?;
             let (first, last) = (cnf.variables() + 1, instance.variables());
             let gates = format!(
                 "variables {first} to {last} each stand for the first literals of a long clause"
             );
-            rank3::write(&instance, (first <= last).then_some(gates).as_slice(), &mut out)?;
+            let comments = [&cnf.legend, (first <= last).then_some(gates).as_slice()].concat();
+            rank3::write(&instance, &comments, &mut out)?;
         }
         (Target::Cnf, Csp::Rank3(instance)) => {
             if instance.is_weighted() {
                 report::warning("CNF cannot hold weights, so they are dropped");
             }
-            dimacs::write(&rank3_to_cnf(instance), &[], &mut out)?;
+            dimacs::write(&rank3_to_cnf(instance), &instance.legend, &mut out)?;
         }
-        (Target::Cnf, Csp::Cnf(cnf)) => dimacs::write(cnf, &[], &mut out)?,
+        (Target::Cnf, Csp::Cnf(cnf)) => dimacs::write(cnf, &cnf.legend, &mut out)?,
+        (Target::Cnf | Target::Csp, Csp::Model(problem)) => {
+            if problem.sense().is_some() {
+                report::warning("clauses cannot hold an objective or wishes, so they are dropped");
+            }
+            let (cnf, legend) = problem_to_cnf(problem)?;
+            match args.to {
+                Target::Cnf => dimacs::write(&cnf, &legend, &mut out)?,
+                _ => rank3::write(&cnf_to_rank3(&cnf)?, &legend, &mut out)?,
+            }
+        }
         (Target::Xml, Csp::Model(problem)) => {
             if problem.sense().is_some() {
                 report::warning("CSPIF cannot hold an objective or wishes, so they are dropped");

@@ -12,6 +12,7 @@ use super::output::Output;
 use super::{Exit, interrupt, report};
 use crate::base::{Result, Stats};
 use crate::format::Csp;
+use crate::format::legend::Legend;
 use crate::solve::{self, Engine, Options, Outcome, Status, Verified};
 
 /// Find a solution, or show that there is none
@@ -61,8 +62,14 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
     let options = options.check(args.check).proof(args.proof.is_some());
     let proof_file = args.proof.as_deref().map(Output::create).transpose()?;
     let csp = args.problem.read_within(&options.budget)?;
-    let mut printer =
-        Printer { out: Output::stdout(), json: args.search.json, printed: 0, flushed: None };
+    let legend = Legend::of(csp.as_ref().and_then(Csp::boolean).map_or(&[], |csp| csp.legend()));
+    let mut printer = Printer {
+        legend,
+        out: Output::stdout(),
+        json: args.search.json,
+        printed: 0,
+        flushed: None,
+    };
     let outcome = match &csp {
         Some(csp) => search(csp, args, &options, &mut printer)?,
         None => Outcome::new(None, false, Stats::default()),
@@ -115,14 +122,15 @@ fn search(csp: &Csp, args: &Args, options: &Options, printer: &mut Printer) -> R
 }
 
 /// Prints solutions as they come, as text or inside one JSON object.
-struct Printer {
+struct Printer<'a> {
+    legend: Legend<'a>,
     out: Output,
     json: bool,
     printed: u64,
     flushed: Option<Instant>,
 }
 
-impl Printer {
+impl Printer<'_> {
     fn begin(&mut self, status: Status) -> io::Result<()> {
         if self.json {
             write!(self.out, "{{\"status\": \"{status}\", \"solutions\": [")
@@ -148,6 +156,9 @@ impl Printer {
         }
         self.printed += 1;
         if self.json { solution.write_json(&mut self.out) } else { solution.write(&mut self.out) }?;
+        if let (Some(assignment), false) = (solution.assignment(), self.json) {
+            self.legend.write(assignment, &mut self.out)?;
+        }
         // A slow search shows each solution at once, and a quick one is not held up by it.
         if self.flushed.is_none_or(|time| time.elapsed() > Duration::from_millis(20)) {
             self.flushed = Some(Instant::now());

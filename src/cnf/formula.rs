@@ -20,12 +20,20 @@ pub struct Cnf {
     /// Clause `i` is `literals[bounds[i]..bounds[i + 1]]`.
     bounds: Vec<u32>,
     lines: LineMap,
+    /// The comments that say what the variables mean, if it was compiled from a model.
+    pub(crate) legend: Vec<String>,
 }
 
 impl Cnf {
     /// A formula with this many variables and no clauses.
     pub fn new(variables: usize) -> Self {
-        Self { variables, literals: Vec::new(), bounds: vec![0], lines: LineMap::default() }
+        Self {
+            variables,
+            literals: Vec::new(),
+            bounds: vec![0],
+            lines: LineMap::default(),
+            legend: Vec::new(),
+        }
     }
 
     /// Adds a clause, declaring any variables that are new.

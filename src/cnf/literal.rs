@@ -68,7 +68,7 @@ impl Lit {
     }
 
     #[inline]
-    pub(crate) fn from_index(index: usize) -> Self {
+    pub(crate) const fn from_index(index: usize) -> Self {
         Self(index as u32)
     }
 

@@ -9,7 +9,15 @@ pub(crate) enum Boolean<'a> {
     Cnf(&'a Cnf),
 }
 
-impl Boolean<'_> {
+impl<'a> Boolean<'a> {
+    /// The comments that say what the variables mean.
+    pub(crate) fn legend(self) -> &'a [String] {
+        match self {
+            Self::Rank3(instance) => &instance.legend,
+            Self::Cnf(cnf) => &cnf.legend,
+        }
+    }
+
     pub(crate) fn variables(self) -> usize {
         match self {
             Self::Rank3(instance) => instance.variables(),

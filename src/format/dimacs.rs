@@ -4,12 +4,13 @@ use std::io::{self, Write};
 
 use super::header::Header;
 use super::token::{explain, signed, skip_blanks, skip_line};
-use super::{push_literals, write_comments};
+use super::{legend, push_literals, write_comments};
 use crate::base::{Block, Diagnostic, Result, Source, counted, limits};
 use crate::cnf::{Cnf, Lit};
 
 struct Reader {
     cnf: Cnf,
+    legend: Vec<String>,
     header: Option<Header>,
     /// The clause that is not yet ended, and the line on which it began.
     open: Vec<Lit>,
@@ -26,6 +27,7 @@ struct Reader {
 pub(super) fn read(source: &mut Source) -> Result<Cnf> {
     let mut reader = Reader {
         cnf: Cnf::new(0),
+        legend: Vec::new(),
         header: None,
         open: Vec::new(),
         open_line: 0,
@@ -37,7 +39,10 @@ pub(super) fn read(source: &mut Source) -> Result<Cnf> {
     while let Some(block) = source.next_block()? {
         reader.block(&block)?;
     }
-    reader.finish(source)
+    let legend = std::mem::take(&mut reader.legend);
+    let mut cnf = reader.finish(source)?;
+    cnf.legend = legend;
+    Ok(cnf)
 }
 
 impl Reader {
@@ -51,7 +56,7 @@ impl Reader {
                     &input[1..]
                 }
                 b' ' | b'\t' | b'\x0C' => skip_blanks(input),
-                b'c' | b'C' | b'#' => skip_line(input),
+                b'c' | b'C' | b'#' => legend::comment(input, &mut self.legend),
                 b'p' | b'P' => self.header(block, input, line)?,
                 b'%' => {
                     self.in_trailer = true;

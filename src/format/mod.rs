@@ -9,6 +9,7 @@ pub(crate) mod dimacs;
 pub(crate) mod formula;
 mod header;
 mod json;
+pub(crate) mod legend;
 pub(crate) mod names;
 pub(crate) mod rank3;
 mod show;

@@ -6,8 +6,8 @@ use nom::Parser;
 use nom::combinator::opt;
 
 use super::header::Header;
-use super::token::{Number, explain, line_end, number, skip_blanks, skip_line, symbol, unexpected};
-use super::{BitOrder, write_comments};
+use super::token::{Number, explain, line_end, number, skip_blanks, symbol, unexpected};
+use super::{BitOrder, legend, write_comments};
 use crate::base::{Block, Diagnostic, Result, Source, counted, limits};
 use crate::cnf::Var;
 use crate::rank3::{Constraint, Instance, Relation};
@@ -16,12 +16,13 @@ const SHAPE: &str = "a constraint is `RELATION: VARIABLES 0`, as in `22: 1 2 3 0
 
 struct Reader {
     instance: Instance,
+    legend: Vec<String>,
     header: Option<Header>,
     order: BitOrder,
 }
 
 pub(super) fn read(source: &mut Source, order: BitOrder) -> Result<Instance> {
-    let mut reader = Reader { instance: Instance::new(0), header: None, order };
+    let mut reader = Reader { instance: Instance::new(0), legend: Vec::new(), header: None, order };
     while let Some(block) = source.next_block()? {
         reader.block(&block)?;
     }
@@ -31,6 +32,7 @@ pub(super) fn read(source: &mut Source, order: BitOrder) -> Result<Instance> {
         None if found == 0 => return Err(super::empty(source)),
         None => {}
     }
+    reader.instance.legend = reader.legend;
     Ok(reader.instance)
 }
 
@@ -49,7 +51,7 @@ impl Reader {
                     &input[1..]
                 }
                 b' ' | b'\t' | b'\x0C' => skip_blanks(input),
-                b'c' | b'C' | b'#' => skip_line(input),
+                b'c' | b'C' | b'#' => legend::comment(input, &mut self.legend),
                 b'p' | b'P' => self.header(block, input, line)?,
                 _ => return Err(unexpected(block, input, "a relation number").with_help(SHAPE)),
             };

@@ -24,6 +24,8 @@ pub struct Instance {
     /// The sum of `weights`.
     listed_weight: u64,
     lines: LineMap,
+    /// The comments that say what the variables mean, if it was compiled from a model.
+    pub(crate) legend: Vec<String>,
 }
 
 impl Instance {
@@ -35,6 +37,7 @@ impl Instance {
             weights: Vec::new(),
             listed_weight: 0,
             lines: LineMap::default(),
+            legend: Vec::new(),
         }
     }
 

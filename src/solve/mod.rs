@@ -3,6 +3,7 @@
 mod boolean;
 mod explain;
 mod max;
+mod model;
 mod options;
 mod outcome;
 mod verified;

@@ -1,0 +1,105 @@
+//! A Boolean problem as a finite-domain one, on Boolean variables `x1`, `x2`, …
+
+use crate::base::{Error, Result, limits};
+use crate::cnf::{Lit, Var};
+use crate::format::Boolean;
+use crate::model::{Declaration, Expr, Kind, Problem, Rule, Set};
+use crate::rank3::{Constraint, Position, simplest_formula};
+
+/// Each constraint becomes one hard rule, whatever its weight. Unused variables are kept.
+pub(crate) fn boolean_to_problem(boolean: Boolean<'_>) -> Result<Problem> {
+    if boolean.variables() as u64 > limits::MODEL_VARIABLES {
+        let what = "variables for a finite-domain problem";
+        return Err(Error::input(limits::too_many(what, limits::MODEL_VARIABLES)));
+    }
+    let mut problem = Problem::default();
+    for var in Var::all(boolean.variables()) {
+        let name = format!("x{var}");
+        let declaration = Declaration::new(name, Vec::new(), Set::Range(0, 1), Kind::Boolean);
+        problem.declare(declaration).map_err(Error::input)?;
+    }
+    let mut formulas: Vec<Option<String>> = vec![None; 256];
+    for index in 0..boolean.constraints() {
+        let (expr, text) = match boolean {
+            Boolean::Cnf(cnf) => {
+                (disjunction(cnf.clause(index).iter().copied()), clause_text(cnf.clause(index)))
+            }
+            Boolean::Rank3(instance) => {
+                let constraint = instance.constraints()[index].simplified();
+                let relation = constraint.relation();
+                let formula = formulas[usize::from(relation.number())]
+                    .get_or_insert_with(|| simplest_formula(relation));
+                let clauses = relation.fewest_clauses().iter();
+                let clauses = clauses.map(|clause| disjunction(clause.on(constraint))).collect();
+                (joined(clauses, Expr::And, true), with_names(formula, constraint))
+            }
+        };
+        problem.add_rule(Rule::new(expr, boolean.line(index), text)).map_err(Error::input)?;
+    }
+    Ok(problem)
+}
+
+fn joined(mut operands: Vec<Expr>, join: fn(Box<[Expr]>) -> Expr, of_none: bool) -> Expr {
+    match operands.len() {
+        0 | 1 => operands.pop().unwrap_or(Expr::boolean(of_none)),
+        _ => join(operands.into()),
+    }
+}
+
+fn disjunction(literals: impl Iterator<Item = Lit>) -> Expr {
+    let operand = |lit: Lit| {
+        let var = Expr::Var(lit.var().index());
+        if lit.is_positive() { var } else { var.negated() }
+    };
+    joined(literals.map(operand).collect(), Expr::Or, false)
+}
+
+fn clause_text(clause: &[Lit]) -> String {
+    let word = |lit: &Lit| format!("{}x{}", if lit.is_positive() { "" } else { "not " }, lit.var());
+    let words: Vec<String> = clause.iter().map(word).collect();
+    if words.is_empty() { "false".into() } else { words.join(" or ") }
+}
+
+/// Puts the constraint's variables in place of the formula's letters.
+fn with_names(formula: &str, constraint: Constraint) -> String {
+    let named = |word: &str| {
+        let core = word.trim_matches(['(', ')']);
+        match Position::ALL.into_iter().find(|position| core.chars().eq([position.letter()])) {
+            Some(position) => word.replace(core, &format!("x{}", constraint.at(position))),
+            None => word.to_owned(),
+        }
+    };
+    formula.split(' ').map(named).collect::<Vec<_>>().join(" ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::Random;
+    use crate::format::Csp;
+    use crate::testing::{assignments, random_cnf, random_instance};
+
+    #[test]
+    fn the_same_assignments_are_solutions() {
+        let mut random = Random::new(50);
+        for _ in 0..200 {
+            for csp in [Csp::from(random_cnf(&mut random)), random_instance(&mut random).into()] {
+                let problem = boolean_to_problem(csp.boolean().unwrap()).unwrap();
+                for assignment in assignments(csp.variables()) {
+                    let values: Vec<i64> =
+                        assignment.literals().map(|lit| lit.is_positive().into()).collect();
+                    let holds = crate::verify(&csp, assignment).is_some();
+                    assert_eq!(problem.is_solved_by(&values), holds);
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn rules_read_as_formulas() {
+        let csp: Csp = "p 9 1\n150: 4 5 7 0".parse().unwrap();
+        let problem = boolean_to_problem(csp.boolean().unwrap()).unwrap();
+        let rule = &problem.rules()[0];
+        assert_eq!((problem.variables(), rule.line, &*rule.text), (9, 2, "x4 xor x5 xor x7"));
+    }
+}

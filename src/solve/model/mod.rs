@@ -1,0 +1,3 @@
+//! Runs the engines on a finite-domain problem.
+
+mod sat;
