@@ -35,6 +35,11 @@ impl Error {
         Diagnostic::new(message).into()
     }
 
+    /// All that is wrong with an input, if anything is.
+    pub(crate) fn several(diagnostics: Vec<Diagnostic>) -> Option<Self> {
+        (!diagnostics.is_empty()).then_some(Self { kind: ErrorKind::Input, diagnostics })
+    }
+
     pub(crate) fn internal(message: impl fmt::Display) -> Self {
         let diagnostic = Diagnostic::new(format!("internal fault: {message}"))
             .with_help("this is a bug in arcwise; please report it with the input");

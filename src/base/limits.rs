@@ -36,6 +36,14 @@ pub(crate) const SUDOKU_CANDIDATES: u64 = 1_000_000;
 pub(crate) const MODEL_VARIABLES: u64 = 20_000_000;
 /// Rules in a finite-domain problem, counting each repetition.
 pub(crate) const MODEL_RULES: u64 = 20_000_000;
+/// Steps to unroll a model: one for each round of a repetition, and each value worked out or checked.
+pub(crate) const MODEL_STEPS: u64 = 400_000_000;
+/// Values and operators in a model's rules and lists, once unrolled.
+pub(crate) const MODEL_PARTS: u64 = 60_000_000;
+/// Values and operators in one expression that a name stands for, which each use copies.
+pub(crate) const NAMED_PARTS: u64 = 2_000_000;
+/// Errors that are reported for one model.
+pub(crate) const REPORTED_ERRORS: usize = 20;
 /// The absolute value that anything computed from variables may reach. A few such can be added safely.
 pub(crate) const MAGNITUDE: u64 = 1_000_000_000_000_000_000;
 /// Pairs of items, or table entries, in the global rules that have to be spelt out in simple ones.

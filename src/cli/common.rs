@@ -39,6 +39,17 @@ pub(super) struct ProblemArgs {
     /// Which variable of a rank-3 line is position 0
     #[arg(long, value_name = "END", default_value = "last", help_heading = "Input")]
     bit_order: End,
+    /// Give a model's `let` another value; may be repeated
+    #[arg(long, value_name = "NAME=VALUE", value_parser = setting, help_heading = "Input")]
+    set: Vec<(String, String)>,
+    /// Read a model's data from this file instead
+    #[arg(long, value_name = "FILE", help_heading = "Input")]
+    data: Option<PathBuf>,
+}
+
+fn setting(text: &str) -> Result<(String, String), &'static str> {
+    let (name, value) = text.split_once('=').ok_or("expected a name and a value, as in `n=12`")?;
+    Ok((name.trim().trim_matches('`').into(), value.into()))
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -48,6 +59,7 @@ enum InputFormat {
     Cnf,
     #[value(alias = "cspif")]
     Xml,
+    Model,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -66,7 +78,7 @@ impl ProblemArgs {
         }
     }
 
-    pub(super) fn read(&self) -> Result<Csp> {
+    pub(super) fn read_options(&self) -> ReadOptions {
         let mut options = ReadOptions::default().bit_order(match self.bit_order {
             End::Last => BitOrder::Last,
             End::First => BitOrder::First,
@@ -76,10 +88,18 @@ impl ProblemArgs {
                 InputFormat::Csp => Format::Csp,
                 InputFormat::Cnf => Format::Cnf,
                 InputFormat::Xml => Format::Xml,
+                InputFormat::Model => Format::Model,
             });
         }
+        for (name, value) in &self.set {
+            options = options.set(name, value);
+        }
+        self.data.iter().fold(options, ReadOptions::data)
+    }
+
+    pub(super) fn read(&self) -> Result<Csp> {
         let mut source = open(&self.file)?;
-        let csp = Csp::read(&mut source, &options);
+        let csp = Csp::read(&mut source, &self.read_options());
         report::warnings(source.warnings());
         csp
     }

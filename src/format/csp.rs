@@ -1,8 +1,9 @@
 //! A problem of any kind, and how to read one.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::model::{self, ModelOptions};
 use super::{Boolean, detect, dimacs, rank3};
 use crate::base::{Result, Source, printable};
 use crate::cnf::Cnf;
@@ -46,6 +47,8 @@ pub enum Format {
     Cnf,
     /// CSPIF, the XML of the CISpace applets.
     Xml,
+    /// The modelling language.
+    Model,
 }
 
 /// Which variable of a rank-3 line is position 0, the one that is worth 1 in a row's number.
@@ -63,6 +66,7 @@ pub enum BitOrder {
 pub struct ReadOptions {
     format: Option<Format>,
     bit_order: BitOrder,
+    model: ModelOptions,
 }
 
 impl ReadOptions {
@@ -79,6 +83,49 @@ impl ReadOptions {
         self.bit_order = order;
         self
     }
+
+    /// Gives a model's `let` another value, which may be any constant expression.
+    ///
+    /// ```
+    /// use arcwise::{Csp, ReadOptions, Source};
+    ///
+    /// let mut source = Source::from_text("row.model", "let n = 8\nvar q[1..n] in 1..n");
+    /// let csp = Csp::read(&mut source, &ReadOptions::default().set("n", "3 * 4"))?;
+    /// assert_eq!(csp.variables(), 12);
+    /// # Ok::<(), arcwise::Error>(())
+    /// ```
+    #[must_use]
+    pub fn set(mut self, name: impl Into<String>, value: impl Into<String>) -> Self {
+        self.model.settings.push((name.into(), value.into()));
+        self
+    }
+
+    /// Reads a model's data from this file, instead of the one that it names.
+    #[must_use]
+    pub fn data(mut self, path: impl Into<PathBuf>) -> Self {
+        self.model.data_file = Some(path.into());
+        self
+    }
+
+    /// Takes all data from `loader`, and none from the disk. It is asked for each file that the
+    /// model names, by that name, even after it has refused one.
+    #[must_use]
+    #[cfg_attr(not(test), allow(dead_code, reason = "for callers that hold their files in memory"))]
+    pub(crate) fn data_loader(
+        mut self,
+        loader: impl Fn(&str) -> Result<Source> + Send + Sync + 'static,
+    ) -> Self {
+        self.model.loader = Some(Arc::new(loader));
+        self
+    }
+
+    /// Adds a rule in the modelling language to a model or a CSPIF problem, after all of its own.
+    /// It is one constraint for each repetition, and their [line](Csp::line) is 0.
+    #[must_use]
+    pub fn extra_rule(mut self, text: impl Into<String>) -> Self {
+        self.model.extra_rules.push(text.into());
+        self
+    }
 }
 
 impl Csp {
@@ -89,10 +136,21 @@ impl Csp {
 
     /// Reads a problem, leaving any warnings in the source.
     pub fn read(source: &mut Source, options: &ReadOptions) -> Result<Self> {
-        Ok(match options.format.map_or_else(|| detect::detect(source), Ok)? {
+        let format = options.format.map_or_else(|| detect::detect(source), Ok)?;
+        let ModelOptions { settings, data_file, extra_rules, .. } = &options.model;
+        if format != Format::Model && (!settings.is_empty() || data_file.is_some()) {
+            let message = "this is not a model, so it has no `let` to set and no data to replace";
+            return Err(source.diagnostic(message).into());
+        }
+        Ok(match format {
+            Format::Csp | Format::Cnf if !extra_rules.is_empty() => {
+                let message = "a rule can be added only to a model or a CSPIF problem";
+                return Err(source.diagnostic(message).into());
+            }
+            Format::Model => model::read(source, &options.model)?.into(),
             Format::Csp => Self::Rank3(rank3::read(source, options.bit_order)?),
             Format::Cnf => Self::Cnf(dimacs::read(source)?),
-            Format::Xml => super::cspif::read(source)?.into(),
+            Format::Xml => model::extend(super::cspif::read(source)?, &options.model)?.into(),
         })
     }
 

@@ -12,6 +12,7 @@ pub(super) fn detect(source: &mut Source) -> Result<Format> {
         Some("csp") => Some(Format::Csp),
         Some("cnf" | "dimacs") => Some(Format::Cnf),
         Some("xml") => Some(Format::Xml),
+        Some("model") => Some(Format::Model),
         _ => None,
     };
     for ahead in 0.. {
@@ -20,6 +21,7 @@ pub(super) fn detect(source: &mut Source) -> Result<Format> {
         let is_remark = |line: &[u8]| matches!(line, [b'\n' | b'c' | b'C' | b'#', ..]);
         let Some(line) = lines.find(|line| !is_remark(line)) else { continue };
         if let Ok((rest, ())) = keyword("p")(line)
+            && by_extension != Some(Format::Model)
             && rest[0].is_ascii_alphabetic()
             && by_content(line).is_none()
         {
@@ -31,7 +33,10 @@ pub(super) fn detect(source: &mut Source) -> Result<Format> {
         return by_content(line).or(by_extension).ok_or_else(|| {
             let help = match signed("")(line) {
                 Ok(_) => "DIMACS starts with `p cnf`; `--from cnf` reads it without that header",
-                Err(_) => "expected a rank-3 instance (`22: 1 2 3 0`) or DIMACS (`p cnf 3 2`)",
+                Err(_) => {
+                    "expected a model (`var x in 1..9`), a rank-3 instance (`22: 1 2 3 0`), \
+                     DIMACS (`p cnf 3 2`) or CSPIF"
+                }
             };
             block
                 .at(line, "this is not a problem in any format that arcwise reads")
@@ -39,13 +44,17 @@ pub(super) fn detect(source: &mut Source) -> Result<Format> {
                 .into()
         });
     }
-    Err(super::empty(source))
+    // What looked like `c` remarks may be a model's rules.
+    by_extension.filter(|&format| format == Format::Model).ok_or_else(|| super::empty(source))
 }
 
 /// The format that starts with this line.
 fn by_content(line: &[u8]) -> Option<Format> {
     if line.starts_with(b"<") {
         return Some(Format::Xml);
+    }
+    if str::from_utf8(line).is_ok_and(super::model::is_declaration) {
+        return Some(Format::Model);
     }
     let constraint = (number(""), opt(number("")), symbol(b':', "")).parse(line);
     match keyword("p")(line) {

@@ -51,6 +51,33 @@ pub(super) fn at_key(block: &Block, key: &str, message: impl Into<String>) -> Di
     block.at_span(span, message)
 }
 
+/// Points at a value of valid JSON, given its place in each array or object on the way to it.
+pub(super) fn at_path(block: &Block, path: &[usize], message: impl Into<String>) -> Diagnostic {
+    let (mut places, mut in_string, mut is_escaped) = (Vec::new(), false, false);
+    let mut start = 0;
+    for (offset, byte) in block.text.bytes().enumerate() {
+        match byte {
+            _ if in_string => {
+                in_string = is_escaped || byte != b'"';
+                is_escaped = !is_escaped && byte == b'\\';
+            }
+            b'"' => in_string = true,
+            b',' | b']' | b'}' if places == path => {
+                let value = block.text[start..offset].trim();
+                return block.at(value, message);
+            }
+            b'[' | b'{' => places.push(0),
+            b']' | b'}' => _ = places.pop(),
+            b',' => places.last_mut().into_iter().for_each(|place| *place += 1),
+            _ => {}
+        }
+        if !in_string && places == path && matches!(byte, b'[' | b'{' | b',' | b':') {
+            start = offset + 1;
+        }
+    }
+    block.at(block.text.trim(), message)
+}
+
 impl<'de> Deserialize<'de> for Json {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         deserializer.deserialize_any(Builder)

@@ -10,6 +10,7 @@ pub(crate) mod formula;
 mod header;
 mod json;
 pub(crate) mod legend;
+mod model;
 pub(crate) mod names;
 pub(crate) mod rank3;
 mod show;

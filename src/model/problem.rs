@@ -195,6 +195,10 @@ impl Problem {
         self.symbol_numbers.get(name).copied()
     }
 
+    pub(crate) fn symbols(&self) -> impl Iterator<Item = &str> {
+        self.symbols.iter().map(|name| &**name)
+    }
+
     pub(crate) fn symbol(&self, number: i64) -> &str {
         &self.symbols[number as usize]
     }

@@ -266,8 +266,10 @@ impl Reader<'_> {
         let kind = match (&*name.to_ascii_lowercase(), numbers.as_deref()) {
             ("queens", Some(&[distance])) => Type::Queens(distance.into()),
             ("queens", _) => {
-                return Err(self
-                    .at(place, "expected the distance between the queens, as in `<ARGS>1</ARGS>`"));
+                return Err(self.at(
+                    place,
+                    "expected the distance between the queens, as in `<ARGS>1</ARGS>`",
+                ));
             }
             ("crossword", Some(&[i, j])) => Type::Crossword(i.into(), j.into()),
             ("crossword", _) => {

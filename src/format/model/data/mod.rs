@@ -1,0 +1,55 @@
+//! The values that a `data` statement takes from a JSON or CSV file.
+
+mod object;
+mod table;
+
+use super::fault::suggestion;
+use super::value::Value;
+use crate::base::{Block, Diagnostic, Result, Source, quoted};
+use crate::model::Problem;
+
+/// What a file holds under a name.
+pub(super) enum Entry {
+    Found(Value),
+    /// The name is not there; this says what is.
+    Missing {
+        message: String,
+        help: String,
+    },
+    Faulty(Diagnostic),
+}
+
+/// Gives an entry for each name, and adds the strings of those entries to the problem's symbols.
+pub(super) fn read(
+    source: &mut Source,
+    names: &[&str],
+    problem: &mut Problem,
+) -> Result<Vec<Entry>> {
+    let block = source.rest()?;
+    let text = block.text.trim_start();
+    if text.is_empty() {
+        return Err(source.diagnostic("the data file is empty").into());
+    }
+    let is_json = text.starts_with(['{', '[']) && source.extension().as_deref() != Some("csv");
+    if is_json || source.extension().as_deref() == Some("json") {
+        Ok(object::read(&block, names, problem)?)
+    } else {
+        Ok(table::read(&block, names, problem)?)
+    }
+}
+
+fn missing(block: &Block, noun: &str, name: &str, present: &[&str]) -> Entry {
+    let help = suggestion(name, present.iter().copied()).unwrap_or_else(|| {
+        let shown: Vec<String> = present.iter().take(12).map(|name| quoted(name)).collect();
+        let more = if present.len() > shown.len() { ", …" } else { "" };
+        if shown.is_empty() {
+            "it has none".into()
+        } else {
+            format!("it has {}{more}", shown.join(", "))
+        }
+    });
+    Entry::Missing { message: format!("{} has no {noun} {}", block.file, quoted(name)), help }
+}
+
+const WHOLE_NUMBERS: &str =
+    "numbers are whole, and within 64 bits; use a smaller unit for fractions";

@@ -1,0 +1,39 @@
+//! What a model takes from outside its own text.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::base::{Result, Source};
+
+/// Opens a data file, given its name as the model writes it.
+pub(crate) type DataLoader = Arc<dyn Fn(&str) -> Result<Source> + Send + Sync>;
+
+#[derive(Clone, Default)]
+pub(crate) struct ModelOptions {
+    /// Names of `let`s with the text of their new values. The last for a name counts.
+    pub(crate) settings: Vec<(String, String)>,
+    pub(crate) data_file: Option<PathBuf>,
+    pub(crate) loader: Option<DataLoader>,
+    pub(crate) extra_rules: Vec<String>,
+}
+
+impl ModelOptions {
+    /// The only way in which reading a model reaches another file.
+    pub(super) fn open_data(&self, model: &str, name: &str) -> Result<Source> {
+        match (&self.loader, &self.data_file) {
+            (Some(loader), _) => loader(name),
+            (None, Some(path)) => Source::open(path),
+            (None, None) => Source::open(Path::new(model).with_file_name("").join(name)),
+        }
+    }
+}
+
+impl std::fmt::Debug for ModelOptions {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        (f.debug_struct("ModelOptions"))
+            .field("settings", &self.settings)
+            .field("data_file", &self.data_file)
+            .field("extra_rules", &self.extra_rules)
+            .finish_non_exhaustive()
+    }
+}

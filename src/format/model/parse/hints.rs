@@ -1,0 +1,87 @@
+//! Guesses what was meant where parsing stopped, mostly from the habits of other languages.
+
+use super::super::fault::suggestion;
+use super::super::token::Class;
+use super::Parser;
+
+const REPETITION: &str = "a repetition follows its rule, as in `x[i] > 0 for i in 1..n`";
+
+impl Parser<'_> {
+    pub(super) fn hint(&self) -> Option<String> {
+        let found = self.written(self.token(0));
+        let by_place = || self.hint_for_place().map(str::to_owned);
+        (hint_for_token(found).map(str::to_owned))
+            .or_else(|| self.hint_for_opening())
+            .or_else(by_place)
+    }
+
+    /// For a statement whose first word was taken as a name, and was not meant as one.
+    fn hint_for_opening(&self) -> Option<String> {
+        let first = self.written(&self.tokens[0]);
+        Some(match first {
+            "for" | "forall" | "foreach" => format!("{REPETITION}, on the same line"),
+            _ if self.next != 1 || self.tokens[0].class != Class::Name => return None,
+            "constraint" | "require" | "assert" => "a rule needs no keyword before it".into(),
+            "int" | "const" | "param" => "write `let n = 8`, or `var x in 1..9`".into(),
+            "solve" => "a model needs no `solve`; an objective is `minimize x`".into(),
+            _ => suggestion(first, ["var", "let", "data", "prefer", "minimize", "maximize"])?,
+        })
+    }
+
+    fn hint_for_place(&self) -> Option<&'static str> {
+        let before = self.next.checked_sub(1).map(|index| self.tokens[index].class);
+        let is_declaration = self.tokens[0].class == Class::Fixed("var");
+        Some(match (before, self.peek(0)) {
+            (None, Class::Fixed(word)) if !matches!(word, ")" | "]" | "}") => {
+                "to continue a line, end it with the operator, or put the whole in brackets"
+            }
+            (_, Class::Decimal) => "numbers are whole; use a smaller unit, such as cents",
+            (_, Class::Fixed(":" | "=") | Class::End) if is_declaration => {
+                "a variable is declared as in `var x in 1..9`"
+            }
+            (_, Class::Fixed(":")) => "a label stands in double quotes, and a range is `1..9`",
+            (_, Class::Fixed("if")) => {
+                "`if` filters a `for`; for a condition, write `c implies rule`"
+            }
+            (_, Class::Fixed("for")) => {
+                "put the repetition in brackets of its own: `[x[i] for i in 1..n]`"
+            }
+            (Some(Class::Integer), Class::Name | Class::Fixed("(")) if self.is_joined() => {
+                "a product needs its `*`, as in `2*x`"
+            }
+            (_, Class::Name) if self.at_word("weight") => "only a `prefer` rule has a weight",
+            _ => return None,
+        })
+    }
+
+    fn is_joined(&self) -> bool {
+        self.tokens[self.next - 1].span.end == self.token(0).span.start
+    }
+}
+
+fn hint_for_token(found: &str) -> Option<&'static str> {
+    Some(match found {
+        "/" | "÷" => "whole numbers are divided with `div`",
+        "//" => "a comment starts with `#`, and whole numbers are divided with `div`",
+        "%" => "the remainder is `mod`, and a comment starts with `#`",
+        "&&" | "&" | "/\\" | "∧" | "AND" => "write `and`",
+        "||" | "\\/" | "∨" | "OR" => "write `or`",
+        "|" => "write `or`, `abs(x)`, or `[x[i] for i in 1..n]`",
+        "!" | "~" | "¬" => "write `not`",
+        "=>" => "write `implies`, or `>=` for at least",
+        "->" | "→" | "⇒" => "write `implies`",
+        "<=>" | "<->" | "↔" | "⇔" => "write `iff`",
+        "=<" => "write `<=`",
+        "<>" | "/=" | "!==" => "write `!=`",
+        ":=" | "===" => "write `=`",
+        "∈" => "write `in`",
+        "^" | "**" => "there are no powers: write `x*x`",
+        "..." | "…" | "to" => "a range has two dots, as in `1..9`",
+        ";" => "a statement ends with its line, and needs no `;`",
+        "'" | "“" | "”" | "‘" | "’" | "„" => "text stands in plain double quotes: \"…\"",
+        "–" | "—" => "this is a dash; write the minus sign `-`",
+        "where" => "a repetition is filtered with `if`",
+        "forall" | "∀" => REPETITION,
+        _ => return None,
+    })
+}

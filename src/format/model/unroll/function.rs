@@ -1,0 +1,222 @@
+//! The functions and the global rules.
+
+use super::super::fault::{Fault, Outcome, Span, suggestion};
+use super::super::syntax::{Form, Name, Node};
+use super::super::value::{Value, are_comparable};
+use super::Unroller;
+use super::logic::{Junction, clash};
+use crate::base::{counted, quoted};
+use crate::model::{Expr, Global, Kind, Set};
+
+/// Each function, with its parameters if their number is fixed.
+const FUNCTIONS: [(&str, &[&str]); 15] = [
+    ("sum", &[]),
+    ("abs", &["x"]),
+    ("len", &["list"]),
+    ("min", &[]),
+    ("max", &[]),
+    ("count", &[]),
+    ("all", &[]),
+    ("any", &[]),
+    ("all_different", &[]),
+    ("increasing", &[]),
+    ("circuit", &[]),
+    ("inverse", &["f", "g"]),
+    ("no_overlap", &["starts", "durations"]),
+    ("cumulative", &["starts", "durations", "demands", "capacity"]),
+    ("lex_less", &["a", "b"]),
+];
+
+/// The check that each of a function's values must pass.
+type Check = fn(&Unroller, Value, &Span) -> Outcome<Expr>;
+
+/// The fault of calling this name, unless it is a function.
+pub(super) fn unknown_function(name: &str, is_declared: bool, span: &Span) -> Option<Fault> {
+    let known = FUNCTIONS.map(|(name, _)| name);
+    if known.contains(&name) {
+        return None;
+    }
+    let help = match &*name.to_lowercase() {
+        _ if is_declared => Some("indices stand in square brackets: `x[i]`".into()),
+        "forall" => Some("write `x[i] > 0 for i in 1..n`, or `all(x[i] > 0 for i in 1..n)`".into()),
+        "exists" => Some("write `any(x[i] > 0 for i in 1..n)`".into()),
+        "alldiff" | "distinct" | "different" | "unique" => suggestion("all_different", known),
+        "disjunctive" => suggestion("no_overlap", known),
+        "length" | "size" | "card" => suggestion("len", known),
+        "table" => Some("write `[x, y] in rows`".into()),
+        "range" => Some("a range is written `1..n`, with both ends".into()),
+        "bool2int" | "int" => Some("a Boolean counts as 1 or 0 as it is".into()),
+        _ => suggestion(name, known),
+    };
+    let help = help.unwrap_or_else(|| format!("the functions are {}", known.join(", ")));
+    Some(Fault::new(span, format!("unknown function {}", quoted(name))).help(help))
+}
+
+/// A global rule, or its truth if it is about constants.
+pub(super) fn folded(global: Global) -> Expr {
+    let is_constant =
+        global.arguments().into_iter().flatten().all(|item| matches!(item, Expr::Const(..)));
+    let expr = Expr::from(global);
+    if is_constant { Expr::boolean(expr.holds(&[])) } else { expr }
+}
+
+impl Unroller {
+    pub(super) fn call(&mut self, name: &Name, arguments: &[Node], span: &Span) -> Outcome<Expr> {
+        let written = self.names.text(name.id);
+        let &(name, parameters) =
+            FUNCTIONS.iter().find(|(name, _)| *name == written).ok_or_else(Fault::reported)?;
+        if !parameters.is_empty() && parameters.len() != arguments.len() {
+            let wanted = counted(parameters.len(), "argument");
+            let message = format!("`{name}` takes {wanted}, not {}", arguments.len());
+            let help = format!("write `{name}({})`", parameters.join(", "));
+            return Err(Fault::new(span, message).help(help));
+        }
+        let overflow = || Fault::overflow(span);
+        match name {
+            "abs" => match self.number(&arguments[0])? {
+                Expr::Const(value, _) => {
+                    value.checked_abs().map(Expr::integer).ok_or_else(overflow)
+                }
+                other => Ok(Expr::Abs(Box::new(other))),
+            },
+            "len" => {
+                let value = self.value(&arguments[0])?;
+                let length = value.len();
+                let length =
+                    length.ok_or_else(|| self.mismatch("a list", &value, &arguments[0].span))?;
+                length.try_into().map(Expr::integer).map_err(|_| overflow())
+            }
+            "sum" | "count" => {
+                let check: Check = if name == "sum" { Self::as_number } else { Self::as_boolean };
+                let terms = self.gather(arguments, check)?;
+                Expr::sum(terms.into_iter().map(|term| (1, term))).ok_or_else(overflow)
+            }
+            "all" | "any" => {
+                let mut junction = Junction::new(name == "all");
+                for operand in self.gather(arguments, Self::as_boolean)? {
+                    junction.push(operand);
+                }
+                Ok(junction.finish())
+            }
+            "min" | "max" => self.extreme(name, arguments, span),
+            _ => self.global(name, arguments, span).map(folded),
+        }
+    }
+
+    /// The single values of all the arguments, by rows.
+    fn gather(&mut self, arguments: &[Node], check: Check) -> Outcome<Vec<Expr>> {
+        let mut all = Vec::new();
+        let mut take = |this: &mut Self, value: Value, span: &Span| {
+            if matches!(value, Value::One(_)) {
+                if value.constant().is_none() {
+                    this.keep(&value, span)?;
+                }
+                all.push(check(this, value, span)?);
+                return this.has_room(all.len() as u64, span);
+            }
+            let mut items = Vec::new();
+            this.has_room(value.leaves().saturating_add(all.len() as u64), span)?;
+            this.flatten(&value, span, &mut items)?;
+            for item in items {
+                all.push(check(this, Value::One(item), span)?);
+            }
+            Ok(())
+        };
+        for node in arguments {
+            if let Form::List(items) = &node.form {
+                self.each_item(items, &mut take)?;
+            } else {
+                let value = self.value(node)?;
+                take(self, value, &node.span)?;
+            }
+        }
+        Ok(all)
+    }
+
+    fn extreme(&mut self, name: &str, arguments: &[Node], span: &Span) -> Outcome<Expr> {
+        let values = self.gather(arguments, Self::as_number)?;
+        let constant =
+            |expr: &Expr| if let Expr::Const(value, _) = expr { Some(*value) } else { None };
+        if values.iter().any(|value| constant(value).is_none()) {
+            return Ok(if name == "min" {
+                Expr::Min(values.into())
+            } else {
+                Expr::Max(values.into())
+            });
+        }
+        let constants = values.iter().filter_map(constant);
+        let best = if name == "min" { constants.min() } else { constants.max() };
+        best.map(Expr::integer).ok_or_else(|| {
+            Fault::new(span, format!("`{name}` of nothing has no value")).help(format!(
+                "give it one to fall back on, as in `{name}(0, [x[i] for i in some])`"
+            ))
+        })
+    }
+
+    fn global(&mut self, name: &str, arguments: &[Node], span: &Span) -> Outcome<Global> {
+        let mut numbers = |place: usize| self.gather(&arguments[place..=place], Self::as_number);
+        Ok(match name {
+            "lex_less" => Global::LexLess([numbers(0)?, numbers(1)?]),
+            "no_overlap" => {
+                let (starts, durations) = (numbers(0)?, numbers(1)?);
+                one_each(&starts, &durations, "duration", &arguments[1].span)?;
+                Global::NoOverlap { starts, durations }
+            }
+            "cumulative" => {
+                let (starts, durations, demands) = (numbers(0)?, numbers(1)?, numbers(2)?);
+                one_each(&starts, &durations, "duration", &arguments[1].span)?;
+                one_each(&starts, &demands, "demand", &arguments[2].span)?;
+                let capacity = self.number(&arguments[3])?;
+                Global::Cumulative { starts, durations, demands, capacity }
+            }
+            "increasing" => Global::Increasing(self.gather(arguments, Self::as_number)?),
+            "circuit" => {
+                let (next, (nodes, kind)) = self.mapping(arguments)?;
+                self.maps_into(&next, kind, span)?;
+                Global::Circuit { next, nodes }
+            }
+            "inverse" => {
+                let (f, from) = self.mapping(&arguments[..1])?;
+                let (g, to) = self.mapping(&arguments[1..])?;
+                self.maps_into(&f, to.1, &arguments[0].span)?;
+                self.maps_into(&g, from.1, &arguments[1].span)?;
+                Global::Inverse([(f, from.0), (g, to.0)])
+            }
+            _ => {
+                let values = self.gather(arguments, Self::as_single)?;
+                if let Some(first) = values.iter().find(|value| !self.has_no_value(value)) {
+                    self.maps_into(&values, self.problem.kind(first), span)?;
+                }
+                Global::AllDifferent(values)
+            }
+        })
+    }
+
+    /// The values with their index set: an array's own, or else from 1.
+    fn mapping(&mut self, arguments: &[Node]) -> Outcome<(Vec<Expr>, (Set, Kind))> {
+        let (mut values, mut index) = (Vec::new(), None);
+        for node in arguments {
+            let value = self.value(node)?;
+            self.flatten(&value, &node.span, &mut values)?;
+            index = value.index().filter(|_| arguments.len() == 1 && value.depth() == 1);
+        }
+        let index = index.unwrap_or((Set::Range(1, values.len() as i64), Kind::Integer));
+        Ok((values, index))
+    }
+
+    fn maps_into(&self, values: &[Expr], kind: Kind, span: &Span) -> Outcome<()> {
+        let valued = values.iter().filter(|value| !self.has_no_value(value));
+        match valued.map(|value| self.problem.kind(value)).find(|&own| !are_comparable(own, kind)) {
+            Some(own) => Err(clash(own, kind, span)),
+            None => Ok(()),
+        }
+    }
+}
+
+fn one_each(starts: &[Expr], others: &[Expr], what: &str, span: &Span) -> Outcome<()> {
+    if starts.len() == others.len() {
+        return Ok(());
+    }
+    let (wanted, found) = (counted(starts.len(), what), others.len());
+    Err(Fault::new(span, format!("expected {wanted}, one for each start, found {found}")))
+}

@@ -1,0 +1,75 @@
+//! Works out the constants of each statement, unrolls its repetitions, and adds it to the problem.
+
+mod arithmetic;
+mod collection;
+mod evaluate;
+mod function;
+mod index;
+mod logic;
+mod member;
+mod repeat;
+mod resolve;
+mod show;
+mod size;
+mod statement;
+
+use super::fault::Fault;
+use super::syntax::{NameId, Names};
+use super::value::Value;
+use crate::model::Problem;
+
+#[derive(Clone, Default)]
+enum Binding {
+    /// A symbol, if the problem has one of that name.
+    #[default]
+    Free,
+    /// Its declaration failed, so its uses are not worth an error each.
+    Spoilt,
+    Bound(Value),
+}
+
+#[derive(Default)]
+pub(super) struct Unroller {
+    pub(super) problem: Problem,
+    pub(super) names: Names,
+    /// By the name's number. A repetition hides an entry, and puts it back.
+    bindings: Vec<Binding>,
+    /// Where each name was declared.
+    lines: rustc_hash::FxHashMap<NameId, usize>,
+    /// Faults that did not stop their statement from being checked further.
+    pub(super) faults: Vec<Fault>,
+    steps: u64,
+    parts: u64,
+}
+
+impl Unroller {
+    /// Starts from a problem, with its variables in scope.
+    pub(super) fn over(problem: Problem) -> Self {
+        let mut unroller = Self::default();
+        for declaration in problem.declarations() {
+            let id = unroller.names.intern(&declaration.name);
+            unroller.make_room();
+            unroller.bindings[id] = Binding::Bound(Value::declared(declaration));
+        }
+        Self { problem, ..unroller }
+    }
+
+    /// Gives a binding to each name that the parser has met since the last call.
+    fn make_room(&mut self) {
+        self.bindings.resize(self.names.len(), Binding::Free);
+    }
+
+    /// The names, for the parser to add to, and a test of whether one is declared.
+    pub(super) fn scope(&mut self) -> (&mut Names, impl Fn(NameId) -> bool) {
+        let bindings = &self.bindings;
+        (&mut self.names, |id| !matches!(bindings.get(id), None | Some(Binding::Free)))
+    }
+
+    /// Silences the uses of a name, unless it has a meaning.
+    pub(super) fn spoil(&mut self, id: NameId) {
+        self.make_room();
+        if matches!(self.bindings[id], Binding::Free) && self.builtin(id).is_none() {
+            self.bindings[id] = Binding::Spoilt;
+        }
+    }
+}

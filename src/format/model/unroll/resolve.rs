@@ -1,0 +1,142 @@
+//! Checks every name of a statement before it is unrolled, so that a slip is found even in a branch
+//! that is not taken, or under a repetition of nothing.
+
+use super::super::fault::{Fault, Outcome, Span, suggestion};
+use super::super::syntax::{Form, Items, Loop, NameId, Node, loop_names};
+use super::super::value::Value;
+use super::function::unknown_function;
+use super::{Binding, Unroller};
+use crate::base::{limits, quoted};
+use crate::model::{Expr, Kind, Set};
+
+#[derive(Default)]
+struct Scope {
+    /// How many repetitions bind each name.
+    repeated: rustc_hash::FxHashMap<NameId, usize>,
+    declares_symbols: bool,
+    is_spoilt: bool,
+}
+
+impl Unroller {
+    /// Checks expressions that stand under these loops.
+    pub(super) fn resolve<'a>(
+        &mut self,
+        nodes: impl IntoIterator<Item = &'a Node>,
+        loops: &[Loop],
+        declares_symbols: bool,
+    ) -> Outcome<()> {
+        self.make_room();
+        let mut scope = Scope { declares_symbols, ..Scope::default() };
+        self.check_repeated(nodes, loops, &mut scope);
+        if scope.is_spoilt { Err(Fault::reported()) } else { Ok(()) }
+    }
+
+    /// What a name means if nothing has declared it.
+    pub(super) fn builtin(&self, id: NameId) -> Option<Value> {
+        let text = self.names.text(id);
+        match self.problem.symbol_number(text) {
+            _ if text == "bool" => Some(Value::Set(Set::Range(0, 1), Kind::Boolean)),
+            symbol => Some(Value::One(Expr::Const(symbol?, Kind::Symbol))),
+        }
+    }
+
+    fn check_repeated<'a>(
+        &mut self,
+        nodes: impl IntoIterator<Item = &'a Node>,
+        loops: &[Loop],
+        scope: &mut Scope,
+    ) {
+        for each in loops {
+            self.check(&each.source, scope);
+            for name in loop_names(std::slice::from_ref(each)) {
+                *scope.repeated.entry(name.id).or_default() += 1;
+            }
+            each.filter.iter().for_each(|filter| self.check(filter, scope));
+        }
+        nodes.into_iter().for_each(|node| self.check(node, scope));
+        for name in loop_names(loops) {
+            scope.repeated.entry(name.id).and_modify(|count| *count -= 1);
+        }
+    }
+
+    fn check(&mut self, node: &Node, scope: &mut Scope) {
+        let mut all = |nodes: &mut dyn Iterator<Item = &Node>| {
+            nodes.for_each(|node| self.check(node, scope));
+        };
+        match &node.form {
+            Form::Integer(_) | Form::Boolean(_) | Form::Whole => {}
+            Form::Range(pair) | Form::In(pair) => all(&mut pair.iter()),
+            Form::If(parts) => all(&mut parts.iter()),
+            Form::Logic(_, nodes) => all(&mut nodes.iter()),
+            Form::Sum(terms) => all(&mut terms.iter().map(|(_, node)| node)),
+            Form::Index(base, rest) => all(&mut [&**base].into_iter().chain(rest)),
+            Form::Product(first, rest) => {
+                all(&mut [&**first].into_iter().chain(rest.iter().map(|(_, node)| node)));
+            }
+            Form::Compare(first, rest) => {
+                all(&mut [&**first].into_iter().chain(rest.iter().map(|(_, node)| node)));
+            }
+            Form::Not(inner) => self.check(inner, scope),
+            Form::Text(text) => _ = self.problem.intern(text),
+            Form::Name(id) => self.check_name(*id, &node.span, scope),
+            Form::List(items) => self.check_repeated(&items.nodes, &items.loops, scope),
+            Form::Set(items) => {
+                if scope.declares_symbols && items.loops.is_empty() {
+                    self.declare_symbols(items, scope);
+                }
+                self.check_repeated(&items.nodes, &items.loops, scope);
+            }
+            Form::Call(name, arguments) => {
+                let is_declared = matches!(self.bindings[name.id], Binding::Bound(_));
+                match unknown_function(self.names.text(name.id), is_declared, &name.span) {
+                    Some(fault) => {
+                        self.faults.push(fault);
+                        scope.is_spoilt = true;
+                    }
+                    None => arguments.iter().for_each(|node| self.check(node, scope)),
+                }
+            }
+        }
+    }
+
+    fn declare_symbols(&mut self, items: &Items, scope: &Scope) {
+        for node in &items.nodes {
+            if let Form::Name(id) = node.form
+                && matches!(self.bindings[id], Binding::Free)
+                && !scope.binds(id)
+            {
+                self.problem.intern(self.names.text(id));
+            }
+        }
+    }
+
+    fn check_name(&mut self, id: NameId, span: &Span, scope: &mut Scope) {
+        match self.bindings[id] {
+            Binding::Bound(_) => {}
+            _ if scope.binds(id) => {}
+            Binding::Free if self.builtin(id).is_some() => {}
+            Binding::Free if self.faults.len() < limits::REPORTED_ERRORS => {
+                let name = self.names.text(id);
+                let means = |&other: &NameId| {
+                    matches!(self.bindings[other], Binding::Bound(_)) || scope.binds(other)
+                };
+                let declared = (0..self.bindings.len()).filter(means).map(|id| self.names.text(id));
+                let known = declared.chain(self.problem.symbols()).chain(["true", "false", "bool"]);
+                let help = suggestion(name, known).unwrap_or_else(|| {
+                    "a name is declared before its use, by `var`, `let`, `data` or a `for`".into()
+                });
+                let fault = Fault::new(span, format!("unknown name {}", quoted(name)));
+                self.faults.push(fault.help(help));
+                self.bindings[id] = Binding::Spoilt;
+                scope.is_spoilt = true;
+            }
+            _ => scope.is_spoilt = true,
+        }
+    }
+}
+
+impl Scope {
+    fn binds(&self, id: NameId) -> bool {
+        self.repeated.get(&id).is_some_and(|&count| count > 0)
+    }
+}
