@@ -11,6 +11,7 @@ mod boolean;
 pub mod cli;
 mod cnf;
 mod encode;
+mod engine;
 mod format;
 mod graph;
 mod local;

@@ -54,6 +54,8 @@ pub(crate) const CSPIF_ENTRIES: u64 = 50_000_000;
 pub(crate) const ENTITY_BYTES: u64 = 10_000_000;
 /// Literals and variables together in the clauses that a finite-domain problem is compiled to.
 pub(crate) const COMPILED_LITERALS: u64 = 100_000_000;
+/// Arcs in a problem that is searched arc by arc.
+pub(crate) const WATCHED_ARCS: u64 = 1_000_000;
 /// Levels of nested brackets and operators in an expression.
 pub(crate) const NESTING: usize = 200;
 

@@ -139,6 +139,34 @@ impl Flat {
     }
 }
 
+impl Constraint {
+    /// Its variables, perhaps with repeats.
+    pub(crate) fn scope(&self) -> Vec<VarId> {
+        match self {
+            Self::Clause(atoms) => atoms.iter().map(|atom| atom.var).collect(),
+            Self::Linear(linear, condition) => linear
+                .terms
+                .iter()
+                .map(|&(_, var)| var)
+                .chain(condition.map(|atom| atom.var))
+                .collect(),
+            Self::Member(var, _, holds) => vec![*var, holds.var],
+            Self::Apply(_, operands, result) => [&operands[..], &[*result]].concat(),
+            Self::Element { index, items, result } => [&items[..], &[*index, *result]].concat(),
+            Self::Table { scope, .. } => scope.clone(),
+            Self::AllDifferent(items) | Self::Circuit(items) => {
+                items.iter().map(|&(var, _)| var).collect()
+            }
+            Self::Inverse(sides) => sides.iter().flatten().map(|&(var, _)| var).collect(),
+            Self::Cumulative { tasks, capacity } => tasks
+                .iter()
+                .flat_map(|task| [task.start, task.duration, task.demand])
+                .chain([*capacity])
+                .collect(),
+        }
+    }
+}
+
 impl Atom {
     pub(crate) fn new(var: VarId, test: Test, value: i64) -> Self {
         Self { var, test, value }

@@ -1,0 +1,21 @@
+//! The finite-domain engine: domains on a trail, propagators, and a search that can be watched.
+
+mod arcs;
+mod branch;
+mod cliques;
+mod compile;
+mod domain;
+mod event;
+mod propagators;
+mod search;
+mod space;
+mod store;
+mod support;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use arcs::Inference;
+pub(crate) use branch::{ValueOrder, VarOrder};
+pub(crate) use event::{ArcId, Event, Observer};
+pub(crate) use search::{Search, State, Strategy};
+pub(crate) use store::Store;

@@ -1,0 +1,64 @@
+//! `x = y + offset`, value by value.
+
+use super::{Outcome, Propagator, Status, is_in_force, on_true, refute};
+use crate::encode::flat::Atom;
+use crate::engine::store::{Pruning, Store, change};
+use crate::model::VarId;
+
+/// The widest domain that is compared a word at a time, rather than run by run.
+const WIDEST: i64 = 512;
+
+#[derive(Clone)]
+pub(in crate::engine) struct Equal {
+    pub(in crate::engine) pair: [VarId; 2],
+    pub(in crate::engine) offset: i64,
+    pub(in crate::engine) condition: Option<Atom>,
+}
+
+/// Whether `x = y + offset` is possible.
+#[inline]
+pub(super) fn can_equal(store: &Store, x: VarId, y: VarId, offset: i64) -> bool {
+    let (mut from, last) =
+        (store.min(x).max(store.min(y) + offset), store.max(x).min(store.max(y) + offset));
+    while from <= last {
+        if store.window(x, from) & store.window(y, from - offset) != 0 {
+            return true;
+        }
+        let next = store.at_least(x, from + 64).zip(store.at_least(y, from + 64 - offset));
+        from = next.map_or(i64::MAX, |(one, other)| one.max(other + offset));
+    }
+    false
+}
+
+pub(super) fn equate(store: &mut Store, x: VarId, y: VarId, offset: i64) -> Pruning {
+    for (x, y, offset) in [(x, y, offset), (y, x, -offset)] {
+        store.narrow(x, store.min(y) + offset, store.max(y) + offset)?;
+        let (low, high) = store.bounds(x);
+        if store.size(y) == (store.max(y) - store.min(y)) as u64 + 1 {
+            continue;
+        } else if high - low > WIDEST {
+            store.keep(x, &store.ranges(y).shifted(offset))?;
+        } else {
+            (low..=high).step_by(64).try_for_each(|from| {
+                store.remove_window(x, from, !store.window(y, from - offset))
+            })?;
+        }
+    }
+    Ok(())
+}
+
+impl Propagator for Equal {
+    fn watches(&self) -> Vec<(VarId, u8)> {
+        self.pair.iter().map(|&var| (var, change::ANY)).chain(self.condition.map(on_true)).collect()
+    }
+
+    fn propagate(&mut self, store: &mut Store) -> Outcome {
+        let [x, y] = self.pair;
+        match is_in_force(self.condition, store) {
+            Some(false) => Ok(Status::Entailed),
+            Some(true) => equate(store, x, y, self.offset).map(|()| Status::Settled),
+            None if can_equal(store, x, y, self.offset) => Ok(Status::Unsettled),
+            None => refute(self.condition, store),
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! Linear constraints, by bounds: a term can exceed its least value by no more than the slack that
+//! the least values of all the terms leave.
+
+use super::{Outcome, Propagator, Status, is_in_force, on_true, refute};
+use crate::encode::flat::{Atom, Linear, Test};
+use crate::engine::store::{Store, change};
+use crate::model::VarId;
+
+#[derive(Clone)]
+pub(in crate::engine) struct Sum {
+    pub(in crate::engine) linear: Linear,
+    pub(in crate::engine) condition: Option<Atom>,
+}
+
+impl Propagator for Sum {
+    fn watches(&self) -> Vec<(VarId, u8)> {
+        let watch = |&(coefficient, var): &(i64, VarId)| match self.linear.test {
+            Test::AtMost => (var, if coefficient > 0 { change::MIN } else { change::MAX }),
+            Test::NotEqual => (var, change::FIXED),
+            _ => (var, change::BOUNDS),
+        };
+        self.linear.terms.iter().map(watch).chain(self.condition.map(on_true)).collect()
+    }
+
+    fn propagate(&mut self, store: &mut Store) -> Outcome {
+        let in_force = is_in_force(self.condition, store);
+        if in_force == Some(false) {
+            return Ok(Status::Entailed);
+        }
+        let Linear { terms, test, bound } = &self.linear;
+        let (mut least, mut most, mut widest) = (0, 0, 0);
+        for &(coefficient, var) in terms {
+            let (low, high) = (coefficient * store.min(var), coefficient * store.max(var));
+            least += low.min(high);
+            most += low.max(high);
+            widest = widest.max((high - low).abs());
+        }
+        let (room, excess) = (bound - least, most - bound);
+        let (cannot_hold, must_hold) = match test {
+            Test::AtMost => (room < 0, excess <= 0),
+            Test::Equal => (room < 0 || excess < 0, least == most),
+            _ => (room == 0 && excess == 0, room < 0 || excess < 0),
+        };
+        if cannot_hold {
+            return refute(self.condition, store);
+        } else if must_hold {
+            return Ok(Status::Entailed);
+        } else if in_force.is_none() {
+            return Ok(Status::Unsettled);
+        }
+        if *test == Test::NotEqual {
+            let mut open = terms.iter().filter(|&&(_, var)| !store.is_fixed(var));
+            let (Some(&(coefficient, var)), None) = (open.next(), open.next()) else {
+                return Ok(Status::Unsettled);
+            };
+            if room % coefficient == 0 {
+                store.remove(
+                    var,
+                    if coefficient > 0 { store.min(var) } else { store.max(var) }
+                        + room / coefficient,
+                )?;
+            }
+            return Ok(Status::Entailed);
+        }
+        let excess = if *test == Test::Equal { excess } else { widest };
+        if widest <= room.min(excess) {
+            return Ok(Status::Unsettled);
+        }
+        // With unit coefficients, one pass reaches the fixpoint, unless a bound falls into a hole.
+        let mut is_settled = true;
+        for &(coefficient, var) in terms {
+            let (low, high) = store.bounds(var);
+            let (mut up, mut down) = if coefficient > 0 { (room, excess) } else { (excess, room) };
+            if (high - low) * coefficient.abs() > up.min(down) {
+                if coefficient.abs() > 1 {
+                    (up, down, is_settled) =
+                        (up / coefficient.abs(), down / coefficient.abs(), false);
+                }
+                let wanted = (low.max(high - down), high.min(low + up));
+                store.narrow(var, wanted.0, wanted.1)?;
+                is_settled &= store.bounds(var) == wanted;
+            }
+        }
+        Ok(if is_settled { Status::Settled } else { Status::Unsettled })
+    }
+}

@@ -1,0 +1,191 @@
+//! A store with its propagators, and the loop that runs them until none has anything to remove.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use super::propagators::{Cost, Propagator, Status};
+use super::store::{Conflict, Pruning, Store, change};
+use crate::base::Buckets;
+use crate::model::VarId;
+
+const QUEUED: u8 = 1;
+const ENTAILED: u8 = 2;
+
+/// How an optional propagator's boredom changes when it fails, prunes and does nothing, and its limit.
+const BOREDOM: [i32; 3] = [-12, -1, 2];
+const MOST_BOREDOM: i32 = 1000;
+
+/// What never changes, and is shared between clones.
+#[derive(Default)]
+pub(super) struct Wiring {
+    /// For each variable, the propagators that it wakes, and on which changes.
+    pub(super) watchers: Buckets<(u32, u8)>,
+    pub(super) scopes: Buckets<u32>,
+    pub(super) costs: Vec<Cost>,
+    /// For each variable, each `other + offset` that it must not equal.
+    pub(super) unequal: Buckets<(u32, i64)>,
+    /// Lists of `variable + offset` that must all differ. Fixed values are removed without a propagator.
+    pub(super) groups: Buckets<(u32, i64)>,
+    /// For each variable, its groups and its place in each.
+    pub(super) memberships: Buckets<(u32, u32)>,
+}
+
+/// What was at work when a conflict came.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Culprit {
+    Propagator(usize),
+    Pair(VarId, VarId),
+    Nobody,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Propagation {
+    Fixpoint,
+    Failed(Culprit),
+    /// The work allowed is done. Another call goes on from here.
+    Paused,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Space {
+    pub(super) store: Store,
+    pub(super) wiring: Arc<Wiring>,
+    propagators: Vec<Box<dyn Propagator>>,
+    states: Vec<u8>,
+    /// One for each cost.
+    queues: [VecDeque<u32>; 3],
+    entailed: Vec<u32>,
+    entailed_by_level: Vec<usize>,
+    /// For each optional propagator, how little it has done lately, and the wakings that it will sleep through.
+    boredom: Vec<(i32, i32)>,
+    /// About how many nanoseconds have been spent, by a count that repeats from run to run.
+    pub(super) work: u64,
+    pub(super) runs: u64,
+}
+
+impl Space {
+    /// Everything starts out waiting to run.
+    pub(super) fn new(store: Store, wiring: Wiring, propagators: Vec<Box<dyn Propagator>>) -> Self {
+        let count = propagators.len();
+        let mut space = Self {
+            store,
+            wiring: Arc::new(wiring),
+            propagators,
+            states: vec![QUEUED; count],
+            boredom: vec![(0, 0); count],
+            ..Self::default()
+        };
+        (0..count).for_each(|index| {
+            space.queues[space.wiring.costs[index] as usize].push_back(index as u32)
+        });
+        (0..space.store.variables()).rev().for_each(|var| space.store.touch(var));
+        space
+    }
+
+    /// Only at a fixpoint.
+    pub(super) fn push(&mut self) {
+        self.store.push();
+        self.entailed_by_level.push(self.entailed.len());
+    }
+
+    pub(super) fn pop(&mut self) {
+        self.store.pop();
+        let kept = self.entailed_by_level.pop().unwrap_or(self.entailed.len());
+        let waiting = self.queues.iter_mut().flat_map(|queue| queue.drain(..));
+        waiting
+            .chain(self.entailed.drain(kept..))
+            .for_each(|index| self.states[index as usize] = 0);
+    }
+
+    /// Unless `is_thorough`, optional propagators that have been of little use are mostly skipped.
+    pub(super) fn propagate(&mut self, work: u64, is_thorough: bool) -> Propagation {
+        let limit = self.work.saturating_add(work);
+        loop {
+            if let Err(culprit) = self.wake(limit) {
+                return Propagation::Failed(culprit);
+            }
+            if self.work > limit {
+                return Propagation::Paused;
+            }
+            let Some(index) = self.queues.iter_mut().find_map(VecDeque::pop_front) else {
+                return Propagation::Fixpoint;
+            };
+            if let Err(culprit) = self.run(index as usize, is_thorough, limit) {
+                return Propagation::Failed(culprit);
+            }
+        }
+    }
+
+    #[inline]
+    fn run(&mut self, index: usize, is_thorough: bool, limit: u64) -> Result<(), Culprit> {
+        let cost = self.wiring.costs[index];
+        self.states[index] = 0;
+        if cost == Cost::Optional && !is_thorough && self.boredom[index].1 > 0 {
+            self.boredom[index].1 -= 1;
+            return Ok(());
+        }
+        self.runs += 1;
+        self.work += 15 + self.wiring.scopes[index].len() as u64 * [4, 30, 40][cost as usize];
+        let status = self.propagators[index].propagate(&mut self.store);
+        if cost == Cost::Optional {
+            let result =
+                if status.is_err() { 0 } else { 2 - usize::from(self.store.has_changes()) };
+            let boredom = (self.boredom[index].0 + BOREDOM[result]).clamp(0, MOST_BOREDOM);
+            self.boredom[index] = (boredom, boredom / 16);
+        }
+        match status.map_err(|Conflict| Culprit::Propagator(index))? {
+            Status::Unsettled => {}
+            Status::Entailed => {
+                self.states[index] = ENTAILED;
+                self.entailed.push(index as u32);
+            }
+            Status::Settled => {
+                // It need not hear of its own changes, unless differences have added to them.
+                self.states[index] = QUEUED;
+                let woken = self.wake(limit);
+                self.states[index] = 0;
+                if woken? || self.store.has_changes() {
+                    self.states[index] = QUEUED;
+                    self.queues[cost as usize].push_back(index as u32);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Passes on each change to a domain. It says whether that applied any differences.
+    #[inline]
+    fn wake(&mut self, limit: u64) -> Result<bool, Culprit> {
+        let (wiring, mut has_applied) = (&*self.wiring, false);
+        while self.work <= limit
+            && let Some((var, changes)) = self.store.take_change()
+        {
+            self.work += 10;
+            for &(index, wanted) in &wiring.watchers[var] {
+                if wanted & changes != 0 && self.states[index as usize] == 0 {
+                    self.states[index as usize] = QUEUED;
+                    self.queues[wiring.costs[index as usize] as usize].push_back(index);
+                }
+            }
+            if changes & change::FIXED != 0 {
+                let value = self.store.min(var);
+                let mut exclude = |others: &[(u32, i64)], value: i64| {
+                    self.work += 3 * others.len() as u64;
+                    has_applied |= !others.is_empty();
+                    let remove = |&(other, offset): &(u32, i64)| {
+                        let pruning: Pruning = self.store.remove(other as usize, value - offset);
+                        pruning.map_err(|Conflict| Culprit::Pair(var, other as usize))
+                    };
+                    others.iter().try_for_each(remove)
+                };
+                exclude(&wiring.unequal[var], value)?;
+                for &(group, place) in &wiring.memberships[var] {
+                    let (before, rest) = wiring.groups[group as usize].split_at(place as usize);
+                    exclude(before, value + rest[0].1)?;
+                    exclude(&rest[1..], value + rest[0].1)?;
+                }
+            }
+        }
+        Ok(has_applied)
+    }
+}
