@@ -1,6 +1,7 @@
 //! Tests of the real binary. They share one test program, which links once.
 
 mod common;
+mod compile;
 mod convert;
 mod errors;
 mod explain;
