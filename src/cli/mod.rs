@@ -10,6 +10,7 @@ mod relation;
 mod report;
 mod solve;
 mod sudoku;
+mod trace;
 mod verify;
 
 use std::process::ExitCode;
@@ -36,6 +37,7 @@ enum Command {
     Count(count::Args),
     Explain(explain::Args),
     Convert(convert::Args),
+    Trace(trace::Args),
     Relation(relation::Args),
     Sudoku(sudoku::Args),
 }
@@ -66,6 +68,7 @@ impl Command {
             Self::Count(args) => count::run(&args),
             Self::Explain(args) => explain::run(&args),
             Self::Convert(args) => convert::run(&args),
+            Self::Trace(args) => trace::run(&args),
             Self::Relation(args) => relation::run(&args),
             Self::Sudoku(args) => sudoku::run(&args),
         }

@@ -228,6 +228,10 @@ impl Problem {
         self.objective.as_ref()
     }
 
+    pub(crate) fn without_objective(&self) -> Self {
+        Self { objective: None, ..self.clone() }
+    }
+
     /// Which way is better, if there is an objective or a wish.
     pub(crate) fn sense(&self) -> Option<Sense> {
         self.objective

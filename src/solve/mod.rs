@@ -6,6 +6,7 @@ mod max;
 mod model;
 mod options;
 mod outcome;
+pub(crate) mod trace;
 mod verified;
 
 use std::ops::ControlFlow;

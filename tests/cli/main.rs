@@ -12,4 +12,5 @@ mod puzzle;
 mod relation;
 mod solve;
 mod sudoku;
+mod trace;
 mod verify;

@@ -1,0 +1,255 @@
+//! `arcwise trace`
+
+mod method;
+
+use std::io::Write;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use method::{Algorithm, MethodArgs};
+use serde_json::Value;
+
+use super::common::{ProblemArgs, SearchArgs, write_stats};
+
+use super::output::Output;
+use super::{Exit, interrupt, report};
+use crate::base::{Budget, Error, Result, Stats};
+use crate::encode::boolean_to_problem;
+use crate::engine::{Inference, Strategy, ValueOrder, VarOrder};
+use crate::format::{Csp, View};
+use crate::local::{self, Settings};
+use crate::solve::trace::{StepKind, Tracer};
+use crate::solve::{Options, Status};
+
+/// Local search never ends on a problem without solutions, so it needs a limit.
+const DEFAULT_MOVES: u64 = 10_000;
+/// Deeper steps are indented no further, to keep a deep search's output in proportion.
+const DEEPEST_INDENT: usize = 30;
+const FLUSH_INTERVAL: Duration = Duration::from_millis(50);
+
+/// Tell each step of arc consistency and search as a sentence
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  arcwise trace problem.xml --ac-only\n  \
+    arcwise trace queens.model --algorithm min-conflicts --seed 1")]
+pub(super) struct Args {
+    /// Stop after arc consistency, and print each variable's domain
+    #[arg(long, conflicts_with_all = ["all", "solutions"])]
+    ac_only: bool,
+    /// Go on through every solution
+    #[arg(long, conflicts_with = "solutions")]
+    all: bool,
+    /// Stop after this many solutions [default: 1]
+    #[arg(short = 'n', long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    solutions: Option<u64>,
+    /// Stop after this many steps [default: no limit, or 10,000 moves of local search]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    steps: Option<u64>,
+    #[command(flatten)]
+    problem: ProblemArgs,
+    #[command(flatten)]
+    search: SearchArgs,
+    #[command(flatten)]
+    method: MethodArgs,
+    #[command(flatten)]
+    local: LocalArgs,
+}
+
+#[derive(clap::Args, Default, PartialEq)]
+#[command(next_help_heading = "Local search")]
+struct LocalArgs {
+    /// How often to make a random move instead of the best one
+    #[arg(long, value_name = "P", value_parser = fraction)]
+    walk_probability: Option<f64>,
+    /// For how many moves a changed variable is left alone
+    #[arg(long, value_name = "N")]
+    tabu_tenure: Option<u32>,
+    /// The temperature at which simulated annealing starts
+    #[arg(long, value_name = "T", value_parser = temperature)]
+    temperature: Option<f64>,
+    /// What each move multiplies the temperature by
+    #[arg(long, value_name = "FACTOR", value_parser = fraction)]
+    cooling: Option<f64>,
+    /// Start again after this many moves; 0 for never
+    #[arg(long, value_name = "N")]
+    restart_interval: Option<u64>,
+}
+
+fn fraction(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|it| (0.0..=1.0).contains(it)).ok_or("expected a number from 0 to 1")
+}
+
+fn temperature(text: &str) -> Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|it: &f64| it.is_finite() && *it > 0.0)
+        .ok_or("expected a number above 0")
+}
+
+impl Args {
+    fn check(&self, algorithm: Algorithm) -> Result<()> {
+        let is_local = matches!(algorithm, Algorithm::Local(_));
+        let has_order = self.method.var_order.is_some() || self.method.value_order.is_some();
+        let fault = if self.ac_only
+            && !matches!(algorithm, Algorithm::Tree(Inference::ArcConsistency))
+        {
+            "`--ac-only` runs arc consistency, and takes no other `--algorithm`"
+        } else if is_local && (self.all || self.solutions.is_some_and(|count| count > 1)) {
+            "local search stops at its first solution, so it takes neither `--all` nor `-n`"
+        } else if is_local && has_order {
+            "local search splits no domain, so it takes neither `--var-order` nor `--value-order`"
+        } else if !is_local && self.local != LocalArgs::default() {
+            "the parameters of local search need an `--algorithm` such as `min-conflicts`"
+        } else {
+            return Ok(());
+        };
+        Err(Error::input(fault))
+    }
+
+    fn settings(&self, algorithm: local::Algorithm) -> Settings {
+        let (given, usual) = (&self.local, Settings::new(algorithm));
+        Settings {
+            walk_probability: given.walk_probability.unwrap_or(usual.walk_probability),
+            tabu_tenure: given.tabu_tenure.map_or(usual.tabu_tenure, u64::from),
+            temperature: given.temperature.unwrap_or(usual.temperature),
+            cooling: given.cooling.unwrap_or(usual.cooling),
+            restart_interval: given.restart_interval,
+            step_limit: self.steps.is_none().then_some(DEFAULT_MOVES),
+            ..usual
+        }
+    }
+
+    /// `None` if the budget is spent first.
+    fn tracer(&self, csp: &Csp, algorithm: Algorithm, options: &Options) -> Result<Option<Tracer>> {
+        let problem = match csp.view() {
+            View::Boolean(boolean) => Arc::new(boolean_to_problem(boolean)?),
+            View::Model(problem) => problem.clone(),
+        };
+        if problem.sense().is_some() {
+            report::warning(
+                "`trace` follows the hard rules only, and ignores wishes and the objective",
+            );
+        }
+        let strategy = Strategy {
+            var_order: self.method.var_order.unwrap_or(VarOrder::Input),
+            value_order: self.method.value_order.unwrap_or(ValueOrder::Ascending),
+            seed: options.seed,
+        };
+        match algorithm {
+            Algorithm::Local(local) => {
+                Ok(Some(Tracer::local(&problem, self.settings(local), options.seed)))
+            }
+            Algorithm::Tree(inference) => {
+                match Tracer::tree(&problem, inference, strategy, &options.budget) {
+                    Err(_) if options.budget.is_spent() => Ok(None),
+                    tracer => tracer.map(Some),
+                }
+            }
+        }
+    }
+}
+
+#[derive(Default)]
+struct Progress {
+    steps: u64,
+    solutions: u64,
+    /// The step that ended the trace, unless it was cut short.
+    last: Option<StepKind>,
+}
+
+/// Prints the steps as they come.
+fn follow(args: &Args, tracer: &mut Tracer, budget: &Budget, out: &mut Output) -> Result<Progress> {
+    let (mut progress, mut flushed) = (Progress::default(), Instant::now());
+    while progress.last.is_none() && args.steps != Some(progress.steps) && !budget.is_spent() {
+        let Some(step) = tracer.step()? else { break };
+        if args.search.json {
+            let comma = if progress.steps == 0 { "" } else { "," };
+            write!(out, "{comma}\n{}", step.json(tracer.words()))?;
+        } else {
+            writeln!(out, "{}{}", "  ".repeat(step.depth.min(DEEPEST_INDENT)), step.sentence)?;
+        }
+        if flushed.elapsed() > FLUSH_INTERVAL {
+            out.flush()?;
+            flushed = Instant::now();
+        }
+        progress.steps += 1;
+        progress.solutions += u64::from(step.kind == StepKind::Solution);
+        progress.last = Some(step.kind).filter(|kind| match kind {
+            StepKind::Consistent | StepKind::DeadEnd => args.ac_only,
+            StepKind::Solution => !args.all && progress.solutions == args.solutions.unwrap_or(1),
+            StepKind::Exhausted | StepKind::GaveUp => true,
+            _ => false,
+        });
+    }
+    Ok(progress)
+}
+
+fn write_domains(tracer: &Tracer, is_json: bool, out: &mut Output) -> Result<()> {
+    let words = tracer.words();
+    for var in 0..words.problem.variables() {
+        let domain = tracer.domain(var);
+        if is_json {
+            let (comma, name) =
+                (if var == 0 { "" } else { ", " }, Value::from(words.problem.name(var)));
+            write!(out, "{comma}{name}: {}", words.json_values(var, &domain))?;
+        } else {
+            writeln!(out, "{}", words.domain(var, &domain))?;
+        }
+    }
+    Ok(())
+}
+
+pub(super) fn run(args: &Args) -> Result<Exit> {
+    let options = args.search.options();
+    let algorithm = args.method.algorithm.unwrap_or(Algorithm::Tree(Inference::ArcConsistency));
+    args.check(algorithm)?;
+    let csp = args.problem.read_within(&options.budget)?;
+    let mut tracer = csp.as_ref().map_or(Ok(None), |csp| args.tracer(csp, algorithm, &options))?;
+    let (mut out, is_json) = (Output::stdout(), args.search.json);
+    if is_json {
+        write!(out, "{{\"events\": [")?;
+    }
+    let progress = match &mut tracer {
+        Some(tracer) => follow(args, tracer, &options.budget, &mut out)?,
+        None => Progress::default(),
+    };
+    let complete = progress.last.is_some_and(|kind| kind != StepKind::GaveUp);
+    let status = match progress.last {
+        _ if progress.solutions > 0 => Status::Satisfiable,
+        Some(StepKind::DeadEnd | StepKind::Exhausted) => Status::Unsatisfiable,
+        _ => Status::Unknown,
+    };
+    let mut stats = Stats::default();
+    stats.set("steps", progress.steps);
+    tracer.iter().for_each(|tracer| stats.extend(tracer.stats()));
+    let stats = args.search.shown(csp.as_ref(), stats);
+    let domains = tracer.as_ref().filter(|_| args.ac_only);
+    if is_json {
+        write!(out, "\n], ")?;
+        if let Some(tracer) = domains {
+            write!(out, "\"domains\": {{")?;
+            write_domains(tracer, true, &mut out)?;
+            write!(out, "}}, ")?;
+        }
+        writeln!(
+            out,
+            "\"status\": \"{status}\", \"complete\": {complete}, \"stats\": {}}}",
+            stats.json()
+        )?;
+    } else {
+        write_stats(&stats, &mut out)?;
+        match domains {
+            Some(tracer) => write_domains(tracer, false, &mut out)?,
+            None => writeln!(out, "s {status}")?,
+        }
+    }
+    out.finish()?;
+    match progress.last {
+        Some(StepKind::GaveUp) => report::notice("local search gave up"),
+        Some(_) => return Ok(Exit::of(status != Status::Unsatisfiable)),
+        None if args.steps == Some(progress.steps) => {
+            report::notice("stopped at the limit of `--steps`")
+        }
+        None => report::notice(interrupt::cause(&options.budget)),
+    }
+    Ok(Exit::Unfinished)
+}

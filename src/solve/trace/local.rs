@@ -1,0 +1,113 @@
+//! The steps of local search.
+
+use super::{Step, StepKind, Words};
+use crate::base::counted;
+use crate::local::{Algorithm, Event, Reason, Search, Settings, State};
+use crate::model::{Problem, Ranges, VarId};
+
+#[derive(Clone)]
+pub(super) struct Local {
+    pub(super) search: Search,
+    algorithm: Algorithm,
+    has_started: bool,
+    is_over: bool,
+}
+
+impl Local {
+    pub(super) fn new(problem: &Problem, settings: Settings, seed: u64) -> Self {
+        let search = Search::new(problem, settings, seed);
+        Self { search, algorithm: settings.algorithm, has_started: false, is_over: false }
+    }
+
+    pub(super) fn domain(&self, var: VarId, problem: &Problem) -> Ranges {
+        match self.has_started {
+            true => std::iter::once(self.search.values()[var]).collect(),
+            false => problem.domain(var).ranges(),
+        }
+    }
+
+    /// The steps of the next move, of which there are none at the end.
+    pub(super) fn advance(&mut self, words: &Words) -> Vec<Step> {
+        let mut steps = Vec::new();
+        while steps.is_empty() && !self.is_over {
+            let (moves, mut events) = (self.search.steps(), Vec::new());
+            let state = self.search.step(&mut |event| events.push(event));
+            self.is_over = state != State::Searching;
+            self.has_started |= !events.is_empty();
+            steps.extend(events.into_iter().map(|event| self.tell(event, words)));
+            if state == State::GaveUp {
+                let moves = counted(moves as usize, "move");
+                let sentence =
+                    format!("Gave up after {moves}, which does not show that there is no solution");
+                steps.push(Step::new(StepKind::GaveUp, 0, sentence));
+            } else if steps.is_empty() && self.search.steps() > moves {
+                let step = Step::new(StepKind::Stay, 0, "No move is made this time");
+                steps.push(Step { conflicts: Some(self.search.conflicts()), ..step });
+            }
+        }
+        steps
+    }
+
+    fn tell(&self, event: Event, words: &Words) -> Step {
+        let whole = |kind, opening: &str, conflicts| {
+            let values = self.search.values().to_vec();
+            let mut sentence = format!("{opening}: {}", words.assignment(&values));
+            if kind != StepKind::Solution {
+                sentence += &format!("; {}", counted(conflicts, "conflict"));
+            }
+            Step {
+                values: Some(values),
+                conflicts: Some(conflicts),
+                ..Step::new(kind, 0, sentence)
+            }
+        };
+        let single = |kind, var, change, conflicts, sentence: String| Step {
+            var: Some(var),
+            change: Some(change),
+            conflicts: Some(conflicts),
+            ..Step::new(kind, 0, sentence)
+        };
+        let how = if self.algorithm == Algorithm::Auto { "greedily chosen" } else { "random" };
+        match event {
+            Event::Start { conflicts } => {
+                whole(StepKind::Start, &format!("Start with {how} values"), conflicts)
+            }
+            Event::Restart { conflicts } => {
+                whole(StepKind::Restart, &format!("Start again with {how} values"), conflicts)
+            }
+            Event::Solution => whole(StepKind::Solution, "Solution", 0),
+            Event::Changed { var, from, to, conflicts, reason } => {
+                let (name, left) = (words.problem.name(var), counted(conflicts, "conflict"));
+                let (old, new, why) =
+                    (words.value(var, from), words.value(var, to), because(reason));
+                let sentence = match from == to {
+                    true => format!("Keep {name} at {old}, {why}; {left}"),
+                    false => format!("Change {name} from {old} to {new}, {why}; {left}"),
+                };
+                single(StepKind::Move, var, (from, to), conflicts, sentence)
+            }
+            Event::Rejected { var, from, to, conflicts } => {
+                let sentence = format!(
+                    "Keep {}: changing it to {} would leave {}, and the temperature did not allow that",
+                    words.binding(var, from),
+                    words.value(var, to),
+                    counted(conflicts, "conflict"),
+                );
+                single(StepKind::Stay, var, (from, to), self.search.conflicts(), sentence)
+            }
+        }
+    }
+}
+
+fn because(reason: Reason) -> &'static str {
+    match reason {
+        Reason::Random => "at random",
+        Reason::Best => "since no other change tried leaves fewer conflicts",
+        Reason::BestValue => "the best value tried for this variable, which was in conflict",
+        Reason::BestNotTabu => "the best change among the variables that are not tabu",
+        Reason::NoWorse => "a random change that is no worse",
+        Reason::Uphill => "a random change for the worse, which the temperature allowed",
+        Reason::Weighted => "the best change tried, by the weights of the rules",
+        Reason::Swap => "as half of an exchange of values",
+    }
+}
