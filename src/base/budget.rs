@@ -47,6 +47,10 @@ impl Budget {
         Self { ration: Some(Arc::new(checks.into())), ..self.child() }
     }
 
+    pub(crate) fn has_deadline(&self) -> bool {
+        self.deadline.is_some()
+    }
+
     /// Stops all the work that shares this budget.
     pub fn cancel(&self) {
         self.cancelled.store(true, Ordering::Relaxed);

@@ -56,6 +56,8 @@ pub(crate) const ENTITY_BYTES: u64 = 10_000_000;
 pub(crate) const COMPILED_LITERALS: u64 = 100_000_000;
 /// Arcs in a problem that is searched arc by arc.
 pub(crate) const WATCHED_ARCS: u64 = 1_000_000;
+/// Parts that a search is cut into.
+pub(crate) const PARTS: u64 = 100_000;
 /// Levels of nested brackets and operators in an expression.
 pub(crate) const NESTING: usize = 200;
 

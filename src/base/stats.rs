@@ -16,6 +16,15 @@ impl Stats {
         }
     }
 
+    /// Adds to a count, which is left out for as long as it is 0.
+    pub(crate) fn add(&mut self, name: &'static str, count: u64) {
+        let old =
+            self.0.iter().find(|(known, _)| *known == name).and_then(|(_, value)| value.as_u64());
+        if count > 0 {
+            self.set(name, old.unwrap_or(0) + count);
+        }
+    }
+
     pub(crate) fn set_seconds(&mut self, name: &'static str, time: Duration) {
         self.set(name, time.as_micros() as f64 / 1e6);
     }

@@ -30,6 +30,7 @@ mod walk;
 
 pub(crate) use check::check;
 pub(crate) use count::count;
+pub(crate) use counter::product;
 pub(crate) use enumerate::enumerate;
 pub(crate) use list::list;
 pub(crate) use portfolio::{solve, solve_by_varisat};

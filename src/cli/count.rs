@@ -3,6 +3,7 @@
 use std::io::Write;
 
 use super::common::{ProblemArgs, SearchArgs, write_stats};
+use super::method::{EngineName, PartArgs};
 use super::output::Output;
 use super::{Exit, interrupt, report};
 use crate::base::{Error, Result, Stats, limits};
@@ -12,14 +13,19 @@ use crate::solve::{self, Count, Status};
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  arcwise count instances/sudoku4-first-row.csp")]
 pub(super) struct Args {
+    /// The engines that may answer
+    #[arg(long, default_value = "auto")]
+    engine: EngineName,
     #[command(flatten)]
     problem: ProblemArgs,
     #[command(flatten)]
     search: SearchArgs,
+    #[command(flatten)]
+    part: PartArgs,
 }
 
 pub(super) fn run(args: &Args) -> Result<Exit> {
-    let options = args.search.options();
+    let options = args.part.apply(args.search.options().engine(args.engine.into()))?;
     let csp = args.problem.read_within(&options.budget)?;
     let count = match &csp {
         Some(csp) => solve::count(csp, &options)?,

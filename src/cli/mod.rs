@@ -5,6 +5,7 @@ mod convert;
 mod count;
 mod explain;
 mod interrupt;
+mod method;
 mod output;
 mod relation;
 mod report;

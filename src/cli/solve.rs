@@ -5,15 +5,14 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use clap::ValueEnum;
-
 use super::common::{ProblemArgs, SearchArgs, write_stats};
+use super::method::{EngineName, MethodArgs, PartArgs};
 use super::output::Output;
 use super::{Exit, interrupt, report};
 use crate::base::{Result, Stats};
 use crate::format::Csp;
 use crate::format::legend::Legend;
-use crate::solve::{self, Engine, Options, Outcome, Status, Verified};
+use crate::solve::{self, Options, Outcome, Status, Verified};
 
 /// Find a solution, or show that there is none
 #[derive(clap::Args)]
@@ -44,22 +43,16 @@ pub(super) struct Args {
     problem: ProblemArgs,
     #[command(flatten)]
     search: SearchArgs,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum EngineName {
-    /// Whichever suit the problem
-    Auto,
-    /// varisat alone
-    Sat,
+    #[command(flatten)]
+    part: PartArgs,
+    #[command(flatten)]
+    method: MethodArgs,
 }
 
 pub(super) fn run(args: &Args) -> Result<Exit> {
-    let options = args.search.options().max(args.max).engine(match args.engine {
-        EngineName::Auto => Engine::Auto,
-        EngineName::Sat => Engine::Sat,
-    });
-    let options = options.check(args.check).proof(args.proof.is_some());
+    let options = args.search.options().max(args.max).engine(args.engine.into());
+    let options =
+        args.part.apply(args.method.apply(options))?.check(args.check).proof(args.proof.is_some());
     let proof_file = args.proof.as_deref().map(Output::create).transpose()?;
     let csp = args.problem.read_within(&options.budget)?;
     let legend = Legend::of(csp.as_ref().and_then(Csp::boolean).map_or(&[], |csp| csp.legend()));

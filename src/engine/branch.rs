@@ -33,6 +33,8 @@ pub(crate) enum ValueOrder {
     /// The value of the best solution, or the end that the objective likes; wide domains are halved.
     #[default]
     Auto,
+    /// The same, but without regard to the best solution.
+    Unguided,
     Ascending,
     Descending,
     /// Splits the domain in half, the lower half first.
@@ -140,7 +142,13 @@ impl Brancher {
     }
 
     pub(super) fn own(&self) -> usize {
-        self.order.len()
+        self.weights.len()
+    }
+
+    /// From now on only these variables are split.
+    pub(super) fn branch_on(&mut self, variables: &[VarId]) {
+        variables.clone_into(&mut self.order);
+        (self.fixed, self.last_conflict) = (0, None);
     }
 
     pub(super) fn blame(&mut self, culprit: Culprit, space: &Space) {
@@ -167,6 +175,13 @@ impl Brancher {
             self.weights.iter_mut().for_each(|weight| *weight = (*weight * 1e-15).max(1e-15));
             self.increment *= 1e-15;
         }
+    }
+
+    /// The one variable that is not fixed, if there is just one.
+    #[inline]
+    pub(super) fn last_open(&self, store: &Store) -> Option<VarId> {
+        let mut open = self.order[self.fixed..].iter().copied().filter(|&var| !store.is_fixed(var));
+        open.next().filter(|_| open.next().is_none())
     }
 
     /// `None` once all the problem's variables are fixed.
@@ -228,24 +243,26 @@ impl Brancher {
             ValueOrder::Descending => equal(high),
             ValueOrder::Halves => lower_half,
             ValueOrder::Random => equal(any().unwrap_or(low)),
-            ValueOrder::Auto => match self.guide.get(var) {
-                Some(&value) if store.contains(var, value) => equal(value),
-                _ if self.is_exploring && !is_wide => equal(any().unwrap_or(low)),
-                _ if self.profile.prefers_high[var] => {
-                    if is_wide {
-                        !lower_half
-                    } else {
-                        equal(high)
+            ValueOrder::Auto | ValueOrder::Unguided => {
+                match self.guide.get(var).filter(|_| self.value_order == ValueOrder::Auto) {
+                    Some(&value) if store.contains(var, value) => equal(value),
+                    _ if self.is_exploring && !is_wide => equal(any().unwrap_or(low)),
+                    _ if self.profile.prefers_high[var] => {
+                        if is_wide {
+                            !lower_half
+                        } else {
+                            equal(high)
+                        }
+                    }
+                    _ => {
+                        if is_wide {
+                            lower_half
+                        } else {
+                            equal(low)
+                        }
                     }
                 }
-                _ => {
-                    if is_wide {
-                        lower_half
-                    } else {
-                        equal(low)
-                    }
-                }
-            },
+            }
         }
     }
 }

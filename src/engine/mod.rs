@@ -4,6 +4,7 @@ mod arcs;
 mod branch;
 mod cliques;
 mod compile;
+mod cubes;
 mod domain;
 mod event;
 mod propagators;
@@ -16,6 +17,7 @@ mod tests;
 
 pub(crate) use arcs::Inference;
 pub(crate) use branch::{ValueOrder, VarOrder};
+pub(crate) use cubes::{Cube, cubes};
 pub(crate) use event::{ArcId, Event, Observer};
 pub(crate) use search::{Search, State, Strategy};
 pub(crate) use store::Store;

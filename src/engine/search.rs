@@ -74,6 +74,8 @@ pub(crate) struct Search {
     confined: Option<usize>,
     /// The cost variable, and the most that it may be.
     cost: Option<(VarId, i64)>,
+    /// No solution that is still wanted costs less.
+    cost_bound: Option<i64>,
     /// The failures at which the next restart comes, and the length of that run.
     restart: Option<(u64, u64)>,
     counts: Counts,
@@ -116,6 +118,7 @@ impl Search {
             depth: 0,
             confined: None,
             cost: None,
+            cost_bound: None,
             restart: None,
             counts,
         };
@@ -129,6 +132,72 @@ impl Search {
 
     pub(crate) fn set_restarts(&mut self, restarts: bool) {
         self.restart = restarts.then_some((self.counts.failures + FIRST_RUN, FIRST_RUN));
+    }
+
+    /// Makes the default order of values try these first.
+    pub(crate) fn set_guide(&mut self, values: &[i64]) {
+        values.clone_into(&mut self.brancher.guide);
+    }
+
+    /// Makes the default order of values random where there is no guide.
+    pub(crate) fn set_exploring(&mut self, is_exploring: bool) {
+        self.brancher.is_exploring = is_exploring;
+    }
+
+    /// Restarts, to go straight to this solution. No solution may have been found yet.
+    pub(crate) fn start_at(&mut self, solution: &[i64]) {
+        self.set_guide(solution);
+        if !self.decisions.is_empty() {
+            self.restart(&mut ());
+        }
+    }
+
+    pub(crate) fn is_watched(&self) -> bool {
+        self.arcs.is_some()
+    }
+
+    pub(crate) fn cost_bound(&self) -> Option<i64> {
+        self.cost_bound
+    }
+
+    /// Counts work that was done on the search's behalf.
+    pub(crate) fn charge(&mut self, work: u64) {
+        self.space.work += work;
+    }
+
+    /// Splits only these variables from now on. There must be no decisions.
+    pub(crate) fn branch_on(&mut self, variables: &[VarId]) {
+        self.brancher.branch_on(variables);
+    }
+
+    /// From a consistent node without decisions, begins a search of these variables alone.
+    pub(crate) fn focus(&mut self, variables: &[VarId]) {
+        self.branch_on(variables);
+        self.space.push();
+        self.state = State::Propagating;
+    }
+
+    /// Goes back to where [`focus`](Self::focus) began.
+    pub(crate) fn unfocus(&mut self) {
+        self.unwind();
+        self.space.pop();
+        self.state = State::Consistent;
+    }
+
+    /// The solutions that this node stands for, if that is plain: 1 when solved, or all the values of
+    /// a last variable that nothing constrains. The node is then given up.
+    #[inline]
+    pub(crate) fn take_solutions(&mut self) -> u64 {
+        if self.state != State::Consistent {
+            return (self.state == State::Solved).into();
+        }
+        let Some(var) =
+            self.brancher.last_open(&self.space.store).filter(|&var| self.space.is_free(var))
+        else {
+            return 0;
+        };
+        self.abandon();
+        self.space.store.size(var)
     }
 
     pub(crate) fn state(&self) -> State {
@@ -246,6 +315,9 @@ impl Search {
             Propagation::Paused => {}
             Propagation::Fixpoint => {
                 self.state = State::Consistent;
+                if self.space.store.depth() == 0 {
+                    self.cost_bound = self.cost.map(|(var, _)| self.space.store.min(var));
+                }
                 observer.see(Event::Consistent);
             }
             Propagation::Failed(culprit) => {

@@ -82,6 +82,20 @@ impl Space {
         space
     }
 
+    /// Whether every value of the variable is allowed, whatever the others become.
+    pub(super) fn is_free(&self, var: VarId) -> bool {
+        let wiring = &self.wiring;
+        let groups =
+            wiring.memberships[var].iter().flat_map(|&(group, _)| &wiring.groups[group as usize]);
+        let mut others = groups
+            .chain(&wiring.unequal[var])
+            .map(|&(other, _)| other as usize)
+            .filter(|&other| !self.store.is_fixed(other));
+        wiring.watchers[var].iter().all(|&(index, _)| self.states[index as usize] == ENTAILED)
+            && others.by_ref().take(wiring.memberships[var].len() + 1).count()
+                == wiring.memberships[var].len()
+    }
+
     /// Only at a fixpoint.
     pub(super) fn push(&mut self) {
         self.store.push();

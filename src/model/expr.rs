@@ -171,6 +171,24 @@ impl Expr {
         }
     }
 
+    /// Whether it has a value whatever its variables are.
+    pub(crate) fn is_total(&self) -> bool {
+        match self {
+            Self::Div(_) | Self::Mod(_) | Self::Element(_) => false,
+            Self::Sum(..)
+            | Self::Times(_)
+            | Self::Abs(_)
+            | Self::Min(_)
+            | Self::Max(_)
+            | Self::If(_) => {
+                let mut all = true;
+                self.for_operands(&mut |operand| all &= operand.is_total());
+                all
+            }
+            _ => true,
+        }
+    }
+
     /// The variables, each once, in the order in which they appear.
     pub(crate) fn scope(&self) -> Vec<VarId> {
         fn collect(expr: &Expr, found: &mut Vec<VarId>) {

@@ -51,7 +51,7 @@ pub(super) fn solve(
     };
     match options.engine {
         Engine::Sat => race.run_cores(&mut report),
-        Engine::Auto => race.run(threads, options.seed, &decide, &mut report),
+        _ => race.run(threads, options.seed, &decide, &mut report),
     }
     let solution = latest(best?)?;
     if race.lower() > race.upper() {

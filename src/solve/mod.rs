@@ -7,18 +7,21 @@ mod model;
 mod options;
 mod outcome;
 pub(crate) mod trace;
+mod parts;
+mod translated;
 mod verified;
 
 use std::ops::ControlFlow;
 
 pub(crate) use explain::why_not;
 pub use explain::{Explanation, explain};
+pub(crate) use options::{Algorithm, Method};
 pub use options::{Engine, Options};
 pub use outcome::{Count, Outcome, Status};
 pub use verified::{Verified, verify};
 
-use crate::base::{Result, Stats};
-use crate::format::Csp;
+use crate::base::{Error, ErrorKind, Result, Stats};
+use crate::format::{Csp, View};
 
 /// Finds a solution, or shows that there is none.
 ///
@@ -52,11 +55,22 @@ pub fn solve_reporting(
     options: &Options,
     on_better: &mut dyn FnMut(&Verified),
 ) -> Result<Outcome> {
-    let csp = csp.boolean().ok_or_else(|| crate::Error::input("no engine takes models"))?;
-    if options.max {
-        return max::solve(csp, options, on_better);
-    }
-    boolean::solve(csp, options)
+    let is_translated = translated::is_needed(options);
+    model::unknown_if_stopped(match csp.view() {
+        View::Model(_) if options.max => Err(Error::input(
+            "--max is for rank-3 and CNF files; a model says what it wants with `prefer`",
+        )),
+        View::Model(problem) => model::solve(problem, options, on_better),
+        View::Boolean(_) if options.max && is_translated => Err(Error::input(
+            "--max works only with the engines auto and sat, on the whole problem",
+        )),
+        View::Boolean(csp) if options.max => max::solve(csp, options, on_better),
+        View::Boolean(_) if options.keeps_proof && is_translated => Err(Error::input(
+            "a Boolean problem's proof needs the engine auto or sat, on the whole problem",
+        )),
+        View::Boolean(csp) if is_translated => translated::solve(csp, options),
+        View::Boolean(csp) => boolean::solve(csp, options),
+    })
 }
 
 /// Calls `each` with every solution, until it breaks or the budget is spent. The outcome holds the last.
@@ -65,7 +79,15 @@ pub fn solve_all(
     options: &Options,
     mut each: impl FnMut(&Verified) -> ControlFlow<()>,
 ) -> Result<Outcome> {
-    let csp = csp.boolean().ok_or_else(|| crate::Error::input("no engine takes models"))?;
+    let csp = match csp.view() {
+        View::Model(problem) => {
+            return model::unknown_if_stopped(model::all(problem, options, &mut each));
+        }
+        View::Boolean(csp) if translated::is_needed(options) && !options.keeps_proof => {
+            return model::unknown_if_stopped(translated::all(csp, options, &mut each));
+        }
+        View::Boolean(csp) => csp,
+    };
     if options.check || options.keeps_proof {
         let outcome = boolean::solve(csp, options)?;
         if outcome.solution().is_none() {
@@ -91,8 +113,20 @@ pub fn solve_all(
 /// # Ok::<(), arcwise::Error>(())
 /// ```
 pub fn count(csp: &Csp, options: &Options) -> Result<Count> {
-    let csp = csp.boolean().ok_or_else(|| crate::Error::input("no engine takes models"))?;
-    Ok(boolean::count(csp, options))
+    let count = match csp.view() {
+        _ if options.engine == Engine::Local => {
+            Err(Error::input("local search cannot count solutions"))
+        }
+        View::Model(problem) => model::count(problem, options),
+        View::Boolean(csp) if translated::is_needed(options) => translated::count(csp, options),
+        View::Boolean(csp) => Ok(boolean::count(csp, options)),
+    };
+    match count {
+        Err(error) if error.kind() == ErrorKind::Stopped => {
+            Ok(Count { number: 0u8.into(), is_exact: false, stats: Stats::default() })
+        }
+        other => other,
+    }
 }
 
 #[cfg(test)]

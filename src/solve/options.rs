@@ -1,6 +1,8 @@
 //! How to search.
 
-use crate::base::Budget;
+use crate::base::{Budget, Error, Result, limits};
+use crate::engine::{Inference, Strategy, ValueOrder, VarOrder};
+use crate::local;
 
 /// Which engines may answer.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -11,6 +13,47 @@ pub enum Engine {
     Auto,
     /// varisat alone.
     Sat,
+    /// Propagation and tree search alone, with large-neighbourhood search when optimising.
+    Cp,
+    /// Local search alone. It never shows that there is no solution.
+    Local,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Algorithm {
+    Tree(Inference),
+    Local(local::Algorithm),
+}
+
+/// A choice among the textbook's methods.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Method {
+    pub(crate) algorithm: Option<Algorithm>,
+    pub(crate) var_order: Option<VarOrder>,
+    pub(crate) value_order: Option<ValueOrder>,
+}
+
+impl Method {
+    pub(crate) fn has_orders(self) -> bool {
+        self.var_order.is_some() || self.value_order.is_some()
+    }
+
+    pub(crate) fn strategy(self, seed: u64) -> Strategy {
+        Strategy {
+            var_order: self.var_order.unwrap_or_default(),
+            value_order: self.value_order.unwrap_or_default(),
+            seed,
+        }
+    }
+
+    /// Where no order is chosen, the variables and values go as they are written.
+    pub(crate) fn textbook(self, seed: u64) -> Strategy {
+        Strategy {
+            var_order: self.var_order.unwrap_or(VarOrder::Input),
+            value_order: self.value_order.unwrap_or(ValueOrder::Ascending),
+            seed,
+        }
+    }
 }
 
 /// How to search. The default is every core, no time limit, and the engines that suit the problem.
@@ -20,6 +63,9 @@ pub struct Options {
     pub(crate) engine: Engine,
     pub(crate) seed: u64,
     pub(crate) max: bool,
+    pub(crate) method: Method,
+    /// Which part, from 1, and of how many.
+    pub(crate) part: Option<(usize, usize)>,
     pub(crate) check: bool,
     pub(crate) keeps_proof: bool,
     /// 0 for one on each core.
@@ -67,6 +113,20 @@ impl Options {
     pub fn proof(mut self, keeps_proof: bool) -> Self {
         self.keeps_proof = keeps_proof;
         self
+    }
+
+    /// Searches only one of `parts` disjoint parts, counted from 1. Together they hold every solution,
+    /// and they are the same on every machine.
+    pub fn part(mut self, part: usize, parts: usize) -> Result<Self> {
+        if parts as u64 > limits::PARTS {
+            return Err(Error::input(limits::too_many("parts", limits::PARTS)));
+        } else if !(1..=parts).contains(&part) {
+            return Err(Error::input(format!(
+                "there is no part {part} of {parts}: parts count from 1"
+            )));
+        }
+        self.part = Some((part, parts));
+        Ok(self)
     }
 
     /// Sets the number of threads; 0 means one for each core.

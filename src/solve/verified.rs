@@ -81,6 +81,10 @@ impl Verified {
         Ok(Self { values: Values::Boolean(assignment), objective: Some(objective) })
     }
 
+    pub(super) fn without_objective(self) -> Self {
+        Self { objective: None, ..self }
+    }
+
     /// When optimising, the solution's value as the verifier computed it.
     pub fn objective(&self) -> Option<i64> {
         self.objective

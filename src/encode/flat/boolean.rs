@@ -15,24 +15,6 @@ fn gcd(a: i64, b: i64) -> i64 {
     if b == 0 { a.abs() } else { gcd(b, a % b) }
 }
 
-/// Whether no part outside a Boolean operand can be undefined.
-fn is_total(expr: &Expr) -> bool {
-    match expr {
-        Expr::Div(_) | Expr::Mod(_) | Expr::Element(_) => false,
-        Expr::Sum(..)
-        | Expr::Times(_)
-        | Expr::Abs(_)
-        | Expr::Min(_)
-        | Expr::Max(_)
-        | Expr::If(_) => {
-            let mut all = true;
-            expr.for_operands(&mut |operand| all &= is_total(operand));
-            all
-        }
-        _ => true,
-    }
-}
-
 impl Builder {
     /// Makes the expression true or, unless `wanted`, false.
     pub(super) fn require(&mut self, expr: &Expr, wanted: bool) {
@@ -46,7 +28,7 @@ impl Builder {
                 self.disjuncts(expr, wanted, &mut atoms);
                 self.require_any(atoms);
             }
-            (Expr::Compare(comparison, pair), _) if wanted || pair.iter().all(is_total) => {
+            (Expr::Compare(comparison, pair), _) if wanted || pair.iter().all(Expr::is_total) => {
                 let (sum, test) = self.difference(*comparison, pair, &mut None);
                 self.require_sum(
                     sum,

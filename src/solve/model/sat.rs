@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering};
 
 use crate::base::{Budget, Error, ErrorKind, Result, Stats, Stopped};
-use crate::boolean::cdcl::Cdcl;
+use crate::boolean::cdcl::{Cdcl, Monitor};
 use crate::encode::clauses::Encoding;
 use crate::encode::flat::{Atom, Flat, Test};
 use crate::format::Boolean;
@@ -17,17 +17,6 @@ fn compile(problem: &Problem, options: &Options, stats: &mut Stats) -> Result<En
     stats.set("Boolean variables", encoding.cnf().variables());
     stats.set("clauses", encoding.cnf().len());
     Ok(encoding)
-}
-
-/// A solution of the hard rules that is not yet verified, or a "no" that is not certified.
-pub(super) fn first(
-    problem: &Problem,
-    options: &Options,
-    stats: &mut Stats,
-) -> Result<Option<Vec<i64>>> {
-    let encoding = compile(problem, options, stats)?;
-    let found = boolean::first(Boolean::Cnf(encoding.cnf()), options, stats);
-    Ok(found.map_err(|Stopped| Error::stopped())?.map(|found| encoding.decode(&found)))
 }
 
 /// Calls `each` on every solution, until it breaks.
@@ -73,6 +62,12 @@ pub(super) fn refute(problem: &Arc<Problem>, options: &Options) -> Result<Outcom
     Ok(Outcome::new(Some(solution), true, outcome.stats))
 }
 
+pub(super) enum Progress {
+    Solution(Vec<i64>),
+    /// No better solution costs less than this.
+    Bound(i64),
+}
+
 /// Reports solutions that cost less than `best`, until it has proved that none is cheaper than that
 /// and than those reported. Others may lower `best` meanwhile; `i64::MAX` means that there is no
 /// solution yet. It only reads `best`. A problem without a cost ends at its first solution.
@@ -81,12 +76,13 @@ pub(super) fn optimise(
     encoding: &mut Encoding,
     budget: &Budget,
     best: &AtomicI64,
-    found: &mut dyn FnMut(Vec<i64>),
+    monitor: Monitor<'_>,
+    progress: &mut dyn FnMut(Progress),
 ) -> Result<(), Stopped> {
-    let mut cdcl = Cdcl::new(encoding.cnf(), budget)?;
+    let mut cdcl = Cdcl::monitored(encoding.cnf(), budget, monitor)?;
     let Some(cost) = flat.cost else {
         if cdcl.solve(&[])? {
-            found(encoding.decode(&cdcl.model()));
+            progress(Progress::Solution(encoding.decode(&cdcl.model())));
         }
         return Ok(());
     };
@@ -108,10 +104,11 @@ pub(super) fn optimise(
         if cdcl.solve(&[is_on_target])? {
             let model = cdcl.model();
             (ceiling, stride) = (encoding.value(cost, &model), stride.saturating_mul(2));
-            found(encoding.decode(&model));
+            progress(Progress::Solution(encoding.decode(&model)));
         } else {
             cdcl.add_clause(&[!is_on_target]);
             (least, stride) = (target + 1, 1);
+            progress(Progress::Bound(least));
         }
     }
 }
@@ -134,7 +131,12 @@ mod tests {
         let (budget, mut found) = (Budget::unlimited(), Vec::new());
         let flat = Flat::of(problem, Wanted { cost: true, simple: true }, &budget).unwrap();
         let mut encoding = Encoding::of(&flat, u64::MAX, &budget).unwrap();
-        optimise(&flat, &mut encoding, &budget, &best.into(), &mut |values| found.push(values))
+        let mut keep = |progress| {
+            if let Progress::Solution(values) = progress {
+                found.push(values)
+            }
+        };
+        optimise(&flat, &mut encoding, &budget, &best.into(), Box::new(|_| Ok(())), &mut keep)
             .unwrap();
         assert!(found.iter().all(|values| problem.is_solved_by(values)));
         costs(problem, &found)
@@ -172,8 +174,6 @@ mod tests {
             let options =
                 Options::default().threads(1).engine([Engine::Sat, Engine::Auto][round % 2]);
             let (expected, stats) = (problem_solutions(&problem), &mut Stats::default());
-            let found = first(&problem, &options, stats).unwrap();
-            assert!(found.map_or(expected.is_empty(), |values| expected.contains(&values)));
             let mut listed = Vec::new();
             let mut keep = |values| {
                 listed.push(values);

@@ -1,0 +1,112 @@
+//! What racing engines share: the best solution, the bound, and whether the race is over.
+
+use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use crate::base::{Budget, Error, Result, Stats};
+use crate::model::{Problem, Sense};
+use crate::solve::{Outcome, Verified};
+
+/// A cost is the score, negated when maximising; without anything to optimise, it is 0.
+pub(super) struct Board<'a> {
+    pub(super) problem: &'a Arc<Problem>,
+    pub(super) optimises: bool,
+    /// Cancelled when the race is over.
+    pub(super) budget: Budget,
+    /// `i64::MAX` until there is a solution.
+    pub(super) best: AtomicI64,
+    /// No solution costs less.
+    bound: AtomicI64,
+    incumbent: Mutex<Option<(Arc<Verified>, &'static str)>>,
+    prover: OnceLock<&'static str>,
+    failure: OnceLock<Error>,
+}
+
+impl<'a> Board<'a> {
+    pub(super) fn new(problem: &'a Arc<Problem>, optimises: bool, budget: &Budget) -> Self {
+        Self {
+            problem,
+            optimises: optimises && problem.sense().is_some(),
+            budget: budget.child(),
+            best: i64::MAX.into(),
+            bound: i64::MIN.into(),
+            incumbent: Mutex::default(),
+            prover: OnceLock::new(),
+            failure: OnceLock::new(),
+        }
+    }
+
+    fn signed(&self, value: i64) -> i64 {
+        if self.problem.sense() == Some(Sense::Maximize) { value.saturating_neg() } else { value }
+    }
+
+    pub(super) fn cost_of(&self, solution: &Verified) -> i64 {
+        self.signed(solution.objective().filter(|_| self.optimises).unwrap_or(0))
+    }
+
+    pub(super) fn cost(&self) -> i64 {
+        self.best.load(Relaxed)
+    }
+
+    pub(super) fn bound(&self) -> i64 {
+        self.bound.load(Relaxed)
+    }
+
+    pub(super) fn incumbent(&self) -> Option<Arc<Verified>> {
+        Some(self.incumbent.lock().unwrap_or_else(PoisonError::into_inner).as_ref()?.0.clone())
+    }
+
+    /// Verifies a solution, keeps it if it is the best so far, and says whether it was.
+    pub(super) fn offer(&self, values: Vec<i64>, engine: &'static str) -> bool {
+        let Ok(solution) =
+            Verified::check_values(self.problem, values).map_err(|error| self.fail(error))
+        else {
+            return false;
+        };
+        let cost = self.cost_of(&solution);
+        let mut incumbent = self.incumbent.lock().unwrap_or_else(PoisonError::into_inner);
+        let is_better = self.best.fetch_min(cost, Relaxed) > cost;
+        if is_better {
+            *incumbent = Some((Arc::new(solution), engine));
+        }
+        if !self.optimises || cost <= self.bound() {
+            self.finish(if self.optimises { "its bound" } else { engine });
+        }
+        is_better
+    }
+
+    /// Notes that no solution better than the best costs less than this.
+    pub(super) fn raise(&self, bound: i64, engine: &'static str) {
+        if self.bound.fetch_max(bound, Relaxed).max(bound) >= self.cost() {
+            self.finish(engine);
+        }
+    }
+
+    /// The engine has shown that there is no solution, or no better one.
+    pub(super) fn finish(&self, engine: &'static str) {
+        let _ = self.prover.set(engine);
+        self.budget.cancel();
+    }
+
+    pub(super) fn fail(&self, error: Error) {
+        let _ = self.failure.set(error);
+        self.budget.cancel();
+    }
+
+    pub(super) fn outcome(&self, mut stats: Stats) -> Result<Outcome> {
+        self.failure.get().cloned().map_or(Ok(()), Err)?;
+        let incumbent = self.incumbent.lock().unwrap_or_else(PoisonError::into_inner).take();
+        let (prover, finder) =
+            (self.prover.get().copied(), incumbent.as_ref().map(|&(_, engine)| engine));
+        stats.set("engine", finder.or(prover).unwrap_or("none"));
+        Ok(match incumbent.map(|(solution, _)| Arc::unwrap_or_clone(solution)) {
+            Some(best) if self.optimises => {
+                prover.into_iter().for_each(|prover| stats.set("proved_by", prover));
+                let bound =
+                    if prover.is_some() { self.cost() } else { self.bound().min(self.cost()) };
+                Outcome::optimised(best, self.signed(bound), stats)
+            }
+            found => Outcome::new(found, prover.is_some(), stats),
+        })
+    }
+}

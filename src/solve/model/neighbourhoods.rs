@@ -1,0 +1,196 @@
+//! Large-neighbourhood search: keep most of a good solution, and search the rest for a short while.
+//!
+//! Each kind of neighbourhood grows when it is exhausted too easily, and shrinks when it is not.
+
+use super::board::Board;
+use super::runners::Runner;
+use crate::base::{Buckets, Random, Stats};
+use crate::encode::flat::{Atom, Test};
+use crate::engine::{Search, State};
+use crate::model::{Problem, VarId};
+
+const NAME: &str = "large-neighbourhood search";
+/// The failures after which a neighbourhood is left.
+const PATIENCE: u64 = 60;
+
+#[derive(Clone, Copy)]
+enum Kind {
+    Scattered,
+    /// Variables that share rules.
+    Connected,
+    /// A few values of one index of the arrays: some days, or some people.
+    Slices,
+    /// Variables with values close together: a stretch of time.
+    Window,
+    /// Variables with a few values: some rooms, or some bins.
+    Values,
+    /// Everything, but with a target well below the best.
+    Dive,
+}
+
+const KINDS: [Kind; 6] =
+    [Kind::Scattered, Kind::Connected, Kind::Slices, Kind::Window, Kind::Values, Kind::Dive];
+
+pub(super) struct Neighbourhoods {
+    search: Search,
+    cost: VarId,
+    random: Random,
+    /// Each rule's variables, and each variable's rules.
+    network: Option<(Buckets<VarId>, Buckets<usize>)>,
+    /// The solution that is being varied, which may be another as good as the best, and its cost.
+    current: (Vec<i64>, i64),
+    /// How many variables each kind frees.
+    sizes: [f64; KINDS.len()],
+    stride: i64,
+    /// The kind that is being searched, and the failures at which it ends.
+    open: Option<(usize, u64)>,
+    tried: u64,
+}
+
+impl Neighbourhoods {
+    /// The search must stand at its consistent root.
+    pub(super) fn new(mut search: Search, cost: VarId, seed: u64) -> Self {
+        search.set_restarts(false);
+        let (random, current) = (Random::new(seed), (Vec::new(), i64::MAX));
+        Self {
+            search,
+            cost,
+            random,
+            network: None,
+            current,
+            sizes: [8.0; KINDS.len()],
+            stride: 1,
+            open: None,
+            tried: 0,
+        }
+    }
+
+    /// All the variables, those to be freed first.
+    fn ranking(&mut self, kind: Kind, problem: &Problem) -> Vec<VarId> {
+        let (values, random) = (&self.current.0, &mut self.random);
+        let mut order: Vec<VarId> = (0..values.len()).collect();
+        random.shuffle(&mut order);
+        let (salt, centre) = (random.bits(), order[0]);
+        let scrambled = |value: i64| {
+            (value as u64 ^ salt)
+                .wrapping_mul(0x9E37_79B9_7F4A_7C15)
+                .rotate_left(32)
+                .wrapping_mul(salt | 1)
+        };
+        match kind {
+            Kind::Scattered | Kind::Dive => {}
+            Kind::Window => order.sort_by_key(|&var| values[var].abs_diff(values[centre])),
+            Kind::Values => order.sort_by_key(|&var| scrambled(values[var])),
+            Kind::Slices => {
+                let (dimension, is_adjacent) = (random.below(6), random.coin());
+                let index = |var| {
+                    let indices = problem.declaration(var).indices(var);
+                    indices
+                        .get(dimension % indices.len().max(1))
+                        .map_or(var as i64, |index| index.0)
+                };
+                order.sort_by_cached_key(|&var| {
+                    if is_adjacent {
+                        index(var).abs_diff(index(centre))
+                    } else {
+                        scrambled(index(var))
+                    }
+                });
+            }
+            Kind::Connected => {
+                let (scopes, rules) = self.network.get_or_insert_with(|| network(problem));
+                let (mut is_taken, mut taken) = (vec![false; order.len()], vec![centre]);
+                is_taken[centre] = true;
+                for _ in 0..4 * order.len() {
+                    let own = &rules[taken[random.below(taken.len())]];
+                    let scope =
+                        own.get(random.below(own.len())).map_or(&[][..], |&rule| &scopes[rule]);
+                    let next = scope.get(random.below(scope.len())).copied();
+                    taken.extend(next.filter(|&var| !std::mem::replace(&mut is_taken[var], true)));
+                }
+                taken.extend(order.iter().filter(|&&var| !is_taken[var]));
+                return taken;
+            }
+        }
+        order
+    }
+
+    fn begin(&mut self, problem: &Problem, bound: i64) {
+        let kind = if self.stride > 1 {
+            KINDS.len() - 1
+        } else {
+            self.random.below(4 * KINDS.len() - 3) / 4
+        };
+        let order = self.ranking(KINDS[kind], problem);
+        let (values, cost) = &self.current;
+        let is_dive = matches!(KINDS[kind], Kind::Dive);
+        let freed = if is_dive { order.len() } else { order.len().min(self.sizes[kind] as usize) };
+        // Now and then an equally good solution is accepted, so that the search can cross a plateau.
+        let is_sideways = !is_dive && self.random.below(3) == 0;
+        let target = if is_sideways { *cost } else { (cost - self.stride).max(bound) };
+        let kept = order[freed..].iter().map(|&var| Atom::new(var, Test::Equal, values[var]));
+        let atoms: Vec<Atom> = kept.chain([Atom::new(self.cost, Test::AtMost, target)]).collect();
+        self.search.set_guide(if is_sideways || self.random.coin() { &[] } else { values });
+        self.search.set_exploring(is_sideways);
+        self.search.confine(&atoms);
+        self.search.charge(60 * order.len() as u64);
+        self.open = Some((kind, self.search.counts().failures + PATIENCE + self.tried / 200));
+        self.tried += 1;
+    }
+}
+
+fn network(problem: &Problem) -> (Buckets<VarId>, Buckets<usize>) {
+    let scopes = problem.rules().iter().map(|rule| rule.expr.scope()).enumerate();
+    let arcs: Vec<(usize, VarId)> =
+        scopes.flat_map(|(rule, scope)| scope.into_iter().map(move |var| (rule, var))).collect();
+    let rules = Buckets::new(problem.variables(), arcs.iter().map(|&(rule, var)| (var, rule)));
+    (Buckets::new(problem.rules().len(), arcs.into_iter()), rules)
+}
+
+impl Runner for Neighbourhoods {
+    fn turn(&mut self, work: u64, board: &Board<'_>) -> bool {
+        let limit = self.search.work() + work;
+        while self.search.work() < limit && !board.budget.is_spent() {
+            if board.cost() < self.current.1 {
+                let (cost, best) = (board.cost(), board.incumbent());
+                best.iter()
+                    .filter_map(|best| best.values())
+                    .for_each(|(_, values)| self.current = (values.to_vec(), cost));
+                self.open = None;
+            }
+            let Some((kind, last_failure)) = self.open else {
+                if self.current.0.is_empty() {
+                    break;
+                }
+                self.begin(board.problem, board.bound());
+                continue;
+            };
+            let (state, is_dive) = (self.search.run(20_000), matches!(KINDS[kind], Kind::Dive));
+            let growth = match state {
+                State::Solved => {
+                    self.current = (self.search.solution(), self.search.store().min(self.cost));
+                    if self.current.1 < board.cost() {
+                        board.offer(self.current.0.clone(), NAME);
+                    }
+                    1.0
+                }
+                State::Exhausted => 1.06,
+                _ if self.search.counts().failures > last_failure => 0.92,
+                _ => continue,
+            };
+            self.stride = if is_dive && state == State::Solved {
+                self.stride.saturating_mul(2).min(1 << 60)
+            } else {
+                1
+            };
+            self.sizes[kind] =
+                (self.sizes[kind] * growth).clamp(2.0, self.current.0.len() as f64 + 2.0);
+            self.open = None;
+        }
+        true
+    }
+
+    fn report(&self, stats: &mut Stats) {
+        stats.add("neighbourhoods", self.tried);
+    }
+}

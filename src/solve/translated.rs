@@ -1,0 +1,65 @@
+//! A Boolean problem on the finite-domain engines, or in parts.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use super::{Count, Engine, Options, Outcome, Verified, model, parts};
+use crate::base::{Result, Stats};
+use crate::cnf::{Assignment, Var};
+use crate::encode::boolean_to_problem;
+use crate::encode::flat::Test;
+use crate::format::Boolean;
+
+/// Whether the options ask for something that only the finite-domain side has.
+pub(super) fn is_needed(options: &Options) -> bool {
+    options.part.is_some()
+        || matches!(options.engine, Engine::Cp | Engine::Local)
+        || options.method.algorithm.is_some()
+        || options.method.has_orders()
+}
+
+fn back(csp: Boolean<'_>, solution: &Verified) -> Result<Verified> {
+    let values = solution.values().map_or(&[][..], |(_, values)| values);
+    Verified::check(csp, Assignment::from_values(values.iter().map(|&value| value != 0)))
+}
+
+fn outcome_back(csp: Boolean<'_>, outcome: Outcome) -> Result<Outcome> {
+    let Some(solution) = outcome.solution() else { return Ok(outcome) };
+    Ok(Outcome::new(Some(back(csp, solution)?), outcome.is_complete(), outcome.stats))
+}
+
+pub(super) fn solve(csp: Boolean<'_>, options: &Options) -> Result<Outcome> {
+    outcome_back(csp, model::solve(&Arc::new(boolean_to_problem(csp)?), options, &mut |_| ())?)
+}
+
+pub(super) fn all(
+    csp: Boolean<'_>,
+    options: &Options,
+    each: &mut dyn FnMut(&Verified) -> ControlFlow<()>,
+) -> Result<Outcome> {
+    // The last solution is checked again with the outcome, which is where a fault shows.
+    let mut each = |solution: &Verified| {
+        back(csp, solution).map_or(ControlFlow::Break(()), |solution| each(&solution))
+    };
+    outcome_back(csp, model::all(&Arc::new(boolean_to_problem(csp)?), options, &mut each)?)
+}
+
+pub(super) fn count(csp: Boolean<'_>, options: &Options) -> Result<Count> {
+    let problem = Arc::new(boolean_to_problem(csp)?);
+    if options.engine == Engine::Cp {
+        return model::count(&problem, options);
+    }
+    let mut total = Count { number: 0u8.into(), is_exact: true, stats: Stats::default() };
+    for cube in parts::cubes_of_part(&problem, options)? {
+        let mut cnf = csp.clauses().into_owned();
+        cube.iter()
+            .for_each(|atom| cnf.push([Var::from_index(atom.var).lit(atom.test == Test::Above)]));
+        let count = super::boolean::count(Boolean::Cnf(&cnf), options);
+        total = Count {
+            number: total.number + count.number,
+            is_exact: total.is_exact && count.is_exact,
+            ..count
+        };
+    }
+    Ok(total)
+}
