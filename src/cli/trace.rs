@@ -1,16 +1,13 @@
 //! `arcwise trace`
 
-mod method;
-
 use std::io::Write;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use method::{Algorithm, MethodArgs};
 use serde_json::Value;
 
 use super::common::{ProblemArgs, SearchArgs, write_stats};
-
+use super::method::MethodArgs;
 use super::output::Output;
 use super::{Exit, interrupt, report};
 use crate::base::{Budget, Error, Result, Stats};
@@ -19,7 +16,7 @@ use crate::engine::{Inference, Strategy, ValueOrder, VarOrder};
 use crate::format::{Csp, View};
 use crate::local::{self, Settings};
 use crate::solve::trace::{StepKind, Tracer};
-use crate::solve::{Options, Status};
+use crate::solve::{Algorithm, Options, Status};
 
 /// Local search never ends on a problem without solutions, so it needs a limit.
 const DEFAULT_MOVES: u64 = 10_000;
@@ -86,9 +83,9 @@ fn temperature(text: &str) -> Result<f64, &'static str> {
 }
 
 impl Args {
-    fn check(&self, algorithm: Algorithm) -> Result<()> {
+    fn check(&self, algorithm: Algorithm, options: &Options) -> Result<()> {
         let is_local = matches!(algorithm, Algorithm::Local(_));
-        let has_order = self.method.var_order.is_some() || self.method.value_order.is_some();
+        let has_order = options.method.var_order.is_some() || options.method.value_order.is_some();
         let fault = if self.ac_only
             && !matches!(algorithm, Algorithm::Tree(Inference::ArcConsistency))
         {
@@ -130,8 +127,8 @@ impl Args {
             );
         }
         let strategy = Strategy {
-            var_order: self.method.var_order.unwrap_or(VarOrder::Input),
-            value_order: self.method.value_order.unwrap_or(ValueOrder::Ascending),
+            var_order: options.method.var_order.unwrap_or(VarOrder::Input),
+            value_order: options.method.value_order.unwrap_or(ValueOrder::Ascending),
             seed: options.seed,
         };
         match algorithm {
@@ -199,9 +196,9 @@ fn write_domains(tracer: &Tracer, is_json: bool, out: &mut Output) -> Result<()>
 }
 
 pub(super) fn run(args: &Args) -> Result<Exit> {
-    let options = args.search.options();
-    let algorithm = args.method.algorithm.unwrap_or(Algorithm::Tree(Inference::ArcConsistency));
-    args.check(algorithm)?;
+    let options = args.method.apply(args.search.options());
+    let algorithm = options.method.algorithm.unwrap_or(Algorithm::Tree(Inference::ArcConsistency));
+    args.check(algorithm, &options)?;
     let csp = args.problem.read_within(&options.budget)?;
     let mut tracer = csp.as_ref().map_or(Ok(None), |csp| args.tracer(csp, algorithm, &options))?;
     let (mut out, is_json) = (Output::stdout(), args.search.json);

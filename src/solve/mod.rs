@@ -6,8 +6,8 @@ mod max;
 mod model;
 mod options;
 mod outcome;
-pub(crate) mod trace;
 mod parts;
+pub(crate) mod trace;
 mod translated;
 mod verified;
 
