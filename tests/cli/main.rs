@@ -6,6 +6,7 @@ mod convert;
 mod errors;
 mod explain;
 mod generate;
+mod language;
 mod layers;
 mod max;
 mod puzzle;

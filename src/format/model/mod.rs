@@ -8,6 +8,8 @@ mod options;
 mod parse;
 mod reader;
 mod syntax;
+#[cfg(test)]
+mod tests;
 mod token;
 mod unroll;
 mod value;

@@ -2,9 +2,10 @@
 
 use nom::branch::alt;
 use nom::bytes::complete::{is_not, tag, take_till, take_while};
-use nom::character::complete::{anychar, char, digit1, none_of, satisfy};
+use nom::character::complete::{anychar, char, digit1, none_of, one_of, satisfy};
 use nom::combinator::{map_opt, opt, recognize, value};
 use nom::multi::many0_count;
+use nom::sequence::preceded;
 use nom::{IResult, Parser};
 
 use super::fault::Span;
@@ -146,13 +147,13 @@ fn continues(token: &Token) -> bool {
     matches!(token.class, Class::Fixed(text) if !matches!(text, ")" | "]" | "}" | "true" | "false"))
 }
 
+/// The first character of some quoted text, or the one that its first escape stands for, and the rest.
+pub(super) fn character(written: &str) -> Lexed<'_, char> {
+    let escape = alt((one_of("\"\\{}"), value('\n', char('n')), value('\t', char('t'))));
+    alt((preceded(char('\\'), escape), anychar)).parse(written)
+}
+
 /// The text between double quotes, without its escapes.
 pub(super) fn unescaped(written: &str) -> String {
-    let mut chars = written.chars().peekable();
-    let mut text = String::new();
-    while let Some(c) = chars.next() {
-        let escaped = chars.next_if(|next| c == '\\' && matches!(next, '"' | '\\' | '{' | '}'));
-        text.push(escaped.unwrap_or(c));
-    }
-    text
+    nom::combinator::iterator(written, character).collect()
 }

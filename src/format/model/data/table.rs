@@ -176,6 +176,9 @@ fn cell(text: &str, problem: &mut Problem) -> Option<(i64, Kind)> {
     if let Ok(value) = whole.unwrap_or(&number).parse() {
         return Some((value, Kind::Integer));
     }
+    if let Some(value) = scientific(&number) {
+        return Some((value, Kind::Integer));
+    }
     if let Ok(truth) = text.to_ascii_lowercase().parse::<bool>() {
         return Some((truth.into(), Kind::Boolean));
     }
@@ -183,4 +186,13 @@ fn cell(text: &str, problem: &mut Problem) -> Option<(i64, Kind)> {
     let is_numeric = digits.contains(|c: char| c.is_ascii_digit())
         && (digits.parse::<f64>().is_ok() || digits.chars().all(|c| "0123456789,".contains(c)));
     (!is_numeric).then(|| (problem.intern(text), Kind::Symbol))
+}
+
+/// A whole number as in `1.2E+03`.
+fn scientific(text: &str) -> Option<i64> {
+    let (mantissa, exponent) = text.split_once(['e', 'E'])?;
+    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+    let fraction = fraction.trim_end_matches('0');
+    let zeros = exponent.parse::<u32>().ok()?.checked_sub(fraction.len().try_into().ok()?)?;
+    format!("{whole}{fraction}").parse::<i64>().ok()?.checked_mul(10i64.checked_pow(zeros)?)
 }

@@ -2,7 +2,7 @@
 
 use super::super::fault::{Fault, Outcome, Span};
 use super::super::syntax::{Form, LabelPart, NameId, Node, Statement, Variables, WrittenRule};
-use super::super::token::{Class, Lexer, unescaped};
+use super::super::token::{Class, Lexer, character};
 use super::Parser;
 use crate::model::Sense;
 
@@ -59,7 +59,8 @@ impl Parser<'_> {
             return Err(self.expected("a file's name in double quotes"));
         }
         self.next += 1;
-        let file = unescaped(&self.text[token.span.start + 1..token.span.end - 1]);
+        // A path has no escapes, since Windows writes it with backslashes.
+        let file = self.text[token.span.start + 1..token.span.end - 1].to_owned();
         Ok(Statement::Data { names, file, span: token.span.clone() })
     }
 
@@ -139,20 +140,19 @@ impl Parser<'_> {
         self.next += 2;
         let (mut start, end) = (span.start + 1, span.end - 1);
         let (mut parts, mut plain) = (Vec::new(), String::new());
-        while let Some(c) = self.text[start..end].chars().next() {
+        while let Ok((after, c)) = character(&self.text[start..end]) {
             let rest = &self.text[start..end];
-            if ["{{", "}}", "\\{", "\\}", "\\\"", "\\\\"].iter().any(|pair| rest.starts_with(pair))
-            {
-                plain += &rest[1..2];
+            if rest.starts_with("{{") || rest.starts_with("}}") {
+                plain.push(c);
                 start += 2;
-            } else if c == '{' {
+            } else if rest.starts_with('{') {
                 let length = rest.find('}').ok_or_else(|| brace_fault(&(start..start + 1)))?;
                 parts.push(LabelPart::Text(std::mem::take(&mut plain)));
                 parts.push(LabelPart::Value(self.placeholder(start + 1..start + length)?));
                 start += length + 1;
             } else {
                 plain.push(c);
-                start += c.len_utf8();
+                start = end - after.len();
             }
         }
         parts.push(LabelPart::Text(plain));

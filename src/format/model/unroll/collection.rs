@@ -14,7 +14,7 @@ impl Unroller {
         items: &Items,
         take: &mut dyn FnMut(&mut Self, Value, &Span) -> Outcome<()>,
     ) -> Outcome<()> {
-        self.repeat(&items.loops, &mut |this| {
+        self.repeat(&items.loops, Self::has_room, &mut |this| {
             items.nodes.iter().try_for_each(|node| {
                 let value = this.value(node)?;
                 take(this, value, &node.span)

@@ -1,7 +1,7 @@
 //! Runs a repetition.
 
-use super::super::fault::{Fault, Outcome};
-use super::super::syntax::{Loop, Pattern, loop_names};
+use super::super::fault::{Fault, Outcome, Span};
+use super::super::syntax::{Form, Loop, Pattern, loop_names};
 use super::super::value::Value;
 use super::{Binding, Unroller};
 use crate::base::counted;
@@ -9,10 +9,25 @@ use crate::model::Expr;
 
 type Body<'a> = dyn FnMut(&mut Unroller) -> Outcome<()> + 'a;
 
+/// Refuses a number of rounds if there is no room for what they would add.
+type Room = fn(&Unroller, u64, &Span) -> Outcome<()>;
+
 impl Unroller {
     /// Calls `body` with the names bound to each combination in turn; without loops, once.
-    pub(super) fn repeat(&mut self, loops: &[Loop], body: &mut Body) -> Outcome<()> {
-        self.run(loops, 0, Some(1), body)
+    pub(super) fn repeat(&mut self, loops: &[Loop], room: Room, body: &mut Body) -> Outcome<()> {
+        if let [outer @ .., last] = loops
+            && loops.iter().any(|each| !each.is_fixed)
+            && matches!(last.source.form, Form::Range(_))
+        {
+            // The rounds are no plain product, but adding up the lengths is far quicker than running them.
+            let (mut total, span) = (0u64, &last.source.span);
+            self.run(outer, 0, Some(1), Self::foresee, &mut |this| {
+                total = total.saturating_add(this.value(&last.source)?.leaves());
+                this.foresee(total, span)?;
+                if last.filter.is_none() { room(this, total, span) } else { Ok(()) }
+            })?;
+        }
+        self.run(loops, 0, Some(1), room, body)
     }
 
     /// `rounds` is how often this loop will start, if that is known and this is the first time.
@@ -21,6 +36,7 @@ impl Unroller {
         loops: &[Loop],
         level: usize,
         rounds: Option<u64>,
+        room: Room,
         body: &mut Body,
     ) -> Outcome<()> {
         let Some(current) = loops.get(level) else {
@@ -35,8 +51,7 @@ impl Unroller {
         let total = rounds.filter(|_| current.is_fixed).map(|rounds| rounds.saturating_mul(length));
         self.foresee(total.unwrap_or(length), span)?;
         if level + 1 == loops.len() && current.filter.is_none() {
-            // Each round will add something to the model.
-            self.has_room(total.unwrap_or(length), span)?;
+            room(self, total.unwrap_or(length), span)?;
         }
         let mut rounds = total.filter(|_| current.filter.is_none());
         let names = loop_names(&loops[level..=level]);
@@ -47,7 +62,7 @@ impl Unroller {
             let item = self.item(&source, place, span)?;
             self.bind(&current.pattern, item)?;
             if self.passes(current).map_err(|fault| self.during(fault, &loops[..=level]))? {
-                self.run(loops, level + 1, rounds.take(), body)?;
+                self.run(loops, level + 1, rounds.take(), room, body)?;
             }
             Ok(())
         });

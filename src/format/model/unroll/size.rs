@@ -40,6 +40,13 @@ impl Unroller {
         Ok(())
     }
 
+    pub(super) fn has_room_for_rules(&self, rules: u64, span: &Span) -> Outcome<()> {
+        if rules.saturating_add(self.problem.rules().len() as u64) > limits::MODEL_RULES {
+            return Err(Fault::new(span, limits::too_many("rules", limits::MODEL_RULES)));
+        }
+        Ok(())
+    }
+
     /// Checks the depth of an expression, and counts its own parts. Those of an indexed array are
     /// shared, so they take no memory; but every later pass walks them, so they count as steps.
     pub(super) fn measure(&mut self, expr: &Expr, span: &Span) -> Outcome<u64> {

@@ -90,7 +90,7 @@ impl Unroller {
         self.resolve(shown.chain([&written.body]).chain(&written.weight), &written.loops, false)?;
         let text: Arc<str> = written.text.as_str().into();
         let (names, span) = (loop_names(&written.loops), &written.body.span);
-        self.repeat(&written.loops, &mut |this| {
+        self.repeat(&written.loops, Self::has_room_for_rules, &mut |this| {
             let mut rule = Rule::new(this.boolean(&written.body)?, line, text.clone());
             match &written.label {
                 Some(parts) => rule.label = Some(this.label(parts)?.into()),
