@@ -1,0 +1,41 @@
+"""Models with known answers, in `tasks` beside the corpus folder: as written, with no flags but `--set`."""
+
+import re
+import subprocess
+from pathlib import Path
+
+from checks import ARCWISE, CORPUS, arcwise, check, table
+
+SECONDS = 10
+
+
+def answer(question, file, said):
+    if question == "count":
+        return said.strip()
+    if question == "explain":
+        return str(len(re.findall(rf"^{re.escape(str(file))}:\d+:", said, re.M)))
+    last = re.findall(r"^o (\S+)" if question == "optimum" else r"^s (.+)", said, re.M)
+    return last[-1] if last else said
+
+
+def main():
+    tasks = Path(CORPUS).resolve().parent / "tasks"
+    if not (tasks / "expected.tsv").is_file():
+        print("skipped: there is no tasks/expected.tsv beside the corpus folder")
+        return
+    for row in table(tasks / "expected.tsv"):
+        file, question = tasks / row["model"], row["question"]
+        flags = [] if row["set"] == "-" else ["--set", row["set"]]
+        name = " ".join([row["model"], *flags, question])
+        command = [ARCWISE, "solve" if question == "optimum" else question, file, *flags]
+        try:
+            run = subprocess.run(command, capture_output=True, text=True, timeout=SECONDS)
+        except subprocess.TimeoutExpired:
+            check(name, f"no answer in {SECONDS} s", row["answer"])
+            continue
+        # Exit code 0 is what tells a proved optimum from the best so far.
+        code = int(question == "explain" or row["answer"] == "UNSATISFIABLE" or (question, row["answer"]) == ("count", "0"))
+        check(name, (answer(question, file, run.stdout) or run.stderr, run.returncode), (row["answer"], code))
+        if command[1] == "solve" and run.returncode == 0:
+            verdict = arcwise("verify", file, "-", *flags, stdin=run.stdout)
+            check(f"{name} verify", (verdict.stdout.partition("\n")[0] or verdict.stderr, verdict.returncode), ("true", 0))
