@@ -160,7 +160,7 @@ def scaling():
     header("variables, and rules, of a ring to colour", "time (s)", "memory (MB)")
     for size in (100_000, 1_000_000):
         command = ARCWISE, "solve", ring, "--set", f"n={size}"
-        row(f"{size:,}", median(*command, repeat=1, timeout=10).wall, f"{peak_bytes(*command) / 1e6:.0f}")
+        row(f"{size:,}", median(*command, repeat=1).wall, f"{peak_bytes(*command) / 1e6:.0f}")
 
 
 def main():
