@@ -174,6 +174,10 @@ impl Domain {
         match self.shape {
             _ if low > high => None,
             Shape::Small => self.masked(bits_between(low - self.base, high - self.base)),
+            _ if high - low < 64 => {
+                let small = Self { base: low, bits: self.window(low, arena), shape: Shape::Small, ..*self };
+                small.masked(bits_between(0, high - low))
+            }
             Shape::Interval => {
                 Some(Self { min: low, max: high, size: (high - low) as u64 + 1, ..*self })
             }

@@ -18,6 +18,6 @@ mod tests;
 pub(crate) use arcs::Inference;
 pub(crate) use branch::{ValueOrder, VarOrder};
 pub(crate) use cubes::{Cube, cubes};
-pub(crate) use event::{ArcId, Event, Observer};
+pub(crate) use event::{ArcId, Event};
 pub(crate) use search::{Search, State, Strategy};
 pub(crate) use store::Store;

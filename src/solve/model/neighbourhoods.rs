@@ -45,6 +45,7 @@ pub(super) struct Neighbourhoods {
     /// The kind that is being searched, and the failures at which it ends.
     open: Option<(usize, u64)>,
     tried: u64,
+    finds: u64,
 }
 
 impl Neighbourhoods {
@@ -61,7 +62,7 @@ impl Neighbourhoods {
             sizes: [8.0; KINDS.len()],
             stride: 1,
             open: None,
-            tried: 0,
+            tried: 0, finds: 0,
         }
     }
 
@@ -170,7 +171,7 @@ impl Runner for Neighbourhoods {
                 State::Solved => {
                     self.current = (self.search.solution(), self.search.store().min(self.cost));
                     if self.current.1 < board.cost() {
-                        board.offer(self.current.0.clone(), NAME);
+                        self.finds += u64::from(board.offer(self.current.0.clone(), NAME));
                     }
                     1.0
                 }
@@ -188,6 +189,10 @@ impl Runner for Neighbourhoods {
             self.open = None;
         }
         true
+    }
+
+    fn finds(&self) -> u64 {
+        self.finds
     }
 
     fn report(&self, stats: &mut Stats) {

@@ -20,6 +20,9 @@ use crate::solve::{Algorithm, Engine, Options, Verified};
 const TURN: u64 = 500_000;
 const HEAD_START: u64 = 2_000_000;
 const BEFORE_VARISAT: u64 = 20_000_000;
+/// Nanoseconds for which every runner counts as successful, and for which the tree search is favoured.
+const BENEFIT_OF_DOUBT: u64 = 4_000_000;
+const EARLY: u64 = 300_000_000;
 /// A problem is compiled to clauses once the search has taken this many nanoseconds for each literal.
 const WORK_PER_LITERAL: u64 = 100;
 const MOST_LITERALS: u64 = 40_000_000;
@@ -29,11 +32,21 @@ const WORK_PER_BYTE: f64 = 120.0;
 const LOCAL_PATIENCE: u64 = 1_500_000_000;
 const MOST_SEATS: usize = 16;
 
+/// A runner, and its share of its seat's time.
+struct Place {
+    runner: Box<dyn Runner>,
+    /// While it brings better solutions, and otherwise.
+    shares: [f64; 2],
+    /// The seat's work when it last brought one.
+    last_success: u64,
+}
+
 #[derive(Default)]
 struct Seat {
-    /// Each with its share of the seat's time.
-    runners: Vec<(f64, Box<dyn Runner>)>,
+    places: Vec<Place>,
     hosts_varisat: bool,
+    /// Whether the main tree search sits here.
+    is_first: bool,
     spent: u64,
 }
 
@@ -61,7 +74,7 @@ pub(super) fn run(
     let sit = |seat: &mut Seat, report: &mut dyn FnMut()| {
         let _ = seat.sit(board, report);
         stats.lock().into_iter().for_each(|mut stats| {
-            seat.runners.iter().for_each(|(_, runner)| runner.report(&mut stats))
+            seat.places.iter().for_each(|place| place.runner.report(&mut stats))
         });
     };
     if let [first, others @ ..] = &mut seats[..] {
@@ -75,7 +88,8 @@ pub(super) fn run(
 }
 
 fn alone(runner: impl Runner + 'static) -> Vec<Seat> {
-    vec![Seat { runners: vec![(1.0, Box::new(runner))], ..Seat::default() }]
+    let place = Place { runner: Box::new(runner), shares: [1.0; 2], last_success: 0 };
+    vec![Seat { places: vec![place], ..Seat::default() }]
 }
 
 /// The search at its root, after propagation.
@@ -145,8 +159,8 @@ fn seats(board: &Board<'_>, options: &Options, report: &mut dyn FnMut()) -> Resu
     let (threads, is_auto) =
         (options.thread_count().min(MOST_SEATS), options.engine == Engine::Auto);
     let mut seats: Vec<Seat> = (0..threads).map(|_| Seat::default()).collect();
-    let mut seat = |number: usize, share: f64, runner: Box<dyn Runner>| {
-        seats[number.min(threads - 1)].runners.push((share, runner))
+    let mut seat = |number: usize, shares: [f64; 2], runner: Box<dyn Runner>| {
+        seats[number.min(threads - 1)].places.push(Place { runner, shares, last_success: 0 });
     };
     // The order in which a model declares its variables is often the natural one to fill them in.
     let mut in_order = root.clone();
@@ -155,21 +169,21 @@ fn seats(board: &Board<'_>, options: &Options, report: &mut dyn FnMut()) -> Resu
         if board.optimises { ValueOrder::Unguided } else { ValueOrder::Auto },
     );
     in_order.set_restarts(false);
-    seat(0, 1.0, Box::new(tree));
+    seat(0, [1.0, 1.0], Box::new(tree));
     seat(
-        if threads > 3 { 3 } else { 0 },
-        0.5,
+        if threads > 3 { 3 } else { 1 }, [0.4, 0.1],
         Box::new(Tree::new(in_order, "tree search in input order")),
     );
     for number in [1].into_iter().chain(4..threads) {
         let seed = options.seed.wrapping_add(number as u64);
         if is_auto {
-            seat(number, 0.5, Box::new(local(local::Algorithm::Auto, seed, u64::MAX)));
+            seat(number, [1.0, 0.15], Box::new(local(local::Algorithm::Auto, seed, u64::MAX)));
         }
         if let (Some(cost), State::Consistent) = (flat.cost, root.state()) {
-            seat(number, 1.0, Box::new(Neighbourhoods::new(root.clone(), cost, seed)));
+            seat(number, [2.0, 0.25], Box::new(Neighbourhoods::new(root.clone(), cost, seed)));
         }
     }
+    seats[0].is_first = true;
     seats[2.min(threads - 1)].hosts_varisat = is_auto;
     Ok(seats)
 }
@@ -196,28 +210,42 @@ fn host(
 }
 
 impl Seat {
-    /// Gives each runner its share of this much work.
+    /// Divides this much work among the runners.
     fn take_turns(&mut self, work: f64, board: &Board<'_>) -> Result<(), Stopped> {
-        for (share, runner) in &mut self.runners {
-            let mut left = (*share * work) as u64;
+        let (now, is_early) = (self.spent, self.is_early());
+        let share = |place: &Place| match place.shares {
+            [share, _] if now < 2 * place.last_success + BENEFIT_OF_DOUBT => share,
+            [fresh, stale] => if is_early { stale } else { fresh.min(2.5 * stale) },
+        };
+        let total: f64 = self.places.iter().map(share).sum();
+        for place in &mut self.places {
+            let (mut left, finds) = ((share(place) / total * work) as u64, place.runner.finds());
             while left > 0 {
                 board.budget.check()?;
                 let turn = left.min(TURN);
                 (left, self.spent) = (left - turn, self.spent + turn);
-                if !runner.turn(turn, board) {
-                    (*share, left) = (0.0, 0);
+                if !place.runner.turn(turn, board) {
+                    (place.shares, left) = ([0.0; 2], 0);
                 }
+            }
+            if place.runner.finds() > finds {
+                place.last_success = self.spent;
             }
         }
         board.budget.check()
     }
 
+    /// At first the tree search is favoured, since it finishes most problems that are finished at all.
+    fn is_early(&self) -> bool {
+        self.is_first && self.spent < EARLY
+    }
+
     fn sit(&mut self, board: &Board<'_>, report: &mut dyn FnMut()) -> Result<(), Stopped> {
         let (mut next_attempt, mut simple) = (BEFORE_VARISAT, None);
         loop {
-            self.take_turns(TURN as f64, board)?;
+            self.take_turns(2.0 * TURN as f64, board)?;
             report();
-            let is_idle = self.runners.iter().all(|&(share, _)| share == 0.0);
+            let is_idle = self.places.iter().all(|place| place.shares == [0.0; 2]);
             if self.hosts_varisat && (is_idle || self.spent >= next_attempt) {
                 let literals = if is_idle {
                     MOST_LITERALS
@@ -238,9 +266,9 @@ impl Seat {
                 match flat.as_ref().map(|flat| (flat, Encoding::of(flat, literals, &board.budget)))
                 {
                     Ok((flat, Ok(mut encoding))) => {
-                        let shares: f64 = self.runners.iter().map(|(share, _)| share).sum();
                         let mut pause = |bytes: usize| {
-                            self.take_turns(bytes as f64 * WORK_PER_BYTE / shares.max(1.0), board)
+                            let ratio = if self.is_early() { 6.0 } else if self.is_first { 2.0 } else { 1.0 };
+                            self.take_turns(bytes as f64 * WORK_PER_BYTE * ratio, board)
                         };
                         return host(flat, &mut encoding, board, report, &mut pause);
                     }

@@ -9,7 +9,10 @@ pub(super) trait Runner: Send {
     /// Works for about this many nanoseconds, by its own count. It returns false if it can add nothing more.
     fn turn(&mut self, work: u64, board: &Board<'_>) -> bool;
 
-    fn report(&self, _stats: &mut Stats) {}
+    /// How often it has brought a better solution.
+    fn finds(&self) -> u64;
+
+    fn report(&self, stats: &mut Stats);
 }
 
 /// A complete search, with branch and bound.
@@ -18,11 +21,12 @@ pub(super) struct Tree {
     name: &'static str,
     /// The cost of the last solution that it took as its guide.
     guided_by: i64,
+    finds: u64,
 }
 
 impl Tree {
     pub(super) fn new(search: Search, name: &'static str) -> Self {
-        Self { search, name, guided_by: i64::MAX }
+        Self { search, name, guided_by: i64::MAX, finds: 0 }
     }
 }
 
@@ -48,7 +52,7 @@ impl Runner for Tree {
                         || board.problem.objective().is_none()
                         || board.problem.score(&values).is_some()
                     {
-                        board.offer(values, self.name);
+                        self.finds += u64::from(board.offer(values, self.name));
                     }
                 }
                 State::Exhausted => board.finish(self.name),
@@ -57,6 +61,10 @@ impl Runner for Tree {
         }
         self.search.cost_bound().into_iter().for_each(|bound| board.raise(bound, self.name));
         true
+    }
+
+    fn finds(&self) -> u64 {
+        self.finds
     }
 
     fn report(&self, stats: &mut Stats) {
@@ -73,11 +81,12 @@ pub(super) struct Local {
     search: Option<local::Search>,
     /// The work that it may still do without finding anything, and what that starts from.
     patience: (u64, u64),
+    finds: u64,
 }
 
 impl Local {
     pub(super) fn new(settings: local::Settings, seed: u64, patience: u64) -> Self {
-        Self { settings, seed, search: None, patience: (patience, patience) }
+        Self { settings, seed, search: None, patience: (patience, patience), finds: 0 }
     }
 }
 
@@ -92,12 +101,16 @@ impl Runner for Local {
         self.patience.0 = self.patience.0.saturating_sub(work);
         match search.run(work) {
             local::State::Solved if board.offer(search.values().to_vec(), "local search") => {
-                self.patience.0 = self.patience.1
+                (self.patience.0, self.finds) = (self.patience.1, self.finds + 1)
             }
             local::State::GaveUp => return false,
             _ => {}
         }
         self.patience.0 > 0
+    }
+
+    fn finds(&self) -> u64 {
+        self.finds
     }
 
     fn report(&self, stats: &mut Stats) {
