@@ -75,9 +75,11 @@ impl Space {
             boredom: vec![(0, 0); count],
             ..Self::default()
         };
-        (0..count).for_each(|index| {
-            space.queues[space.wiring.costs[index] as usize].push_back(index as u32)
-        });
+        // A sweep each way settles a chain of rules, along which one way alone would creep.
+        let back = (0..count).rev().filter(|&index| space.wiring.costs[index] == Cost::Cheap);
+        for index in (0..count).chain(back) {
+            space.queues[space.wiring.costs[index] as usize].push_back(index as u32);
+        }
         (0..space.store.variables()).rev().for_each(|var| space.store.touch(var));
         space
     }

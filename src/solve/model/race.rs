@@ -27,7 +27,7 @@ const EARLY: u64 = 300_000_000;
 const WORK_PER_LITERAL: u64 = 100;
 const MOST_LITERALS: u64 = 40_000_000;
 /// About how many nanoseconds varisat works for each byte of its proof.
-const WORK_PER_BYTE: f64 = 120.0;
+const WORK_PER_BYTE: f64 = 35.0;
 /// Without a timeout, local search alone gives up after this many nanoseconds without a better solution.
 const LOCAL_PATIENCE: u64 = 1_500_000_000;
 const MOST_SEATS: usize = 16;
@@ -152,7 +152,8 @@ fn seats(board: &Board<'_>, options: &Options, report: &mut dyn FnMut()) -> Resu
         budget,
     )?;
     let mut tree = Tree::new(root.clone(), "tree search");
-    tree.turn(HEAD_START, board);
+    // Long enough for a descent without failures, however many variables there are.
+    tree.turn(HEAD_START + 500 * problem.variables() as u64, board);
     if budget.is_spent() || method.has_orders() {
         return Ok(alone(tree));
     }
