@@ -175,7 +175,8 @@ impl Domain {
             _ if low > high => None,
             Shape::Small => self.masked(bits_between(low - self.base, high - self.base)),
             _ if high - low < 64 => {
-                let small = Self { base: low, bits: self.window(low, arena), shape: Shape::Small, ..*self };
+                let small =
+                    Self { base: low, bits: self.window(low, arena), shape: Shape::Small, ..*self };
                 small.masked(bits_between(0, high - low))
             }
             Shape::Interval => {

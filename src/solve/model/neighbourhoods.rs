@@ -62,7 +62,8 @@ impl Neighbourhoods {
             sizes: [8.0; KINDS.len()],
             stride: 1,
             open: None,
-            tried: 0, finds: 0,
+            tried: 0,
+            finds: 0,
         }
     }
 

@@ -172,7 +172,8 @@ fn seats(board: &Board<'_>, options: &Options, report: &mut dyn FnMut()) -> Resu
     in_order.set_restarts(false);
     seat(0, [1.0, 1.0], Box::new(tree));
     seat(
-        if threads > 3 { 3 } else { 1 }, [0.4, 0.1],
+        if threads > 3 { 3 } else { 1 },
+        [0.4, 0.1],
         Box::new(Tree::new(in_order, "tree search in input order")),
     );
     for number in [1].into_iter().chain(4..threads) {
@@ -216,7 +217,13 @@ impl Seat {
         let (now, is_early) = (self.spent, self.is_early());
         let share = |place: &Place| match place.shares {
             [share, _] if now < 2 * place.last_success + BENEFIT_OF_DOUBT => share,
-            [fresh, stale] => if is_early { stale } else { fresh.min(2.5 * stale) },
+            [fresh, stale] => {
+                if is_early {
+                    stale
+                } else {
+                    fresh.min(2.5 * stale)
+                }
+            }
         };
         let total: f64 = self.places.iter().map(share).sum();
         for place in &mut self.places {
@@ -268,7 +275,13 @@ impl Seat {
                 {
                     Ok((flat, Ok(mut encoding))) => {
                         let mut pause = |bytes: usize| {
-                            let ratio = if self.is_early() { 6.0 } else if self.is_first { 2.0 } else { 1.0 };
+                            let ratio = if self.is_early() {
+                                12.0
+                            } else if self.is_first {
+                                3.0
+                            } else {
+                                1.0
+                            };
                             self.take_turns(bytes as f64 * WORK_PER_BYTE * ratio, board)
                         };
                         return host(flat, &mut encoding, board, report, &mut pause);
