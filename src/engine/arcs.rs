@@ -101,24 +101,8 @@ impl Arcs {
             .collect()
     }
 
-    pub(super) fn waiting(&self) -> impl Iterator<Item = ArcId> + '_ {
-        self.queue.iter().map(|&arc| self.layout.arcs[arc])
-    }
-
     fn of_rule(&self, rule: usize) -> std::ops::Range<usize> {
         self.layout.firsts[rule]..self.layout.firsts[rule + 1]
-    }
-
-    /// Puts an arc at the front of the queue, if there is such an arc.
-    pub(super) fn prefer(&mut self, wanted: ArcId) -> bool {
-        let arcs = if wanted.rule < self.supports.len() { self.of_rule(wanted.rule) } else { 0..0 };
-        let Some(arc) = arcs.into_iter().find(|&arc| self.layout.arcs[arc] == wanted) else {
-            return false;
-        };
-        self.queue.retain(|&other| other != arc);
-        self.queue.push_front(arc);
-        self.is_waiting[arc] = true;
-        true
     }
 
     pub(super) fn clear(&mut self) {

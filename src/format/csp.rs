@@ -110,8 +110,7 @@ impl ReadOptions {
     /// Takes all data from `loader`, and none from the disk. It is asked for each file that the
     /// model names, by that name, even after it has refused one.
     #[must_use]
-    #[cfg_attr(not(test), allow(dead_code, reason = "for callers that hold their files in memory"))]
-    pub(crate) fn data_loader(
+    pub fn data_loader(
         mut self,
         loader: impl Fn(&str) -> Result<Source> + Send + Sync + 'static,
     ) -> Self {

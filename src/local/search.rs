@@ -169,7 +169,8 @@ impl Search {
     }
 
     /// The violated hard rules, by their places in the problem, in no particular order.
-    pub(crate) fn violated(&self) -> impl Iterator<Item = usize> + '_ {
+    #[cfg(test)]
+    pub(super) fn violated(&self) -> impl Iterator<Item = usize> + '_ {
         self.scores.violated.iter().filter_map(|&check| self.graph.checks[check as usize].rule)
     }
 

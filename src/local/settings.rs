@@ -33,10 +33,6 @@ impl Algorithm {
             Self::Auto => "auto",
         }
     }
-
-    pub(crate) fn from_name(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|algorithm| algorithm.name() == name)
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

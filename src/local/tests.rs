@@ -106,7 +106,6 @@ fn a_seed_or_a_clone_repeats_exactly() {
         events
     };
     for algorithm in Algorithm::ALL {
-        assert_eq!(Algorithm::from_name(algorithm.name()), Some(algorithm));
         let new = |seed| Search::new(&magic(4), limited(algorithm, 200), seed);
         let (all, mut paused) = (events(new(1)), new(1));
         paused.step(&mut |event| assert!(matches!(event, Event::Start { .. })));

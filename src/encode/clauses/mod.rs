@@ -49,6 +49,8 @@ pub(crate) enum Refusal {
     Stopped,
 }
 
+type Terms = Vec<(i64, VarId)>;
+
 #[derive(Clone, Debug)]
 struct Encoder {
     gates: Gates,
@@ -57,7 +59,7 @@ struct Encoder {
     numbers: Vec<Number>,
     /// The atoms on variables in binary.
     comparisons: FxHashMap<Atom, Lit>,
-    last_sum: Option<(Vec<(i64, VarId)>, i64, Arc<Sum>)>,
+    last_sum: Option<(Terms, i64, Arc<Sum>)>,
 }
 
 /// A problem's clauses, and the way back from their solutions.

@@ -16,7 +16,7 @@ pub(crate) use words::Words;
 
 use super::Verified;
 use crate::base::{Budget, Result, Stats};
-use crate::engine::{ArcId, Inference, Strategy};
+use crate::engine::{Inference, Strategy};
 use crate::local::Settings;
 use crate::model::{Problem, Ranges, VarId};
 
@@ -82,39 +82,6 @@ impl Tracer {
         }
     }
 
-    /// The arcs that are waiting, the next one first.
-    pub(crate) fn queue(&self) -> Vec<ArcId> {
-        match &self.search {
-            Watched::Tree(tree) => tree.search.queue().collect(),
-            Watched::Local(_) => Vec::new(),
-        }
-    }
-
-    /// Makes the next step revise this arc. It returns false if there is no such arc, or the node is finished.
-    pub(crate) fn select(&mut self, arc: ArcId) -> bool {
-        match &mut self.search {
-            Watched::Tree(tree) => tree.search.select(arc),
-            Watched::Local(_) => false,
-        }
-    }
-
-    /// Splits a domain by hand, these values first. The last step must have been `Consistent`, and both
-    /// parts must have values.
-    pub(crate) fn split(&mut self, var: VarId, values: &Ranges) -> Option<Step> {
-        match &mut self.search {
-            Watched::Tree(tree) => tree.split(var, values, &self.words),
-            Watched::Local(_) => None,
-        }
-    }
-
-    /// Gives up the present node, so that the next step backtracks.
-    pub(crate) fn abandon(&mut self) {
-        if let Watched::Tree(tree) = &mut self.search {
-            tree.abandon();
-            self.pending.clear();
-        }
-    }
-
     pub(crate) fn stats(&self) -> Stats {
         let mut stats = Stats::default();
         match &self.search {
@@ -145,20 +112,11 @@ mod tests {
     }
 
     #[test]
-    fn a_search_can_be_steered_by_hand_and_cloned() {
+    fn a_clone_goes_on_with_the_same_steps() {
         let mut tracer = tracer("var A, B in 1..4\nA < B");
-        let (of_a, of_b) = (ArcId { rule: 0, var: 0 }, ArcId { rule: 0, var: 1 });
-        assert!(tracer.select(of_b) && !tracer.select(ArcId { rule: 1, var: 0 }));
-        assert_eq!(tracer.queue(), [of_b, of_a]);
-        let two = Ranges::between(2, 2);
-        assert!(tracer.split(0, &two).is_none());
-        while tracer.step().unwrap().unwrap().kind != StepKind::Consistent {}
-        assert!(tracer.split(9, &two).is_none());
-        assert_eq!(tracer.split(0, &two).unwrap().domain, Some(two));
-        assert_eq!(rest(tracer.clone()), rest(tracer.clone()));
-        tracer.abandon();
-        assert_eq!(tracer.step().unwrap().unwrap().kind, StepKind::Backtrack);
-        assert_eq!(tracer.domain(0), [1, 3].into_iter().collect());
-        assert!(rest(tracer).last().unwrap().contains("given up by hand"));
+        while tracer.step().unwrap().unwrap().kind != StepKind::Split {}
+        let steps = rest(tracer.clone());
+        assert!(steps.last().unwrap().contains("6 solutions"), "{steps:?}");
+        assert_eq!(rest(tracer), steps);
     }
 }

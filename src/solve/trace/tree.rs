@@ -19,7 +19,6 @@ pub(super) struct Tree {
     depth: usize,
     solutions: usize,
     has_inexact_arc: bool,
-    has_abandoned: bool,
 }
 
 impl Tree {
@@ -39,7 +38,6 @@ impl Tree {
             depth: 0,
             solutions: 0,
             has_inexact_arc: false,
-            has_abandoned: false,
         })
     }
 
@@ -50,19 +48,6 @@ impl Tree {
             self.search.step(&mut |event| events.push(event));
         }
         self.tell(&events, words)
-    }
-
-    pub(super) fn split(&mut self, var: VarId, values: &Ranges, words: &Words) -> Option<Step> {
-        let mut events = Vec::new();
-        if var < self.domains.len() {
-            self.search.split(var, values, &mut |event| events.push(event));
-        }
-        self.tell(&events, words).pop()
-    }
-
-    pub(super) fn abandon(&mut self) {
-        self.has_abandoned |= matches!(self.search.state(), State::Propagating | State::Consistent);
-        self.search.abandon();
     }
 
     fn tell(&mut self, events: &[Event], words: &Words) -> Vec<Step> {
@@ -186,9 +171,6 @@ impl Tree {
     fn ending(&self) -> String {
         let found = counted(self.solutions, "solution");
         match self.solutions {
-            _ if self.has_abandoned => {
-                format!("Nothing is left to try: {found} outside the parts given up by hand")
-            }
             0 => "Nothing is left to try: there is no solution".into(),
             _ => format!("Nothing is left to try: {found} in all"),
         }
