@@ -98,8 +98,17 @@ impl ProblemArgs {
     }
 
     pub(super) fn read(&self) -> Result<Csp> {
-        let mut source = open(&self.file)?;
-        let csp = Csp::read(&mut source, &self.read_options());
+        self.read_with(&[])
+    }
+
+    /// Reads the problem, and adds these rules to it if it has finite domains.
+    pub(super) fn read_with(&self, rules: &[String]) -> Result<Csp> {
+        let (mut source, options) = (open(&self.file)?, self.read_options());
+        let csp = options.format_of(&mut source).and_then(|format| {
+            let rules = if matches!(format, Format::Model | Format::Xml) { rules } else { &[] };
+            let options = rules.iter().fold(options.format(format), ReadOptions::extra_rule);
+            Csp::read(&mut source, &options)
+        });
         report::warnings(source.warnings());
         csp
     }

@@ -125,6 +125,11 @@ impl ReadOptions {
         self.model.extra_rules.push(text.into());
         self
     }
+
+    /// The format in which a source would be read. None of it is consumed.
+    pub(crate) fn format_of(&self, source: &mut Source) -> Result<Format> {
+        self.format.map_or_else(|| detect::detect(source), Ok)
+    }
 }
 
 impl Csp {
@@ -135,7 +140,7 @@ impl Csp {
 
     /// Reads a problem, leaving any warnings in the source.
     pub fn read(source: &mut Source, options: &ReadOptions) -> Result<Self> {
-        let format = options.format.map_or_else(|| detect::detect(source), Ok)?;
+        let format = options.format_of(source)?;
         let ModelOptions { settings, data_file, extra_rules, .. } = &options.model;
         if format != Format::Model && (!settings.is_empty() || data_file.is_some()) {
             let message = "this is not a model, so it has no `let` to set and no data to replace";

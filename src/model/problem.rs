@@ -115,6 +115,11 @@ impl Rule {
         }
     }
 
+    /// Whether it was added to the problem, and so is on no line of its file.
+    pub(crate) fn is_extra(&self) -> bool {
+        self.line == 0
+    }
+
     /// Its label, or else its text and which repetition it is.
     pub(crate) fn name(&self) -> String {
         match (&self.label, &*self.bindings) {
@@ -230,6 +235,22 @@ impl Problem {
 
     pub(crate) fn without_objective(&self) -> Self {
         Self { objective: None, ..self.clone() }
+    }
+
+    /// A copy with other rules, which must be within the limits that `add_rule` checks.
+    pub(crate) fn with_rules(&self, rules: Vec<Rule>) -> Self {
+        let weights = rules.iter().filter_map(|rule| rule.weight).map(i64::unsigned_abs);
+        Self {
+            title: self.title.clone(),
+            description: self.description.clone(),
+            declarations: self.declarations.clone(),
+            owners: self.owners.clone(),
+            symbols: self.symbols.clone(),
+            symbol_numbers: self.symbol_numbers.clone(),
+            objective: self.objective.clone(),
+            wishes: weights.reduce(u64::saturating_add),
+            rules,
+        }
     }
 
     /// Which way is better, if there is an objective or a wish.

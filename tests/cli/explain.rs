@@ -48,3 +48,45 @@ fn a_timeout_before_the_verdict_blames_nothing() {
     assert_eq!(output.stdout, b"s UNKNOWN\nc timed out\n");
     assert_eq!(output.status.code(), Some(3));
 }
+
+const MEETINGS: &str = "var at[1..3] in 1..3\nvar room in {hall, attic}\n\
+    \"{m} comes before the next\": at[m] < at[m + 1] for m in 1..2\n\
+    room = hall implies at[1] > 1\n";
+const WISHES: &str = "var x, y in 1..4\nx < y\n\"early\": prefer y <= 2 weight 3\nmaximize x\n";
+
+#[test]
+fn models() {
+    let two_conflicts = "var x, y in 1..3\nx > 2\nx < 2\ny = 7\nprefer x = 9\n";
+    assert_snapshot!(transcript(&[
+        (MEETINGS, &[]),
+        (two_conflicts, &[]),
+        (two_conflicts, &["--json"]),
+        ("var x in 1..0\n", &[]),
+        ("var x in 0..3\nx < 1\nminimize 6 div x\n", &[]),
+    ]));
+}
+
+#[test]
+fn why_not_a_rule() {
+    let cspif = arcwise(&["convert", "-", "--to", "xml"], "var x, y in 1..3\nx < y\n").stdout;
+    assert_snapshot!(transcript(&[
+        (MEETINGS, &["--why-not", "room = hall"]),
+        (MEETINGS, &["--why-not", "room = attic", "--why-not", "at[2] = 2"]),
+        (MEETINGS, &["--why-not", "at[1] = 4"]),
+        (MEETINGS, &["--why-not", "rom = hall"]),
+        (WISHES, &["--why-not", "x = 2"]),
+        (WISHES, &["--why-not", "x = 2", "--json"]),
+        (&cspif, &["--why-not", "x = 3"]),
+    ]));
+}
+
+#[test]
+fn a_clique_is_found_among_other_clashes() {
+    assert_snapshot!(arcwise(&["explain", "instances/exams.model", "-j", "1"], ""));
+}
+
+#[test]
+fn every_rule_of_a_pigeonhole_is_needed() {
+    let run = arcwise(&["explain", "instances/crowded.model"], "");
+    assert_eq!(run.stdout.lines().filter(|line| line.starts_with("instances/")).count(), 105);
+}

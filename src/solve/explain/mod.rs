@@ -3,6 +3,7 @@
 
 mod chain;
 mod minimise;
+mod model;
 mod oracle;
 mod rotation;
 mod rules;
@@ -17,7 +18,8 @@ use self::rules::Rules;
 use super::{Options, Status, Verified, boolean};
 use crate::base::{Budget, Error, Result, Stats, Stopped};
 use crate::cnf::{Assignment, Cnf, Lit};
-use crate::format::{Boolean, Csp};
+use crate::format::{Boolean, Csp, View};
+use crate::model::VarId;
 use crate::rank3::{Constraint, Instance};
 
 /// How long the last check may take once the budget is spent.
@@ -29,7 +31,19 @@ pub struct Explanation {
     solution: Option<Verified>,
     conflict: Option<Vec<usize>>,
     is_complete: bool,
+    repair: Option<Repair>,
+    /// A variable without any value, which is then the whole explanation.
+    pub(crate) empty_domain: Option<VarId>,
+    /// Whether the conflict rests on the objective having to be defined.
+    pub(crate) blames_objective: bool,
+    pub(crate) price: Option<model::Price>,
     pub(crate) stats: Stats,
+}
+
+#[derive(Clone, Debug)]
+struct Repair {
+    rules: Vec<usize>,
+    is_smallest: bool,
 }
 
 impl Explanation {
@@ -43,9 +57,33 @@ impl Explanation {
     }
 
     /// Constraints that cannot hold together, by their indices from 0, if there is no solution.
-    /// Where each forces a value for the next, they are in that order.
+    /// Where each forces a value for the next, Boolean constraints are in that order.
+    ///
+    /// A model's rules go by line, then by their variables. Its domains, any
+    /// [extra rules](crate::ReadOptions::extra_rule) and the need for its objective to be defined
+    /// are taken as given, so the conflict is empty if those alone leave no solution.
     pub fn conflict(&self) -> Option<&[usize]> {
         self.conflict.as_deref()
+    }
+
+    /// For a model, rules whose removal leaves a solution, if a search of bounded effort found any.
+    ///
+    /// ```
+    /// use arcwise::{Csp, Options, explain};
+    ///
+    /// let csp: Csp = "var x in 1..9\nx > 5\nx < 3\nx < 4".parse()?;
+    /// let explanation = explain(&csp, &Options::default())?;
+    /// assert_eq!(explanation.repair(), Some(&[0][..]));
+    /// assert!(explanation.is_repair_smallest());
+    /// # Ok::<(), arcwise::Error>(())
+    /// ```
+    pub fn repair(&self) -> Option<&[usize]> {
+        self.repair.as_ref().map(|repair| &repair.rules[..])
+    }
+
+    /// Whether there is a [repair](Self::repair), and it is proved that none has fewer rules.
+    pub fn is_repair_smallest(&self) -> bool {
+        self.repair.as_ref().is_some_and(|repair| repair.is_smallest)
     }
 
     /// A solution, if one was found.
@@ -75,11 +113,12 @@ pub fn explain(csp: &Csp, options: &Options) -> Result<Explanation> {
 }
 
 /// A minimal set of constraints that rules out the `given` literals, or a solution that has them.
-/// Their variables must be declared.
+/// Their variables must be declared. A model takes none: it is read with extra rules instead.
 pub(crate) fn why_not(csp: &Csp, given: &[Lit], options: &Options) -> Result<Explanation> {
-    let csp =
-        csp.boolean().ok_or_else(|| Error::input("only Boolean problems can be explained"))?;
-    explain_with(csp, given, options, oracle::EFFORT)
+    match csp.view() {
+        View::Boolean(csp) => explain_with(csp, given, options, oracle::EFFORT),
+        View::Model(problem) => model::explain(problem, options),
+    }
 }
 
 fn explain_with(
@@ -96,7 +135,12 @@ fn explain_with(
         }
         Ok(Some(found)) => {
             let solution = Some(Verified::check(csp, found)?);
-            return Ok(Explanation { solution, conflict: None, is_complete: true, stats });
+            return Ok(Explanation {
+                solution,
+                is_complete: true,
+                stats,
+                ..Explanation::default()
+            });
         }
         Ok(None) => {}
     }
@@ -114,7 +158,7 @@ fn explain_with(
         set = places.into_iter().map(|place| set[place]).collect();
     }
     let is_complete = is_complete && is_confirmed;
-    Ok(Explanation { solution: None, conflict: Some(set), is_complete, stats })
+    Ok(Explanation { conflict: Some(set), is_complete, stats, ..Explanation::default() })
 }
 
 /// Refutes the set afresh, from the constraints as they were read. False means that time ran out.

@@ -1,25 +1,28 @@
 //! `arcwise explain`
 
+mod model;
+
 use std::io::{self, Write};
 
 use serde_json::Value;
 
-use super::common::{ProblemArgs, SearchArgs, write_stats};
+use super::common::{ProblemArgs, SearchArgs, within, write_stats};
 use super::output::Output;
 use super::{Exit, interrupt};
 use crate::base::{Error, Result, Stats, counted, quoted};
 use crate::cnf::{Lit, Var};
 use crate::format::Csp;
+use crate::model::Problem;
 use crate::solve::{self, Explanation, Status};
 
 /// Name a minimal set of constraints that cannot hold together
 #[derive(clap::Args)]
-#[command(
-    after_help = "Example:\n  arcwise explain instances/verify-short-lines.csp --why-not 'x1 = 1'"
-)]
+#[command(after_help = "Examples:\n  arcwise explain instances/exams.model\n  \
+                  arcwise explain instances/roster.model --why-not 'shift[A, 6] = night'\n  \
+                  arcwise explain instances/verify-short-lines.csp --why-not 'x1 = 1'")]
 pub(super) struct Args {
-    /// Explain why no solution has these values, such as `x3 = 1`, `-3` or `1 -2`
-    #[arg(long, value_name = "VALUES", allow_hyphen_values = true)]
+    /// Explain what forbids this rule, or what it costs; for a Boolean problem, values such as `x3 = 1` or `1 -2`
+    #[arg(long, value_name = "RULE", allow_hyphen_values = true)]
     why_not: Vec<String>,
     #[command(flatten)]
     problem: ProblemArgs,
@@ -28,9 +31,11 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> Result<Exit> {
-    let given = args.why_not.iter().map(|text| values(text)).collect::<Result<Vec<_>>>()?.concat();
     let options = args.search.options();
-    let csp = args.problem.read_within(&options.budget)?;
+    let (problem, rules) = (args.problem.clone(), args.why_not.clone());
+    let csp = within(&options.budget, move || problem.read_with(&rules)).transpose()?;
+    let texts = args.why_not.iter().filter(|_| csp.as_ref().and_then(Csp::boolean).is_some());
+    let given = texts.map(|text| values(text)).collect::<Result<Vec<_>>>()?.concat();
     let explanation = match &csp {
         Some(csp) => {
             if let Some(lit) = given.iter().find(|lit| lit.var().index() >= csp.variables()) {
@@ -52,7 +57,7 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
     let printed = if args.search.json {
         report.json(&mut out)
     } else {
-        report.text(&given, interrupt::cause(&options.budget), &mut out)
+        report.text(&given, &args.why_not, interrupt::cause(&options.budget), &mut out)
     };
     match printed {
         Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => return Err(cause.into()),
@@ -96,18 +101,42 @@ struct Report<'a> {
 }
 
 impl Report<'_> {
+    fn problem(&self) -> Option<&Problem> {
+        if let Some(Csp::Model(problem)) = self.csp { Some(problem) } else { None }
+    }
+
     /// The line and the text of each constraint in the conflict.
     fn constraints(&self) -> impl Iterator<Item = (usize, String)> {
         let conflict = self.explanation.conflict().unwrap_or_default();
-        conflict.iter().filter_map(|&index| self.csp.map(|c| (c.line(index), c.describe(index))))
+        let objective = self.problem().and_then(Problem::objective);
+        let objective = objective.filter(|_| self.explanation.blames_objective);
+        conflict
+            .iter()
+            .filter_map(|&index| self.csp.map(|c| (c.line(index), c.describe(index))))
+            .chain(objective.map(|objective| (objective.line, model::OBJECTIVE.into())))
     }
 
-    fn text(&self, given: &[Lit], cause: &str, out: &mut dyn Write) -> io::Result<()> {
+    fn write_constraints(&self, out: &mut dyn Write) -> io::Result<()> {
+        self.constraints()
+            .try_for_each(|(line, text)| writeln!(out, "{}:{line}: {text}", self.file))
+    }
+
+    fn text(
+        &self,
+        given: &[Lit],
+        rules: &[String],
+        cause: &str,
+        out: &mut dyn Write,
+    ) -> io::Result<()> {
         let shown = |lit: &Lit| format!("x{} = {}", lit.var(), u8::from(lit.is_positive()));
         let values = given.iter().map(shown).collect::<Vec<_>>().join(", ");
         let with = if given.is_empty() { String::new() } else { format!(" with {values}") };
         writeln!(out, "s {}", self.explanation.status())?;
-        if let Some(solution) = self.explanation.solution() {
+        if let Some(problem) =
+            self.problem().filter(|_| self.explanation.status() != Status::Unknown)
+        {
+            model::text(self, problem, rules, cause, out)?;
+        } else if let Some(solution) = self.explanation.solution() {
             writeln!(out, "c there is a solution{with}")?;
             solution.write(out)?;
         } else if let Some(conflict) = self.explanation.conflict() {
@@ -116,9 +145,7 @@ impl Report<'_> {
                 1 => writeln!(out, "c this constraint cannot hold{with}:"),
                 size => writeln!(out, "c these {size} constraints cannot hold together{with}:"),
             }?;
-            for (line, text) in self.constraints() {
-                writeln!(out, "{}:{line}: {text}", self.file)?;
-            }
+            self.write_constraints(out)?;
             if !self.explanation.is_complete() {
                 writeln!(out, "c {cause}: the set may not be minimal")?;
             }
@@ -138,6 +165,8 @@ impl Report<'_> {
         }
         write!(out, "], \"solutions\": [")?;
         self.explanation.solution().map(|solution| solution.write_json(out)).transpose()?;
-        writeln!(out, "], \"stats\": {}}}", self.stats.json())
+        write!(out, "]")?;
+        self.problem().map(|problem| model::json(self, problem, out)).transpose()?;
+        writeln!(out, ", \"stats\": {}}}", self.stats.json())
     }
 }
