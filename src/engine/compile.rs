@@ -5,22 +5,28 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::cliques::cliques;
-use super::propagators::Propagator;
+use super::counts::{Count, covers};
 use super::propagators::arithmetic::{Abs, Extreme, Remainder, Times};
 use super::propagators::circuit::Circuit;
 use super::propagators::clause::Clause;
+use super::propagators::connected::Connected;
 use super::propagators::cumulative::Timetable;
+use super::propagators::disjunctive::Disjunctive;
 use super::propagators::element::Element;
+use super::propagators::energy::Energy;
 use super::propagators::equal::Equal;
+use super::propagators::hall::Hall;
 use super::propagators::inverse::Inverse;
 use super::propagators::linear::Sum;
 use super::propagators::matching::Matching;
 use super::propagators::member::{Equivalence, Member};
+use super::propagators::predecessors::Predecessors;
 use super::propagators::table::{Index, Table};
+use super::propagators::{Cost, Propagator};
 use super::space::{Space, Wiring};
 use super::store::Store;
 use crate::base::{Buckets, Budget, Stopped};
-use crate::encode::flat::{Atom, Constraint, Flat, Linear, Operation, Test};
+use crate::encode::flat::{Atom, Constraint, Flat, Linear, Operation, Task, Test};
 use crate::model::{Ranges, VarId};
 
 /// A longer sum or extreme becomes a tree of shorter ones, so that one change does not cost its whole length.
@@ -54,6 +60,7 @@ pub(super) fn compile(flat: &Flat, budget: &Budget) -> Result<Space, Stopped> {
             compiler.count_values(&clique.into_iter().map(|var| (var, 0)).collect::<Vec<_>>());
         }
     }
+    covers(flat).into_iter().for_each(|cover| compiler.tie_counts(cover));
     budget.check()?;
     Ok(compiler.finish())
 }
@@ -95,23 +102,67 @@ impl Compiler {
                 self.groups.push(items.clone());
                 self.count_values(items);
             }
-            Constraint::Circuit(next) => self.add(Circuit::new(next.clone())),
+            Constraint::Circuit(next) => {
+                let circuit = Circuit::new(next.clone(), &mut self.store);
+                self.add(circuit);
+                self.add(Predecessors::new(next.clone(), &self.store));
+                self.add(Connected::new(next.clone()));
+            }
             Constraint::Inverse(sides) => {
                 let inverse = Inverse::new(sides.clone(), &mut self.store);
                 self.add(inverse);
             }
-            Constraint::Cumulative { tasks, capacity } => {
-                self.add(Timetable::new(tasks.clone(), *capacity))
-            }
+            Constraint::Cumulative { tasks, capacity } => self.resource(tasks, *capacity),
         }
     }
 
     /// Adds the counting arguments for items that are already kept different.
     fn count_values(&mut self, items: &[(VarId, i64)]) {
-        if items.len() > 2
-            && let Some(matching) = Matching::new(items, &self.store)
-        {
+        if items.len() < 3 {
+            return;
+        }
+        let matching = Matching::new(items, &self.store);
+        // With many values to each item, bounds find most of what the matching would, and sooner.
+        let is_wide = |&(var, _): &(VarId, i64)| self.store.size(var) >= 2 * items.len() as u64;
+        if matching.is_none() || items.iter().any(is_wide) {
+            self.add(Hall::new(items));
+        }
+        if let Some(matching) = matching {
             self.add(matching);
+        }
+    }
+
+    /// Gives the count of each value a variable, and makes those add up to the number of items.
+    fn tie_counts(&mut self, cover: Vec<Vec<Count>>) {
+        let items = cover[0][0].indicators.len() as i64;
+        let mut totals = Vec::new();
+        for counts in cover {
+            let total = self.store.add(&Ranges::between(0, items));
+            let terms = counts[0].indicators.iter().map(|&var| (1, var)).chain([(-1, total)]);
+            self.linear(Linear { terms: terms.collect(), test: Test::Equal, bound: 0 }, None);
+            for Count { factor, mut rest, .. } in counts {
+                rest.terms.push((factor, total));
+                self.linear(rest, None);
+            }
+            totals.push((1, total));
+        }
+        self.linear(Linear { terms: totals, test: Test::Equal, bound: items }, None);
+    }
+
+    fn resource(&mut self, tasks: &[Task], capacity: VarId) {
+        let (least, most) = self.store.bounds(capacity);
+        let is_large = |task: &Task| self.store.min(task.demand) > most / 2;
+        let large: Vec<Task> = tasks.iter().copied().filter(is_large).collect();
+        let each_fits = tasks.iter().all(|task| self.store.max(task.demand) <= least);
+        if large.len() == tasks.len() && each_fits {
+            return self.add(Disjunctive::new(large, Cost::Dear));
+        }
+        self.add(Timetable::new(tasks.to_vec(), capacity));
+        if large.len() > 1 {
+            self.add(Disjunctive::new(large, Cost::Optional));
+        }
+        if tasks.len() <= Energy::MOST_TASKS {
+            self.add(Energy::new(tasks.to_vec(), capacity));
         }
     }
 

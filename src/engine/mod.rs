@@ -4,6 +4,7 @@ mod arcs;
 mod branch;
 mod cliques;
 mod compile;
+mod counts;
 mod cubes;
 mod domain;
 mod event;

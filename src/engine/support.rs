@@ -2,6 +2,7 @@
 //! and searches within the rule for what they leave undecided.
 
 use super::compile::compile;
+use super::propagators::matching::Matching;
 use super::space::{Propagation, Space};
 use super::store::Store;
 use crate::base::{Budget, Error, Result};
@@ -31,7 +32,7 @@ impl Support {
             [Constraint::AllDifferent(items)] => {
                 items.len() == scope.len()
                     && flat.domains.len() == scope.len()
-                    && space.wiring.costs.len() + 2 > items.len().min(3)
+                    && (items.len() < 3 || Matching::new(items, &space.store).is_some())
             }
             _ => false,
         };

@@ -1,5 +1,7 @@
 //! The search, watched and not, against brute force; and each propagator against a filter from scratch.
 
+mod globals;
+
 use super::compile::compile;
 use super::space::Propagation;
 use super::*;

@@ -1,19 +1,48 @@
 //! One cycle through all nodes: a path of fixed successors may not be closed before it has them all.
+//! Only the ends of each path are kept, so a new arc joins two paths in constant time.
 
 use super::{Outcome, Propagator, Status};
-use crate::engine::store::{Conflict, Store, change};
+use crate::engine::store::{Cell, Conflict, Pruning, Store, change};
 use crate::model::VarId;
 
-/// The successors must be kept different by something else.
+/// In place of the last node, for a node that no longer starts a path.
+const ENTERED: u64 = u64::MAX;
+
 #[derive(Clone)]
 pub(in crate::engine) struct Circuit {
     next: Vec<(VarId, i64)>,
-    is_entered: Vec<bool>,
+    /// The first `paths` of these are the last nodes of the paths.
+    order: Vec<usize>,
+    paths: Cell,
+    /// For the last node of a path, its first; and for the first, its last.
+    firsts: Cell,
+    lasts: Cell,
 }
 
 impl Circuit {
-    pub(in crate::engine) fn new(next: Vec<(VarId, i64)>) -> Self {
-        Self { is_entered: vec![false; next.len()], next }
+    pub(in crate::engine) fn new(next: Vec<(VarId, i64)>, store: &mut Store) -> Self {
+        let nodes = next.len() as u64;
+        Self {
+            order: (0..next.len()).collect(),
+            paths: store.add_cells([nodes]),
+            firsts: store.add_cells(0..nodes),
+            lasts: store.add_cells(0..nodes),
+            next,
+        }
+    }
+
+    /// Adds an arc, which leaves this many paths.
+    fn join(&self, from: usize, to: usize, paths: usize, store: &mut Store) -> Pruning {
+        let first = store.cell(Cell(self.firsts.0 + from));
+        let last = store.cell(Cell(self.lasts.0 + to));
+        if last == ENTERED || first == to as u64 && paths > 0 {
+            return Err(Conflict);
+        }
+        store.set_cell(Cell(self.firsts.0 + last as usize), first);
+        store.set_cell(Cell(self.lasts.0 + first as usize), last);
+        store.set_cell(Cell(self.lasts.0 + to), ENTERED);
+        let (var, offset) = self.next[last as usize];
+        if paths > 1 { store.remove(var, first as i64 - offset) } else { Ok(()) }
     }
 }
 
@@ -23,34 +52,17 @@ impl Propagator for Circuit {
     }
 
     fn propagate(&mut self, store: &mut Store) -> Outcome {
-        let nodes = self.next.len();
-        let successor = |&(var, offset): &(VarId, i64)| {
-            store.is_fixed(var).then(|| (store.min(var) + offset) as usize)
-        };
-        let successors: Vec<Option<usize>> = self.next.iter().map(successor).collect();
-        self.is_entered.fill(false);
-        if successors
-            .iter()
-            .flatten()
-            .any(|&node| std::mem::replace(&mut self.is_entered[node], true))
-        {
-            return Err(Conflict);
-        }
-        let path = |start| std::iter::successors(Some(start), |&node: &usize| successors[node]);
-        let mut covered = 0;
-        for start in (0..nodes).filter(|&node| !self.is_entered[node]) {
-            let (length, end) =
-                path(start).fold((0, start), |(length, _), node| (length + 1, node));
-            covered += length;
-            if length < nodes {
-                store.remove(self.next[end].0, start as i64 - self.next[end].1)?;
+        let mut paths = store.cell(self.paths) as usize;
+        for place in (0..paths).rev() {
+            let node = self.order[place];
+            let (var, offset) = self.next[node];
+            if store.is_fixed(var) {
+                paths -= 1;
+                self.order.swap(place, paths);
+                self.join(node, (store.min(var) + offset) as usize, paths, store)?;
             }
         }
-        let is_one_cycle = || path(0).skip(1).position(|node| node == 0) == Some(nodes - 1);
-        if covered == nodes || covered == 0 && is_one_cycle() {
-            Ok(Status::Unsettled)
-        } else {
-            Err(Conflict)
-        }
+        store.set_cell(self.paths, paths as u64);
+        Ok(Status::Unsettled)
     }
 }

@@ -1,6 +1,7 @@
 //! A shared resource, by its timetable: a task surely runs from its latest start to its earliest end.
 //! Those parts add up to a profile, and a task is pushed past any stretch that has no room for it.
 
+use super::span::task_watches;
 use super::{Cost, Outcome, Propagator, Status};
 use crate::encode::flat::Task;
 use crate::engine::store::{Store, change};
@@ -50,10 +51,7 @@ impl Timetable {
 
 impl Propagator for Timetable {
     fn watches(&self) -> Vec<(VarId, u8)> {
-        let tasks = self.tasks.iter().flat_map(|task| {
-            [(task.start, change::BOUNDS), (task.duration, change::MIN), (task.demand, change::MIN)]
-        });
-        tasks.chain([(self.capacity, change::MAX)]).collect()
+        task_watches(&self.tasks).chain([(self.capacity, change::MAX)]).collect()
     }
 
     fn cost(&self) -> Cost {

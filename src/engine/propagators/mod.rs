@@ -4,13 +4,19 @@
 pub(super) mod arithmetic;
 pub(super) mod circuit;
 pub(super) mod clause;
+pub(super) mod connected;
 pub(super) mod cumulative;
+pub(super) mod disjunctive;
 pub(super) mod element;
+pub(super) mod energy;
 pub(super) mod equal;
+pub(super) mod hall;
 pub(super) mod inverse;
 pub(super) mod linear;
 pub(super) mod matching;
 pub(super) mod member;
+pub(super) mod predecessors;
+mod span;
 pub(super) mod table;
 
 use super::store::{Conflict, Store, change};
