@@ -28,6 +28,6 @@ pub use format::{BitOrder, Csp, Format, ReadOptions};
 pub use model::Problem;
 pub use rank3::{Constraint, Instance, Position, Relation};
 pub use solve::{
-    Count, Engine, Explanation, Options, Outcome, Status, Verified, count, explain, solve,
-    solve_all, solve_reporting, verify,
+    Count, Engine, Explanation, Options, Outcome, Status, Value, Verified, count, explain, solve,
+    solve_all, solve_reporting, verify, verify_text,
 };

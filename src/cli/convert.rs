@@ -1,6 +1,7 @@
 //! `arcwise convert`
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use clap::ValueEnum;
 
@@ -8,9 +9,10 @@ use super::common::ProblemArgs;
 use super::output::Output;
 use super::{Exit, report};
 use crate::base::Result;
-use crate::encode::{cnf_to_rank3, problem_to_cnf, rank3_to_cnf};
-use crate::format::{Csp, cspif, dimacs, rank3, write_model};
+use crate::encode::{boolean_to_problem, cnf_to_rank3, problem_to_cnf, rank3_to_cnf};
+use crate::format::{Csp, View, cspif, dimacs, rank3, write_model};
 use crate::graph::Network;
+use crate::model::Problem;
 
 /// Write a problem in another format, with the same number of solutions
 #[derive(clap::Args)]
@@ -73,17 +75,25 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
                 _ => rank3::write(&cnf_to_rank3(&cnf)?, &legend, &mut out)?,
             }
         }
-        (Target::Xml, Csp::Model(problem)) => {
+        (Target::Xml, _) => {
+            let problem = finite_domain(&csp)?;
             if problem.sense().is_some() {
                 report::warning("CSPIF cannot hold an objective or wishes, so they are dropped");
             }
-            cspif::write(problem, &mut out)?;
+            cspif::write(&problem, &mut out)?;
         }
-        (Target::Model, Csp::Model(problem)) => write_model::write(problem, &mut out)?,
-        (Target::Xml | Target::Model, _) | (Target::Csp | Target::Cnf, Csp::Model(_)) => {
-            return Err(crate::Error::input("only Boolean problems can be converted"));
-        }
+        (Target::Model, _) => write_model::write(&*finite_domain(&csp)?, &mut out)?,
         (Target::Dot, _) => Network::of(&csp)?.write_dot(&mut out)?,
     }
     out.finish().map(|()| Exit::Yes)
+}
+
+fn finite_domain(csp: &Csp) -> Result<Arc<Problem>> {
+    if matches!(csp, Csp::Rank3(instance) if instance.is_weighted()) {
+        report::warning("every constraint becomes a hard rule, so the weights are dropped");
+    }
+    match csp.view() {
+        View::Boolean(boolean) => boolean_to_problem(boolean).map(Arc::new),
+        View::Model(problem) => Ok(problem.clone()),
+    }
 }

@@ -5,13 +5,14 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use super::common::{ProblemArgs, SearchArgs, write_stats};
+use super::common::{ProblemArgs, SearchArgs};
 use super::method::{EngineName, MethodArgs, PartArgs};
 use super::output::Output;
 use super::{Exit, interrupt, report};
-use crate::base::{Result, Stats};
+use crate::base::{Result, Stats, printable};
 use crate::format::Csp;
 use crate::format::legend::Legend;
+use crate::format::solution::csv::Layout;
 use crate::solve::{self, Options, Outcome, Status, Verified};
 
 /// Find a solution, or show that there is none
@@ -36,6 +37,9 @@ pub(super) struct Args {
     /// Certify that there is no solution before saying so
     #[arg(long)]
     check: bool,
+    /// Print the solutions for a spreadsheet, and the status on the standard error
+    #[arg(long, conflicts_with = "json")]
+    csv: bool,
     /// Exit with 10 for satisfiable, 20 for unsatisfiable and 0 for unknown
     #[arg(long)]
     sat_exit_codes: bool,
@@ -56,10 +60,12 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
     let proof_file = args.proof.as_deref().map(Output::create).transpose()?;
     let csp = args.problem.read_within(&options.budget)?;
     let legend = Legend::of(csp.as_ref().and_then(Csp::boolean).map_or(&[], |csp| csp.legend()));
+    let is_list = args.all || args.limit > Some(1);
     let mut printer = Printer {
         legend,
         out: Output::stdout(),
         json: args.search.json,
+        csv: args.csv.then_some(if is_list { Layout::FirstRow } else { Layout::Alone }),
         printed: 0,
         flushed: None,
     };
@@ -119,22 +125,53 @@ struct Printer<'a> {
     legend: Legend<'a>,
     out: Output,
     json: bool,
+    /// With `--csv`, where the next solution goes.
+    csv: Option<Layout>,
     printed: u64,
     flushed: Option<Instant>,
 }
 
 impl Printer<'_> {
+    /// Writes what is not a solution, and so has no place in a spreadsheet.
+    fn remark(&mut self, text: &str) -> io::Result<()> {
+        if self.csv.is_none() {
+            return writeln!(self.out, "{text}");
+        }
+        report::notice(text);
+        Ok(())
+    }
+
+    /// Lists the wishes that the best solution breaks.
+    fn broken(&mut self, outcome: &Outcome) -> io::Result<()> {
+        let best = outcome.solution().filter(|_| outcome.objective().is_some());
+        let Some((problem, values)) = best.and_then(Verified::values) else { return Ok(()) };
+        let mut wishes = problem
+            .broken_wishes(values)
+            .map(|rule| (rule.line, rule.weight.unwrap_or(0), rule.name()));
+        if self.json {
+            let wishes = wishes.map(|(line, weight, name)| {
+                let name = serde_json::Value::from(name);
+                format!("{{\"line\": {line}, \"weight\": {weight}, \"rule\": {name}}}")
+            });
+            return write!(self.out, ", \"broken\": [{}]", wishes.collect::<Vec<_>>().join(", "));
+        }
+        wishes.try_for_each(|(line, weight, name)| {
+            let name = printable(&name);
+            self.remark(&format!("c broken wish on line {line} (weight {weight}): {name}"))
+        })
+    }
+
     fn begin(&mut self, status: Status) -> io::Result<()> {
         if self.json {
             write!(self.out, "{{\"status\": \"{status}\", \"solutions\": [")
         } else {
-            writeln!(self.out, "s {status}")
+            self.remark(&format!("s {status}"))
         }
     }
 
     fn better(&mut self, solution: &Verified) -> io::Result<()> {
         if let (Some(objective), false) = (solution.objective(), self.json) {
-            writeln!(self.out, "o {objective}")?;
+            self.remark(&format!("o {objective}"))?;
             self.out.flush()?;
         }
         Ok(())
@@ -144,12 +181,19 @@ impl Printer<'_> {
         match (self.printed, self.json) {
             (0, _) => self.begin(status)?,
             (_, true) => self.out.write_all(b", ")?,
-            (_, false) if solution.values().is_some() => writeln!(self.out)?,
+            (_, false) if solution.values().is_some() && self.csv.is_none() => writeln!(self.out)?,
             (_, false) => {}
         }
         self.printed += 1;
-        if self.json { solution.write_json(&mut self.out) } else { solution.write(&mut self.out) }?;
-        if let (Some(assignment), false) = (solution.assignment(), self.json) {
+        match &mut self.csv {
+            Some(layout) => {
+                solution.write_csv(std::mem::replace(layout, Layout::NextRow), &mut self.out)
+            }
+            None if self.json => solution.write_json(&mut self.out),
+            None => solution.write(&mut self.out),
+        }?;
+        if let (Some(assignment), false) = (solution.assignment(), self.json || self.csv.is_some())
+        {
             self.legend.write(assignment, &mut self.out)?;
         }
         // A slow search shows each solution at once, and a quick one is not held up by it.
@@ -169,21 +213,23 @@ impl Printer<'_> {
             for (name, value) in [("objective", outcome.objective()), ("bound", outcome.bound())] {
                 value.map(|value| write!(self.out, ", \"{name}\": {value}")).transpose()?;
             }
+            self.broken(outcome)?;
             writeln!(self.out, ", \"stats\": {}}}", stats.json())?;
         } else {
+            self.broken(outcome)?;
             if !outcome.is_complete() {
                 let rest = match outcome.bound() {
                     Some(bound) => format!(": no solution is better than {bound}"),
                     None if self.printed > 0 => ": there may be more solutions".into(),
                     None => String::new(),
                 };
-                writeln!(self.out, "c {cause}{rest}")?;
+                self.remark(&format!("c {cause}{rest}"))?;
             }
             outcome
                 .certified
                 .iter()
-                .try_for_each(|what| writeln!(self.out, "c certified by {what}"))?;
-            write_stats(stats, &mut self.out)?;
+                .try_for_each(|what| self.remark(&format!("c certified by {what}")))?;
+            stats.lines().try_for_each(|line| self.remark(&format!("c {line}")))?;
         }
         self.out.finish()
     }

@@ -40,6 +40,12 @@ impl Problem {
         }
     }
 
+    /// The name for a file that needs no backticks.
+    pub(crate) fn plain_name(&self, var: VarId) -> String {
+        let declaration = self.declaration(var);
+        if declaration.dimensions.is_empty() { declaration.name.clone() } else { self.name(var) }
+    }
+
     /// `wa`, `x[2,3]` or `slot[maths]`.
     pub(crate) fn name(&self, var: VarId) -> String {
         let declaration = self.declaration(var);

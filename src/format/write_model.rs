@@ -103,14 +103,45 @@ fn declaration(printer: &Printer, group: &[Declaration]) -> String {
 }
 
 fn rule(printer: &Printer, rule: &Rule) -> String {
-    let label = rule
-        .label
-        .as_ref()
-        .map(|label| format!("{}: ", string(label).replace('{', "{{").replace('}', "}}")));
+    let label = rule.label.as_ref().map(|label| {
+        format!("{}: ", string(&label.replace('\n', " ")).replace('{', "{{").replace('}', "}}"))
+    });
     let (label, text) = (label.unwrap_or_default(), printer.show(&rule.expr));
     match rule.weight {
         None => format!("{label}{text}"),
         Some(1) => format!("{label}prefer {text}"),
         Some(weight) => format!("{label}prefer {text} weight {weight}"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::{Random, Source};
+    use crate::format::{Csp, Format, ReadOptions};
+    use crate::testing::{problem_solutions, random_problem};
+
+    fn scored(problem: &Problem) -> Vec<(Option<i64>, Vec<i64>)> {
+        problem_solutions(problem)
+            .into_iter()
+            .map(|values| (problem.score(&values), values))
+            .collect()
+    }
+
+    #[test]
+    fn random_problems_keep_their_solutions_and_scores() {
+        let (mut random, mut faults) = (Random::new(6), Vec::new());
+        for round in 0..3000 {
+            let (problem, mut text) = (random_problem(&mut random, round % 2 == 0), Vec::new());
+            write(&problem, &mut text).unwrap();
+            let text = String::from_utf8(text).unwrap();
+            let options = ReadOptions::default().format(Format::Model);
+            match Csp::read(&mut Source::from_text("test", &text), &options) {
+                Ok(Csp::Model(again)) if scored(&again) == scored(&problem) => {}
+                Ok(_) => faults.push(format!("differs:\n{text}")),
+                Err(fault) => faults.push(fault.diagnostics()[0].render(true, false)),
+            }
+        }
+        assert!(faults.is_empty(), "{} faults:\n{}", faults.len(), faults.join("\n"));
     }
 }

@@ -10,15 +10,38 @@ use crate::base::{Error, Result, limits, printable};
 use crate::format::Csp;
 use crate::rank3::Position;
 
-enum Node {
-    Variable(String),
-    Constraint(String),
+struct Node {
+    lines: Vec<String>,
+    is_variable: bool,
+    is_wish: bool,
+    position: Option<[f64; 2]>,
 }
 
+impl Node {
+    fn new(is_variable: bool, lines: Vec<String>) -> Self {
+        Self { lines, is_variable, is_wish: false, position: None }
+    }
+
+    fn attributes(&self) -> String {
+        let shape = if self.is_variable { "" } else { "shape = box " };
+        let style = if self.is_wish { "style = dashed " } else { "" };
+        // Graphviz measures in inches, and upwards.
+        let place = self
+            .position
+            .map(|[x, y]| format!("pos = \"{:.2},{:.2}!\" ", x / 72.0, (0.0 - y) / 72.0));
+        // Graphviz reads entities even in a quoted label.
+        let escaped = |line: &String| {
+            printable(line).replace('&', "&amp;").replace('\\', "\\\\").replace('"', "\\\"")
+        };
+        let label = self.lines.iter().map(escaped).collect::<Vec<_>>().join("\\n");
+        format!("label = \"{label}\" {shape}{style}{}", place.unwrap_or_default())
+    }
+}
+
+/// petgraph asks for this, though the label is among the attributes.
 impl fmt::Display for Node {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (Self::Variable(label) | Self::Constraint(label)) = self;
-        f.write_str(&printable(label))
+        f.write_str(&self.lines.join(" "))
     }
 }
 
@@ -31,11 +54,27 @@ impl Network {
             return Err(Error::input(limits::too_many("nodes to draw", limits::GRAPH_NODES)));
         }
         let mut network = Self(UnGraph::default());
-        for number in 1..=csp.variables() {
-            network.0.add_node(Node::Variable(format!("x{number}")));
+        for var in 0..csp.variables() {
+            network.0.add_node(match csp {
+                Csp::Model(problem) => {
+                    let declared = problem.declaration(var);
+                    let position = declared.position.filter(|_| declared.dimensions.is_empty());
+                    Node {
+                        position,
+                        ..Node::new(true, vec![problem.plain_name(var), problem.show_domain(var)])
+                    }
+                }
+                _ => Node::new(true, vec![format!("x{}", var + 1)]),
+            });
         }
         match csp {
-            Csp::Model(_) => {}
+            Csp::Model(problem) => {
+                for rule in problem.rules() {
+                    let node = network
+                        .join(rule.name(), rule.expr.scope().into_iter().map(|var| (var, "")));
+                    (node.position, node.is_wish) = (rule.position, rule.weight.is_some());
+                }
+            }
             Csp::Rank3(instance) => {
                 for constraint in instance.constraints() {
                     let role =
@@ -58,19 +97,21 @@ impl Network {
         Ok(network)
     }
 
-    fn join(&mut self, label: String, scope: impl Iterator<Item = (usize, &'static str)>) {
-        let constraint = self.0.add_node(Node::Constraint(label));
+    fn join(
+        &mut self,
+        label: String,
+        scope: impl Iterator<Item = (usize, &'static str)>,
+    ) -> &mut Node {
+        let constraint = self.0.add_node(Node::new(false, vec![label]));
         for (variable, role) in scope {
             self.0.add_edge(NodeIndex::new(variable), constraint, role);
         }
+        &mut self.0[constraint]
     }
 
     pub(crate) fn write_dot(&self, out: &mut dyn Write) -> io::Result<()> {
-        let shape = |_, (_, node): (_, &Node)| match node {
-            Node::Variable(_) => String::new(),
-            Node::Constraint(_) => "shape = box ".into(),
-        };
-        let config: [Config; 0] = [];
+        let shape = |_, (_, node): (_, &Node)| node.attributes();
+        let config = [Config::NodeNoLabel];
         write!(out, "{}", Dot::with_attr_getters(&self.0, &config, &|_, _| String::new(), &shape))
     }
 }

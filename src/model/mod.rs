@@ -3,6 +3,7 @@
 mod bounds;
 mod evaluate;
 mod expr;
+mod partial;
 mod problem;
 mod ranges;
 mod set;

@@ -9,6 +9,7 @@ mod outcome;
 mod parts;
 pub(crate) mod trace;
 mod translated;
+mod value;
 mod verified;
 
 use std::ops::ControlFlow;
@@ -18,7 +19,8 @@ pub use explain::{Explanation, explain};
 pub(crate) use options::{Algorithm, Method};
 pub use options::{Engine, Options};
 pub use outcome::{Count, Outcome, Status};
-pub use verified::{Verified, verify};
+pub use value::Value;
+pub use verified::{Verified, verify, verify_text};
 
 use crate::base::{Error, ErrorKind, Result, Stats};
 use crate::format::{Csp, View};

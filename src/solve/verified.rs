@@ -4,9 +4,10 @@ use std::fmt;
 use std::io::{self, Write};
 use std::sync::Arc;
 
-use crate::base::{Error, Result};
+use crate::base::{Error, Result, Source};
 use crate::cnf::Assignment;
-use crate::format::{self, Boolean, Csp};
+use crate::format::solution::csv;
+use crate::format::{self, Boolean, Csp, View};
 use crate::model::Problem;
 
 /// A solution that has been checked against the problem as it was read. It is displayed as `solve` prints it.
@@ -35,6 +36,37 @@ enum Values {
 /// ```
 pub fn verify(csp: &Csp, assignment: Assignment) -> Option<Verified> {
     Verified::check(csp.boolean()?, assignment).ok()
+}
+
+/// Checks one assignment, in any form that `arcwise verify` reads. It is an error if the text cannot be read
+/// or does not give each variable one value, and `None` if it is not a solution.
+///
+/// ```
+/// use arcwise::{Csp, Value, verify_text};
+///
+/// let csp: Csp = "<CSP><VARIABLE TYPE=Integer><NAME>A</NAME><VALUE>1</VALUE></VARIABLE></CSP>".parse()?;
+/// assert_eq!(verify_text(&csp, "A = 1")?.unwrap().value("A"), Some(Value::Integer(1)));
+/// assert!(verify_text(&csp, r#"{"A": 2}"#)?.is_none());
+/// # Ok::<(), arcwise::Error>(())
+/// ```
+pub fn verify_text(csp: &Csp, text: &str) -> Result<Option<Verified>> {
+    fn only<T>(read: Vec<T>) -> Result<T> {
+        let several =
+            |all: Vec<T>| Error::input(format!("expected one assignment, found {}", all.len()));
+        <[T; 1]>::try_from(read).map(|[one]| one).map_err(several)
+    }
+    let mut source = Source::from_text("<text>", text);
+    Ok(match csp.view() {
+        View::Boolean(boolean) => {
+            verify(csp, only(format::assignment::read(&mut source, boolean.variables(), false)?)?)
+        }
+        View::Model(problem) => {
+            let proposal = only(format::solution::read(&mut source, problem, false)?)?;
+            Verified::check_values(problem, proposal.values)
+                .ok()
+                .filter(|_| proposal.strays.is_empty())
+        }
+    })
 }
 
 fn rejected() -> Error {
@@ -110,6 +142,13 @@ impl Verified {
         match &self.values {
             Values::Boolean(assignment) => format::assignment::write(assignment, out),
             Values::Model(problem, values) => format::solution::write(problem, values, out),
+        }
+    }
+
+    pub(crate) fn write_csv(&self, layout: csv::Layout, out: &mut dyn Write) -> io::Result<()> {
+        match &self.values {
+            Values::Boolean(assignment) => csv::write_boolean(assignment, layout, out),
+            Values::Model(problem, values) => csv::write(problem, values, layout, out),
         }
     }
 

@@ -3,6 +3,7 @@
 mod common;
 mod compile;
 mod convert;
+mod cspif;
 mod errors;
 mod explain;
 mod generate;

@@ -2,6 +2,8 @@
 
 mod parts;
 mod read;
+#[cfg(test)]
+mod tests;
 mod tidy;
 mod types;
 mod write;

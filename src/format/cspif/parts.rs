@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::types::{Type, Typed};
-use super::{all_rows, table_size};
+use super::{all_rows, table_size, table_text};
 use crate::base::limits;
 use crate::model::{Comparison, Expr, Global, Kind, Problem, VarId};
 
@@ -84,7 +84,12 @@ impl<'a> Splitter<'a> {
         Ok(())
     }
 
-    pub(super) fn split(&mut self, expr: &Expr, parts: &mut Vec<Part>) -> Result<(), String> {
+    pub(super) fn split(
+        &mut self,
+        expr: &Expr,
+        text: &str,
+        parts: &mut Vec<Part>,
+    ) -> Result<(), String> {
         let scope = expr.scope();
         if let Some(body) = self.by_shape(expr, &scope) {
             parts.push(Part { scope, body });
@@ -92,11 +97,11 @@ impl<'a> Splitter<'a> {
         }
         let is_long = table_size(self.problem, &scope) > WHOLE_ROWS;
         let mut pair = |a: &Expr, comparison, b: &Expr| {
-            self.split(&a.clone().compare(comparison, b.clone()), parts)
+            self.split(&a.clone().compare(comparison, b.clone()), text, parts)
         };
         match expr {
             Expr::And(list) if is_long => {
-                return list.iter().try_for_each(|item| self.split(item, parts));
+                return list.iter().try_for_each(|item| self.split(item, text, parts));
             }
             Expr::Global(global) => match &**global {
                 Global::AllDifferent(list) if list.len() > 1 => {
@@ -115,7 +120,7 @@ impl<'a> Splitter<'a> {
             _ => {}
         }
         let cells = self.cells(expr, &scope)?;
-        let body = self.by_table(&cells, &scope).unwrap_or(Body::Custom(cells));
+        let body = self.by_table(&cells, &scope, text).unwrap_or(Body::Custom(cells));
         parts.push(Part { scope, body });
         Ok(())
     }
@@ -146,13 +151,14 @@ impl<'a> Splitter<'a> {
         })
     }
 
-    /// The type that has this table, among those that are read as tables of strings.
-    fn by_table(&self, cells: &[bool], scope: &[VarId]) -> Option<Body> {
+    /// The type that has this table, among those that are read as tables of strings. Several may, so the
+    /// rule's text decides if it is that of one.
+    fn by_table(&self, cells: &[bool], scope: &[VarId], text: &str) -> Option<Body> {
         let is_text = |&var: &VarId| self.problem.declaration(var).kind == Kind::Symbol;
         if scope.len() < 2
             || !scope.iter().all(is_text)
-            || !cells.contains(&true)
-            || !cells.contains(&false)
+            || cells.is_empty()
+            || text == table_text(self.problem, scope)
         {
             return None;
         }
@@ -170,6 +176,9 @@ impl<'a> Splitter<'a> {
                 (1..=longest(a)).flat_map(|i| (1..=longest(b)).map(move |j| Type::Crossword(i, j))),
             );
         }
+        kinds.sort_by_cached_key(|&kind| {
+            !text.contains(&Typed { problem: self.problem, kind, complement: false, scope }.text())
+        });
         kinds.into_iter().find_map(|kind| {
             let typed = Typed { problem: self.problem, kind, complement: false, scope };
             let test = typed.test().ok()?;

@@ -25,7 +25,7 @@ pub(crate) fn write(problem: &Problem, out: &mut dyn Write) -> Result<()> {
         hard.map(|rule| (rule, true)).chain(objective.iter().map(|rule| (rule, false)))
     {
         let mut parts = Vec::new();
-        splitter.split(&rule.expr, &mut parts).map_err(|cause| {
+        splitter.split(&rule.expr, &rule.text, &mut parts).map_err(|cause| {
             Error::input(format!(
                 "{} on line {} is too large for CSPIF: {cause}",
                 quoted(&rule.name()),
@@ -119,10 +119,7 @@ fn position(place: Option<[f64; 2]>, out: &mut dyn Write) -> io::Result<()> {
 fn names(problem: &Problem) -> Vec<String> {
     let mut taken = FxHashSet::from_iter([String::new()]);
     let name = |var| {
-        let declared = problem.declaration(var);
-        let name =
-            if declared.dimensions.is_empty() { declared.name.clone() } else { problem.name(var) };
-        let mut name = name.replace(is_forbidden, "\u{FFFD}");
+        let mut name = problem.plain_name(var).replace(is_forbidden, "\u{FFFD}");
         while !taken.insert(name.clone()) {
             name.push('_');
         }

@@ -108,7 +108,10 @@ impl Printer<'_> {
         let text = || self.nested(items, &sizes);
         let is_constant = items.iter().all(|item| matches!(item, Expr::Const(..)));
         let list = if is_constant { self.shared(items, sizes.clone(), text) } else { text() };
-        let places = indices.iter().map(|(index, set)| self.show(&self.place(index, set)));
+        let places = indices.iter().map(|(index, set)| {
+            let is_valid = |place: i64| (1..=set.len() as i64).contains(&place);
+            self.show(&self.deferred(&self.place(index, set), is_valid))
+        });
         format!("{list}[{}]", join(places.take(if items.is_empty() { 1 } else { sizes.len() })))
     }
 

@@ -2,6 +2,7 @@
 
 mod arrays;
 
+use std::borrow::Cow;
 use std::cell::RefCell;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -35,6 +36,20 @@ impl Problem {
     pub(crate) fn show(&self, expr: &Expr) -> String {
         Printer { problem: self, file: None }.show(expr)
     }
+
+    /// A variable's domain, cut short if it is long.
+    pub(crate) fn show_domain(&self, var: VarId) -> String {
+        const SHOWN: usize = 20;
+        let (domain, kind) = (self.domain(var), self.declaration(var).kind);
+        if domain.len() <= SHOWN as u64 || matches!((domain, kind), (Set::Range(..), Kind::Integer))
+        {
+            return Printer { problem: self, file: None }.set(domain, kind);
+        }
+        format!(
+            "{{{}, …}}",
+            join(domain.iter().take(SHOWN).map(|value| self.show_value(value, kind)))
+        )
+    }
 }
 
 pub(super) struct Printer<'a> {
@@ -56,9 +71,22 @@ pub(super) struct File {
     shared: RefCell<FxHashMap<(usize, Vec<u64>), String>>,
 }
 
+/// Whether the reader might work it out as a constant.
+fn may_fold(expr: &Expr) -> bool {
+    let (mut all, mut any) = (true, false);
+    match expr {
+        Expr::Var(_) => return false,
+        Expr::Global(_) => return true,
+        Expr::Element(element) => return element.indices.iter().all(|(index, _)| may_fold(index)),
+        Expr::If(parts) => return may_fold(&parts[0]),
+        _ => expr
+            .for_operands(&mut |operand| if may_fold(operand) { any = true } else { all = false }),
+    }
+    all || (any && matches!(expr, Expr::And(_) | Expr::Or(_)))
+}
+
 pub(super) fn string(text: &str) -> String {
-    let text =
-        text.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n").replace('\t', "\\t");
+    let text = text.replace('\\', "\\\\").replace('"', "\\\"");
     format!("\"{}\"", crate::base::printable(&text))
 }
 
@@ -111,6 +139,19 @@ impl Printer<'_> {
         }
     }
 
+    /// A constant divisor of zero, or a constant index out of range, is an error in a model. With a variable
+    /// in it, it is only undefined.
+    fn deferred<'e>(&self, expr: &'e Expr, is_valid: impl Fn(i64) -> bool) -> Cow<'e, Expr> {
+        let is_safe = || {
+            !may_fold(expr) || (expr.scope().is_empty() && expr.evaluate(&[]).is_some_and(is_valid))
+        };
+        if self.file.is_none() || self.problem.variables() == 0 || is_safe() {
+            return Cow::Borrowed(expr);
+        }
+        let truth = Expr::Var(0).compare(Comparison::Equal, Expr::Var(0));
+        Cow::Owned(Expr::Sum([(1, expr.clone()), (0, truth)].into(), 0))
+    }
+
     fn infix(&self, pair: [&Expr; 2], sign: &str, levels: [Level; 3]) -> (String, Level) {
         let [left, own, right] = levels;
         (format!("{} {sign} {}", self.operand(pair[0], left), self.operand(pair[1], right)), own)
@@ -142,8 +183,11 @@ impl Printer<'_> {
             Expr::Var(var) => (self.variable(*var), Atom),
             Expr::Sum(terms, constant) => self.sum(terms, *constant),
             Expr::Times(pair) => self.infix(pair.each_ref(), "*", [Product, Product, Sign]),
-            Expr::Div(pair) => self.infix(pair.each_ref(), "div", [Product, Product, Sign]),
-            Expr::Mod(pair) => self.infix(pair.each_ref(), "mod", [Product, Product, Sign]),
+            Expr::Div(pair) | Expr::Mod(pair) => {
+                let sign = if matches!(expr, Expr::Div(_)) { "div" } else { "mod" };
+                let divisor = self.deferred(&pair[1], |value| value != 0);
+                self.infix([&pair[0], &divisor], sign, [Product, Product, Sign])
+            }
             Expr::Abs(inner) => (format!("abs({})", self.show(inner)), Atom),
             Expr::Min(list) => (self.call("min", list), Atom),
             Expr::Max(list) => (self.call("max", list), Atom),

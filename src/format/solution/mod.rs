@@ -1,9 +1,15 @@
 //! Solutions of finite-domain problems.
 
+pub(crate) mod csv;
+mod read;
+mod text;
+
 use std::io::{self, Write};
 use std::iter::repeat_n;
 
 use serde_json::Value;
+
+pub(crate) use read::{Proposal, read};
 
 use super::names::identifier;
 use crate::model::{Declaration, Kind, Problem, Set};

@@ -1,14 +1,16 @@
 //! `arcwise verify`
 
+mod model;
+
 use std::io::{self, Write};
 use std::path::PathBuf;
 
 use super::Exit;
 use super::common::{ProblemArgs, check_one_stdin, open};
 use super::output::Output;
-use crate::base::Result;
+use crate::base::{Error, Result};
 use crate::cnf::{Assignment, Cnf, Lit, Var};
-use crate::format::{self, Boolean, dimacs, rank3};
+use crate::format::{self, Boolean, View, dimacs, rank3};
 use crate::rank3::{Instance, Reduction};
 
 /// Check an assignment, and name each constraint that it violates
@@ -22,7 +24,7 @@ pub(super) struct Args {
     /// The values, or what `solve` printed; `-` for the standard input
     #[arg(help_heading = None)]
     assignment: PathBuf,
-    /// Show every reduction
+    /// Show every reduction, or the verdict on every rule
     #[arg(long, help_heading = None)]
     trace: bool,
     /// Allow missing values; the answer may then be `unknown`, with what is left of the problem
@@ -37,17 +39,35 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
     check_one_stdin(&args.problem.file, &args.assignment)?;
     let mut source = open(&args.assignment)?;
     let csp = args.problem.read()?;
-    let csp = csp
-        .boolean()
-        .ok_or_else(|| crate::Error::input("only Boolean problems can be verified"))?;
-    let assignments = format::assignment::read(&mut source, csp.variables(), args.partial)?;
-    let verdicts: Vec<Option<bool>> = assignments
-        .iter()
-        .map(|a| if args.max { Some(true) } else { conjunction(verdicts(csp, a)) })
-        .collect();
-    let verdict = conjunction(verdicts.iter().copied());
     let mut out = Output::stdout();
-    match print(args, csp, &assignments, &verdicts, &mut out) {
+    let (verdict, printed) = match csp.view() {
+        View::Boolean(csp) => {
+            let assignments = format::assignment::read(&mut source, csp.variables(), args.partial)?;
+            let verdicts: Vec<Option<bool>> = assignments
+                .iter()
+                .map(|a| if args.max { Some(true) } else { conjunction(verdicts(csp, a)) })
+                .collect();
+            (
+                conjunction(verdicts.iter().copied()),
+                print(args, csp, &assignments, &verdicts, &mut out),
+            )
+        }
+        View::Model(_) if args.max => {
+            return Err(Error::input(
+                "`--max` is for Boolean problems; a model marks its wishes with `prefer`",
+            ));
+        }
+        View::Model(problem) => {
+            let proposals = format::solution::read(&mut source, problem, args.partial)?;
+            let judged: Vec<_> =
+                proposals.into_iter().map(|one| model::Judged::new(problem, one)).collect();
+            (
+                conjunction(judged.iter().map(|one| one.verdict)),
+                model::print(args, &judged, &mut out),
+            )
+        }
+    };
+    match printed {
         Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => return Err(cause.into()),
         _ => out.finish()?,
     }

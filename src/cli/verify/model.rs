@@ -1,0 +1,131 @@
+//! `arcwise verify`, for problems with finite domains.
+
+use std::io::{self, Write};
+
+use super::{Args, conjunction, word};
+use crate::base::printable;
+use crate::format::solution::Proposal;
+use crate::model::{Expr, Problem};
+
+/// The values that are listed beside a rule.
+const SHOWN: usize = 100;
+
+/// A proposal, and what the evaluator makes of it.
+pub(super) struct Judged<'a> {
+    problem: &'a Problem,
+    proposal: Proposal,
+    /// For each rule; `None` if it is open.
+    rules: Vec<Option<bool>>,
+    /// Whether the objective has all its values, and is undefined even so.
+    is_undefined: bool,
+    is_complete: bool,
+    pub(super) verdict: Option<bool>,
+}
+
+impl<'a> Judged<'a> {
+    pub(super) fn new(problem: &'a Problem, mut proposal: Proposal) -> Self {
+        let Proposal { values, is_given, strays } = &mut proposal;
+        let is_complete = strays.is_empty() && !is_given.contains(&false);
+        let is_stray = |var: &usize| strays.binary_search_by_key(var, |stray| stray.0).is_ok();
+        let mut judge = |expr: &Expr| match is_complete {
+            true => Some(expr.holds(values)),
+            false if expr.scope().iter().any(is_stray) => None,
+            false => problem.verdict(expr, values, is_given),
+        };
+        let rules: Vec<_> = problem.rules().iter().map(|rule| judge(&rule.expr)).collect();
+        let is_undefined = is_complete
+            && problem
+                .objective()
+                .is_some_and(|objective| objective.expr.evaluate(values).is_none());
+        // A missing variable needs some value to take, and one for which the objective is defined.
+        let can_complete = problem.objective().is_none()
+            && (0..values.len()).all(|var| problem.domain(var).len() > 0);
+        let hard = problem.rules().iter().zip(&rules).filter(|(rule, _)| rule.weight.is_none());
+        let others = [
+            Some(strays.is_empty() && !is_undefined),
+            (is_complete || can_complete).then_some(true),
+        ];
+        let verdict = conjunction(hard.map(|(_, verdict)| *verdict).chain(others));
+        Self { problem, proposal, rules, is_undefined, is_complete, verdict }
+    }
+
+    /// `a = 1, b = 2`: those of an expression's variables that have values.
+    fn values(&self, expr: &Expr) -> String {
+        let Proposal { values, is_given, strays } = &self.proposal;
+        let mut scope = expr.scope();
+        scope.retain(|&var| is_given[var]);
+        let shown = scope.iter().take(SHOWN).map(|&var| {
+            let value = match strays.binary_search_by_key(&var, |stray| stray.0) {
+                Ok(place) => strays[place].1.clone(),
+                Err(_) => self.problem.show_value(values[var], self.problem.declaration(var).kind),
+            };
+            format!("{} = {value}", self.problem.name(var))
+        });
+        let more = (scope.len() > SHOWN).then(|| format!("and {} more", scope.len() - SHOWN));
+        shown.chain(more).collect::<Vec<_>>().join(", ")
+    }
+
+    fn report(&self, args: &Args, out: &mut dyn Write) -> io::Result<()> {
+        let (problem, file) = (self.problem, args.problem.name());
+        for (var, value) in &self.proposal.strays {
+            writeln!(
+                out,
+                "{file}: {} = {value} is outside its domain, {}",
+                problem.name(*var),
+                problem.show_domain(*var)
+            )?;
+        }
+        let rules = || problem.rules().iter().zip(self.rules.iter().copied());
+        for (rule, _) in rules().filter(|(_, verdict)| *verdict == Some(false)) {
+            let cause = match self.values(&rule.expr) {
+                values if values.is_empty() => "never holds".into(),
+                values => format!("is violated by {values}"),
+            };
+            let weight = rule
+                .weight
+                .map(|weight| format!(" (a wish of weight {weight})"))
+                .unwrap_or_default();
+            writeln!(out, "{file}:{}: {} {cause}{weight}", rule.line, printable(&rule.name()))?;
+        }
+        if let Some(objective) = problem.objective().filter(|_| self.is_undefined) {
+            writeln!(
+                out,
+                "{file}:{}: the objective is undefined for {}",
+                objective.line,
+                self.values(&objective.expr)
+            )?;
+        }
+        for (rule, verdict) in rules() {
+            let name = || printable(&rule.name()).into_owned();
+            if args.trace {
+                writeln!(
+                    out,
+                    "c line {}: {} [{}] -> {}",
+                    rule.line,
+                    name(),
+                    self.values(&rule.expr),
+                    word(verdict)
+                )?;
+            } else if self.verdict.is_none() && verdict.is_none() {
+                writeln!(out, "c line {}: {} is still open", rule.line, name())?;
+            }
+        }
+        let score = (self.is_complete && self.verdict == Some(true))
+            .then(|| problem.score(&self.proposal.values));
+        score.flatten().map_or(Ok(()), |score| writeln!(out, "c objective: {score}"))
+    }
+}
+
+pub(super) fn print(args: &Args, judged: &[Judged], out: &mut dyn Write) -> io::Result<()> {
+    writeln!(out, "{}", word(conjunction(judged.iter().map(|one| one.verdict))))?;
+    for (index, one) in judged.iter().enumerate() {
+        if one.verdict == Some(true) && !args.trace && one.problem.sense().is_none() {
+            continue;
+        }
+        if judged.len() > 1 {
+            writeln!(out, "c solution {} of {}: {}", index + 1, judged.len(), word(one.verdict))?;
+        }
+        one.report(args, out)?;
+    }
+    Ok(())
+}

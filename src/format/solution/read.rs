@@ -1,0 +1,283 @@
+//! Reads proposed solutions, as lines or as JSON.
+
+use rustc_hash::FxHashMap;
+
+use super::text::{self, Target};
+use crate::base::{Block, Diagnostic, Result, Source, counted, printable, quoted};
+use crate::format::json::{Json, at_key};
+use crate::format::names::identifier;
+use crate::model::{Declaration, Kind, Problem, Set, VarId};
+
+/// Values for some or all of the variables, which need not be a solution.
+pub(crate) struct Proposal {
+    pub(crate) values: Vec<i64>,
+    pub(crate) is_given: Vec<bool>,
+    /// The values that are outside their domains, as written, in the order of the variables.
+    pub(crate) strays: Vec<(VarId, String)>,
+}
+
+impl Proposal {
+    fn empty(problem: &Problem) -> Self {
+        let count = problem.variables();
+        Self { values: vec![0; count], is_given: vec![false; count], strays: Vec::new() }
+    }
+}
+
+/// Reads one or more proposals. Unless `partial`, each must give every variable a value.
+pub(crate) fn read(source: &mut Source, problem: &Problem, partial: bool) -> Result<Vec<Proposal>> {
+    let block = source.rest()?;
+    let names = problem.declarations().iter().map(|declared| (&*declared.name, declared)).collect();
+    let mut reader = Reader {
+        problem,
+        names,
+        partial,
+        current: Proposal::empty(problem),
+        given: 0,
+        done: Vec::new(),
+    };
+    if block.text.trim_start().starts_with(['{', '[']) {
+        reader.json(&block, source)?;
+    } else {
+        reader.lines(&block)?;
+    }
+    if reader.done.is_empty() {
+        return Err(source.diagnostic("the file holds no assignment").into());
+    }
+    Ok(reader.done)
+}
+
+struct Reader<'a> {
+    problem: &'a Problem,
+    names: FxHashMap<&'a str, &'a Declaration>,
+    partial: bool,
+    current: Proposal,
+    given: usize,
+    done: Vec<Proposal>,
+}
+
+fn spelling(value: &Json) -> String {
+    match value {
+        Json::Null => "null".into(),
+        Json::Bool(value) => value.to_string(),
+        Json::Integer(value) => value.to_string(),
+        Json::Float(value) => value.to_string(),
+        Json::String(text) => text.clone(),
+        Json::Array(_) | Json::Object(_) => "…".into(),
+    }
+}
+
+impl Problem {
+    /// The member of a set that a value spells.
+    fn member(&self, value: &Json, set: &Set, kind: Kind) -> Option<i64> {
+        let found = match (value, kind) {
+            (Json::Integer(number), Kind::Integer | Kind::Boolean) => Some(*number),
+            (_, Kind::Symbol) => {
+                let text = spelling(value);
+                // Control characters are not printed as they are.
+                let is_printed_so = |&symbol: &i64| printable(self.symbol(symbol)) == text;
+                self.symbol_number(&text).or_else(|| set.iter().find(is_printed_so))
+            }
+            _ => match &*spelling(value).to_ascii_lowercase() {
+                "true" => Some(1),
+                "false" => Some(0),
+                text => text.parse().ok(),
+            },
+        };
+        found.filter(|&value| set.contains(value))
+    }
+
+    /// Which part of an array its first indices pick, counting by rows.
+    fn place(&self, declared: &Declaration, indices: &[Json]) -> Option<u64> {
+        let mut steps = indices.iter().zip(declared.dimensions.get(..indices.len())?);
+        steps.try_fold(0u64, |place, (index, (set, kind))| {
+            place
+                .checked_mul(set.len())?
+                .checked_add(set.position(self.member(index, set, *kind)?)?)
+        })
+    }
+
+    /// The variable that is written so, as in `cell[2, 3]`.
+    pub(crate) fn find(&self, written: &str) -> Option<VarId> {
+        let find = |name: &str, indices: &[Json]| {
+            let fits = |declared: &&Declaration| {
+                declared.name == name && declared.dimensions.len() == indices.len()
+            };
+            let declared = self.declarations().iter().find(fits)?;
+            Some(declared.variables().start + self.place(declared, indices)? as usize)
+        };
+        let parsed = text::target(written).ok().filter(|(rest, _)| rest.is_empty());
+        parsed
+            .and_then(|(_, target)| find(&target.name, &target.indices))
+            .or_else(|| find(written, &[]))
+    }
+}
+
+impl Reader<'_> {
+    fn lines(&mut self, block: &Block) -> Result<(), Diagnostic> {
+        let fault = |(place, message): (&str, String)| block.at(place, message);
+        let (mut rest, mut after_gap, mut has_status) = (&*block.text, false, false);
+        while !rest.is_empty() {
+            rest = text::blanks(rest);
+            let is_assigned =
+                |after: &str| after.starts_with('[') || text::blanks(after).starts_with('=');
+            match text::word(rest).filter(|(after, _)| !is_assigned(after)) {
+                Some((after, "s")) => {
+                    let status = text::word(text::blanks(after)).map_or("", |(_, word)| word);
+                    if ["UNSATISFIABLE", "UNKNOWN"]
+                        .iter()
+                        .any(|word| word.eq_ignore_ascii_case(status))
+                    {
+                        let message = format!(
+                            "there is no assignment: the solver's answer was {}",
+                            quoted(status)
+                        );
+                        return Err(block.at(status, message));
+                    }
+                    (has_status, after_gap) = (true, true);
+                }
+                Some((_, "c" | "o")) => {}
+                _ if rest.starts_with('#') => {}
+                _ if rest.starts_with('\n') => after_gap = true,
+                _ => {
+                    // A blank line within a solution is only layout.
+                    if std::mem::take(&mut after_gap)
+                        && self.given == self.problem.variables().max(1)
+                    {
+                        self.end().map_err(|message| block.at(&rest[..0], message))?;
+                    }
+                    let (after, target) = text::target(rest).map_err(fault)?;
+                    let place = &rest[..rest.len() - after.len()];
+                    let (after, value) = text::assigned(after).map_err(fault)?;
+                    self.assign(place, &target, &value)
+                        .map_err(|message| block.at(place, message))?;
+                    rest = after;
+                    if !rest.starts_with(['\n', '#']) {
+                        continue;
+                    }
+                }
+            }
+            rest = text::next_line(rest);
+        }
+        if self.given > 0 || has_status || self.partial || self.problem.variables() == 0 {
+            let end = block.text.trim_end().len();
+            self.end().map_err(|message| block.at_span(end..end, message))?;
+        }
+        Ok(())
+    }
+
+    fn json(&mut self, block: &Block, source: &Source) -> Result<(), Diagnostic> {
+        let json = Json::parse(block)?;
+        let is_own = self.names.contains_key("solutions") && json.get("complete").is_none();
+        for solution in if is_own { std::slice::from_ref(&json) } else { json.solutions() } {
+            let Json::Object(pairs) = solution else {
+                return Err(source.diagnostic("expected a JSON object, such as `{\"x\": 3}`"));
+            };
+            for (key, value) in pairs {
+                let target = match text::target(key) {
+                    Ok(("", target)) if !self.names.contains_key(&**key) => target,
+                    _ => Target { name: key.clone(), indices: Vec::new() },
+                };
+                self.assign(key, &target, value).map_err(|message| at_key(block, key, message))?;
+            }
+            self.end().map_err(|message| source.diagnostic(message))?;
+        }
+        Ok(())
+    }
+
+    fn end(&mut self) -> Result<(), String> {
+        let missing = self.problem.variables() - self.given;
+        if missing > 0 && !self.partial {
+            let vars = (0..self.problem.variables()).filter(|&var| !self.current.is_given[var]);
+            let names: Vec<String> =
+                vars.take(5).map(|var| quoted(&self.problem.plain_name(var))).collect();
+            let more =
+                if missing > 5 { format!(" and {} more", missing - 5) } else { String::new() };
+            return Err(format!(
+                "there is no value for {}{more}; `--partial` allows that",
+                names.join(", ")
+            ));
+        }
+        self.current.strays.sort();
+        self.done.push(std::mem::replace(&mut self.current, Proposal::empty(self.problem)));
+        self.given = 0;
+        Ok(())
+    }
+
+    fn assign(&mut self, written: &str, target: &Target, value: &Json) -> Result<(), String> {
+        let unknown = || format!("there is no variable called {}", quoted(written));
+        let Some(&declared) = self.names.get(&*target.name) else {
+            // CSPIF has no arrays, so there `x[1]` is a plain name.
+            let is_printed_so = |declared: &&Declaration| printable(&declared.name) == target.name;
+            let found = self.names.get(&*written.replace(", ", ",")).copied();
+            let declared = found
+                .or_else(|| self.problem.declarations().iter().find(is_printed_so))
+                .ok_or_else(unknown)?;
+            return self.fill(declared, 0, 0, value);
+        };
+        let place = self.problem.place(declared, &target.indices).ok_or_else(unknown)?;
+        self.fill(declared, target.indices.len(), place, value)
+    }
+
+    /// Gives values to the part of an array whose first `depth` indices come to `place`.
+    fn fill(
+        &mut self,
+        declared: &Declaration,
+        depth: usize,
+        place: u64,
+        value: &Json,
+    ) -> Result<(), String> {
+        let Some((set, kind)) = declared.dimensions.get(depth) else {
+            return self.set(declared.variables().start + place as usize, value);
+        };
+        let name = || quoted(&declared.name);
+        match value {
+            _ if declared.variables().is_empty() => Ok(()),
+            Json::Array(items) if items.len() as u64 == set.len() => {
+                (0..).zip(items).try_for_each(|(at, item)| {
+                    self.fill(declared, depth + 1, place * set.len() + at, item)
+                })
+            }
+            Json::Object(pairs) => pairs.iter().try_for_each(|(key, item)| {
+                let at = self
+                    .problem
+                    .member(&Json::String(key.clone()), set, *kind)
+                    .and_then(|index| set.position(index));
+                let at = at.ok_or_else(|| format!("{} has no index {}", name(), quoted(key)))?;
+                self.fill(declared, depth + 1, place * set.len() + at, item)
+            }),
+            _ => {
+                let found = if let Json::Array(items) = value {
+                    counted(items.len(), "item")
+                } else {
+                    quoted(&spelling(value))
+                };
+                Err(format!("expected a list of {} for {}, found {found}", set.len(), name()))
+            }
+        }
+    }
+
+    fn set(&mut self, var: VarId, value: &Json) -> Result<(), String> {
+        let name = || quoted(&self.problem.plain_name(var));
+        match value {
+            Json::Null => return Ok(()),
+            Json::Array(_) | Json::Object(_) => {
+                return Err(format!("expected one value for {}, found a list", name()));
+            }
+            _ if self.current.is_given[var] => {
+                return Err(format!("{} is given a value twice", name()));
+            }
+            _ => {}
+        }
+        let declared = self.problem.declaration(var);
+        match (self.problem.member(value, &declared.domain, declared.kind), value) {
+            (Some(value), _) => self.current.values[var] = value,
+            (None, Json::String(text)) if declared.kind == Kind::Symbol => {
+                self.current.strays.push((var, identifier(text).into()))
+            }
+            (None, _) => self.current.strays.push((var, printable(&spelling(value)).into())),
+        }
+        self.current.is_given[var] = true;
+        self.given += 1;
+        Ok(())
+    }
+}

@@ -1,0 +1,126 @@
+//! The grammar of `name = value` lines.
+
+use nom::Parser;
+use nom::bytes::complete::take_while1;
+
+use crate::base::limits;
+use crate::format::json::Json;
+use crate::format::names::continues_name;
+
+/// What is left and what was read, or else the place of the fault and what was expected there.
+pub(super) type Parsed<'a, T> = Result<(&'a str, T), (&'a str, String)>;
+
+/// A variable, an array, or some of an array's indices.
+pub(super) struct Target {
+    pub(super) name: String,
+    pub(super) indices: Vec<Json>,
+}
+
+fn expected<'a, T>(input: &'a str, what: &str) -> Parsed<'a, T> {
+    Err((&input[..input.ceil_char_boundary(1)], format!("expected {what}")))
+}
+
+pub(super) fn blanks(input: &str) -> &str {
+    input.trim_start_matches([' ', '\t'])
+}
+
+pub(super) fn next_line(input: &str) -> &str {
+    input.split_once('\n').map_or(&input[input.len()..], |(_, rest)| rest)
+}
+
+/// Passes line breaks and comments too.
+fn space(input: &str) -> &str {
+    let mut rest = input.trim_start();
+    while rest.starts_with('#') {
+        rest = next_line(rest).trim_start();
+    }
+    rest
+}
+
+pub(super) fn word(input: &str) -> Option<(&str, &str)> {
+    take_while1::<_, _, ()>(continues_name).parse(input).ok()
+}
+
+/// Text in backticks, which are doubled within it, or in quotes, which are escaped.
+fn quoted(input: &str, quote: char) -> Parsed<'_, String> {
+    let (mut text, mut chars) = (String::new(), input[1..].chars());
+    loop {
+        match chars.next() {
+            None | Some('\n') => return expected(input, &format!("a closing {quote} for this")),
+            Some('`') if quote == '`' && chars.as_str().starts_with('`') => {
+                text.extend(chars.next())
+            }
+            Some('\\') if quote != '`' => text.extend(chars.next()),
+            Some(c) if c == quote => return Ok((chars.as_str(), text)),
+            Some(c) => text.push(c),
+        }
+    }
+}
+
+fn name<'a>(input: &'a str, what: &str) -> Parsed<'a, String> {
+    match (input.chars().next(), word(input)) {
+        (Some(quote @ ('`' | '"' | '\'')), _) => quoted(input, quote),
+        (_, Some((rest, word))) => Ok((rest, word.into())),
+        _ => expected(input, what),
+    }
+}
+
+/// The items after an opening bracket.
+fn list(input: &str, depth: usize) -> Parsed<'_, Vec<Json>> {
+    if depth >= limits::NESTING {
+        return Err((input, limits::too_many("levels of brackets", limits::NESTING as u64)));
+    }
+    let (mut rest, mut items) = (space(input), Vec::new());
+    while !rest.starts_with(']') {
+        let (after, item) = value(rest, depth + 1)?;
+        items.push(item);
+        rest = match space(after) {
+            next if next.starts_with(',') => space(&next[1..]),
+            next if next.starts_with(']') => next,
+            _ => return expected(after, "`,` or `]`"),
+        };
+    }
+    Ok((&rest[1..], items))
+}
+
+fn value(input: &str, depth: usize) -> Parsed<'_, Json> {
+    if let Some(rest) = input.strip_prefix('[') {
+        return list(rest, depth).map(|(rest, items)| (rest, Json::Array(items)));
+    }
+    let unsigned = input.strip_prefix(['-', '+', '−']).unwrap_or(input);
+    if let Some((rest, digits)) =
+        word(unsigned).filter(|(_, word)| word.bytes().all(|byte| byte.is_ascii_digit()))
+    {
+        let text = format!("{}{digits}", if input.starts_with(['-', '−']) { "-" } else { "" });
+        // A symbol may look like a number, and then its leading zeros matter.
+        let number = text.parse().ok().filter(|number: &i64| number.to_string() == text);
+        return Ok((rest, number.map_or(Json::String(text), Json::Integer)));
+    }
+    name(input, "a value, such as `3`, `red` or `[1, 2]`")
+        .map(|(rest, text)| (rest, Json::String(text)))
+}
+
+pub(super) fn target(input: &str) -> Parsed<'_, Target> {
+    let (rest, name) = name(input, "a line such as `x = 3`")?;
+    let (mut rest, mut indices) = (rest, Vec::new());
+    while let Some(inside) = blanks(rest).strip_prefix('[') {
+        let (after, more) = list(inside, 0)?;
+        indices.extend(more);
+        rest = after;
+    }
+    Ok((rest, Target { name, indices }))
+}
+
+/// What follows a target: `=`, a value, and the end of the line or a separator.
+pub(super) fn assigned(input: &str) -> Parsed<'_, Json> {
+    let Some(rest) = blanks(input).strip_prefix('=') else {
+        return expected(blanks(input), "`=`");
+    };
+    let (rest, value) =
+        value(if space(rest).starts_with('[') { space(rest) } else { blanks(rest) }, 0)?;
+    match blanks(rest) {
+        rest if rest.starts_with([',', ';']) => Ok((blanks(&rest[1..]), value)),
+        rest if rest.is_empty() || rest.starts_with(['\n', '#']) => Ok((rest, value)),
+        rest => expected(rest, "the end of the line"),
+    }
+}

@@ -1,0 +1,53 @@
+//! What can be told of a rule when some variables have no value.
+
+use super::{Expr, Global, Problem};
+
+/// The ways to fill in a rule's missing values that are worth trying one by one.
+const COMPLETIONS: u64 = 256;
+
+impl Problem {
+    /// Whether a condition holds whatever values the missing variables take, fails whatever they take, or
+    /// (`None`) is not seen to do either. The entries of `values` for missing variables are scratch space.
+    pub(crate) fn verdict(
+        &self,
+        expr: &Expr,
+        values: &mut [i64],
+        is_given: &[bool],
+    ) -> Option<bool> {
+        let mut missing = expr.scope();
+        missing.retain(|&var| !is_given[var]);
+        let count =
+            missing.iter().fold(1u64, |count, &var| count.saturating_mul(self.domain(var).len()));
+        if count <= COMPLETIONS {
+            let mut verdicts = (0..count).map(|mut code| {
+                for &var in &missing {
+                    values[var] = self.domain(var).nth(code % self.domain(var).len());
+                    code /= self.domain(var).len();
+                }
+                expr.holds(values)
+            });
+            let first = verdicts.next().unwrap_or(false);
+            return verdicts.all(|verdict| verdict == first).then_some(first);
+        }
+        match expr {
+            Expr::Not(inner) => self.verdict(inner, values, is_given).map(|holds| !holds),
+            Expr::And(list) | Expr::Or(list) => {
+                let decisive = matches!(expr, Expr::Or(_));
+                let verdicts: Vec<_> =
+                    list.iter().map(|item| self.verdict(item, values, is_given)).collect();
+                if verdicts.contains(&Some(decisive)) {
+                    Some(decisive)
+                } else {
+                    (!verdicts.contains(&None)).then_some(!decisive)
+                }
+            }
+            Expr::Global(global) if let Global::AllDifferent(list) = &**global => {
+                let known =
+                    list.iter().filter(|item| item.scope().iter().all(|&var| is_given[var]));
+                (!Expr::from(Global::AllDifferent(known.cloned().collect())).holds(values))
+                    .then_some(false)
+            }
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! A solution's values by name, for users of the library.
+
+use std::fmt;
+
+use super::Verified;
+use crate::cnf::Var;
+use crate::model::{Kind, Problem, VarId};
+
+/// The value of a variable.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Value<'a> {
+    /// A whole number.
+    Integer(i64),
+    /// True or false.
+    Boolean(bool),
+    /// A symbol, such as `red`.
+    Symbol(&'a str),
+}
+
+impl fmt::Display for Value<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Integer(value) => value.fmt(f),
+            Self::Boolean(value) => value.fmt(f),
+            Self::Symbol(value) => value.fmt(f),
+        }
+    }
+}
+
+fn value_of<'a>(problem: &'a Problem, values: &[i64], var: VarId) -> Value<'a> {
+    match problem.declaration(var).kind {
+        Kind::Integer => Value::Integer(values[var]),
+        Kind::Boolean => Value::Boolean(values[var] != 0),
+        Kind::Symbol => Value::Symbol(problem.symbol(values[var])),
+    }
+}
+
+impl Verified {
+    /// The value of the variable that a model writes so, as in `wa` or `cell[2,3]`. In a Boolean problem
+    /// the names are `1`, `2` and so on.
+    pub fn value(&self, name: &str) -> Option<Value<'_>> {
+        match self.values() {
+            Some((problem, values)) => Some(value_of(problem, values, problem.find(name)?)),
+            None => {
+                let index = name.parse::<usize>().ok()?.checked_sub(1)?;
+                let var = ((index as u64) < crate::base::limits::VARIABLES)
+                    .then(|| Var::from_index(index))?;
+                self.assignment()?.value(var).map(Value::Boolean)
+            }
+        }
+    }
+
+    /// Each variable's name and value, in the order of declaration.
+    pub fn iter(&self) -> impl Iterator<Item = (String, Value<'_>)> {
+        let literals = self.assignment().into_iter().flat_map(|assignment| assignment.literals());
+        let named = self.values().into_iter().flat_map(|(problem, values)| {
+            (0..values.len()).map(move |var| (problem.name(var), value_of(problem, values, var)))
+        });
+        literals.map(|lit| (lit.var().to_string(), Value::Boolean(lit.is_positive()))).chain(named)
+    }
+}
