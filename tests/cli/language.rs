@@ -57,3 +57,30 @@ fn a_model_is_known_by_its_content_and_prose_is_not_one() {
         assert_eq!((piped(prose), convert(prose).code), (2, 2), "{prose}");
     }
 }
+
+#[test]
+fn a_string_that_matches_nothing_gets_a_warning() {
+    let model = "let mode = \"fast\"\nvar g in {food, fuel}\ng != \"fuel\" or mode = \"slow\"\n";
+    assert_eq!(convert(model).stderr, "");
+    for rule in ["g != \"fod\"", "g in {food, \"fod\"}"] {
+        let run = convert(&format!("{model}{rule}"));
+        assert_eq!(run.code, 0);
+        assert!(run.stderr.contains("`fod` is in no data, set or domain"), "{run}");
+        assert!(run.stderr.contains("did you mean `food`?"), "{run}");
+    }
+}
+
+#[test]
+fn likely_slips_are_refused_with_what_to_write() {
+    for (text, expected) in [
+        ("all_different([x[i], i] for i in 1..2)", "for the values, `all_different("),
+        ("x[a] = b for a, b in [[1, 2]]", "`for [a, b] in xs`"),
+        ("x[1] > 0\nfor i in 1..2: x[i] > 0", "a repetition follows its rule"),
+        ("x[i] > 0 for i in 1..2\n if i > 1", "on the line of its `for`"),
+        ("let k = keyed([1, 2], [3])", "one value for each key: 2, not 1"),
+        ("let k = keyed([1, 1], x)", "indices must differ"),
+    ] {
+        let message = convert(&format!("var x[1..2] in 1..2\n{text}")).stderr;
+        assert!(message.contains(expected), "{message}");
+    }
+}

@@ -26,11 +26,13 @@ const STACK_BYTES: usize = 64 << 20;
 
 pub(super) fn read(source: &mut Source, options: &ModelOptions) -> Result<Problem> {
     let block = source.rest()?;
+    let mut warnings = Vec::new();
     let mut problem = on_own_stack(|| {
-        let mut reader = Reader::new(Problem::default(), options);
+        let mut reader = Reader::new(Problem::default(), options, &mut warnings);
         reader.model(&block);
         reader.finish()
     })?;
+    warnings.into_iter().for_each(|warning| source.warn(warning));
     if problem.declarations().is_empty() && problem.rules().is_empty() && problem.sense().is_none()
     {
         let message = "the file holds no problem: it has no variable and no rule";
@@ -46,7 +48,7 @@ pub(super) fn extend(problem: Problem, options: &ModelOptions) -> Result<Problem
     if options.extra_rules.is_empty() {
         return Ok(problem);
     }
-    on_own_stack(|| Reader::new(problem, options).finish())
+    on_own_stack(|| Reader::new(problem, options, &mut Vec::new()).finish())
 }
 
 /// Whether a line opens as only a declaration does, and prose does not.

@@ -15,15 +15,27 @@ pub(super) struct Reader<'a> {
     options: &'a ModelOptions,
     unroller: Unroller,
     errors: Vec<Diagnostic>,
+    warnings: &'a mut Vec<Diagnostic>,
     /// The names of the `let`s, which settings may use.
     constants: Vec<usize>,
     data_file: Option<String>,
 }
 
 impl<'a> Reader<'a> {
-    pub(super) fn new(problem: Problem, options: &'a ModelOptions) -> Self {
+    pub(super) fn new(
+        problem: Problem,
+        options: &'a ModelOptions,
+        warnings: &'a mut Vec<Diagnostic>,
+    ) -> Self {
         let unroller = Unroller::over(problem);
-        Self { options, unroller, errors: Vec::new(), constants: Vec::new(), data_file: None }
+        Self {
+            options,
+            unroller,
+            errors: Vec::new(),
+            warnings,
+            constants: Vec::new(),
+            data_file: None,
+        }
     }
 
     pub(super) fn model(&mut self, block: &Block) {
@@ -100,6 +112,8 @@ impl<'a> Reader<'a> {
         let result = result.map_err(|fault| self.unroller.faults.push(fault));
         let faults = self.unroller.faults.drain(..).take(limits::REPORTED_ERRORS);
         self.errors.extend(faults.filter_map(|fault| fault.place(block)));
+        self.warnings.extend(self.unroller.warnings.drain(..).filter_map(|one| one.place(block)));
+        self.warnings.truncate(limits::REPORTED_ERRORS);
         result.map_err(|()| Fault::reported())
     }
 

@@ -63,6 +63,8 @@ pub(super) enum Form {
     Product(Box<Node>, Vec<(Factor, Node)>),
     Compare(Box<Node>, Vec<(Comparison, Node)>),
     In(Box<[Node; 2]>),
+    /// Unlike the negation of `In`, it is false of an undefined value.
+    NotIn(Box<[Node; 2]>),
     Not(Box<Node>),
     Logic(Connective, Vec<Node>),
     If(Box<[Node; 3]>),

@@ -70,6 +70,15 @@ fn models_have_their_known_counts() {
         ("var x, y in 1..3\nx in {y, 3}", 5),
         ("var x, y in 1..3\nx in y..2", 3),
         ("var x in 1..3\nx in 2..1000000000000", 2),
+        ("var i in 0..3\n[1, 2][i] not in {1}", 1),
+        ("var i in 0..3\nnot [1, 2][i] in {1}", 3),
+        ("var i in 0..2\n2 div i not in {1}", 1),
+        ("var i in 0..3\n[[1, 2][i], 1] != [1, 1]", 1),
+        ("var x in 1..4\nx != i\n  # why\n\n  for i in 1..3", 1),
+        ("var x in 1..4\nx\n + 1\n = 2\n or x\n not in 1..3\n-x < -1", 1),
+        ("var x in 1..4\nprefer x = i\n weight 2\n for i in 1..3", 4),
+        ("var k in {a, b, c}\nkeyed([b, a], [5, 7])[k] = 7 and k = a", 1),
+        ("var m[1..2, 1..2] in 1..4\nall_different(m[i, *] for i in 1..2)", 24),
         ("var x in {}", 0),
         ("var x in 1..3\n1 > 2", 0),
         ("var a, b, c in bool\nif a then b else not c", 4),
@@ -231,6 +240,8 @@ fn limits_are_refused_by_name() {
         (lets("[@]"), deep),
         (lets("@ + @"), "in a named expression"),
         (lets("[@, @]").replace("let a99 ", "sum(a98) = 1\nlet a99 "), "in the unrolled model"),
+        ("x != j for i in 1..100000 if i > 0, j in 1..100000 if i = j".into(), "too many steps"),
+        ("x != sum(j for j in 1..i) for i in 1..1000000".into(), "too many steps"),
         ("x != i for i in 1..30000000".into(), "too many rules"),
         ("x != i for i in 1..100000, j in i..100000 if i = 0".into(), "too many steps"),
         ("x != i for i in 1..1000000000".into(), "too many steps"),
@@ -262,4 +273,12 @@ fn damaged_models_are_read_or_refused_with_a_place() {
             }
         }
     }
+}
+
+#[test]
+fn sampling_a_long_repetition_adds_nothing_to_it() {
+    let problem = read("sum(1 for i in 1..1000000 if i <= 900, j in 1..1000 if j > 0) = 900000");
+    all_fold_to_true(&problem);
+    let problem = read("var x in 1..2\nx != j for i in 1..800, j in 1..800 if i = j");
+    assert_eq!(problem.rules().len(), 800);
 }

@@ -3,7 +3,7 @@
 use nom::branch::alt;
 use nom::bytes::complete::{is_not, tag, take_till, take_while};
 use nom::character::complete::{anychar, char, digit1, none_of, one_of, satisfy};
-use nom::combinator::{map_opt, opt, recognize, value};
+use nom::combinator::{consumed, map_opt, opt, recognize, value};
 use nom::multi::many0_count;
 use nom::sequence::preceded;
 use nom::{IResult, Parser};
@@ -105,6 +105,7 @@ impl<'a> Lexer<'a> {
     pub(super) fn statement(&mut self, tokens: &mut Vec<Token>) -> Option<usize> {
         tokens.clear();
         let (mut open, mut first_line) = (0usize, self.line);
+        let mut is_taken_up = false;
         loop {
             let (input, ()) = blanks(&self.text[self.offset..]).ok()?;
             let start = self.text.len() - input.len();
@@ -112,11 +113,18 @@ impl<'a> Lexer<'a> {
                 self.offset = self.text.len().min(start + 1);
                 self.line += 1;
                 let is_whole = tokens.last().is_some_and(|last| open == 0 && !continues(last));
-                if input.is_empty() || is_whole {
+                if input.is_empty() {
                     break;
+                }
+                if is_whole && !is_taken_up {
+                    is_taken_up = takes_up(&self.text[self.offset..], &tokens[0]);
+                    if !is_taken_up {
+                        break;
+                    }
                 }
                 continue;
             };
+            is_taken_up = false;
             match class {
                 // No statement holds these, so a bracket left open need not spoil what follows.
                 Class::Fixed("let" | "var") if !tokens.is_empty() && self.starts_line(start) => {
@@ -145,6 +153,25 @@ impl<'a> Lexer<'a> {
 /// Whether a line that ends in this token goes on.
 fn continues(token: &Token) -> bool {
     matches!(token.class, Class::Fixed(text) if !matches!(text, ")" | "]" | "}" | "true" | "false"))
+}
+
+/// Whether the next line that holds anything opens as no statement can, and so continues the one
+/// that began with `first`.
+fn takes_up(mut input: &str, first: &Token) -> bool {
+    while let Ok((rest, _)) = (blanks, char('\n')).parse(input) {
+        input = rest;
+    }
+    let token = |input| preceded(blanks, consumed(alt((word, number, sign)))).parse(input).ok();
+    let Some((rest, (written, class))) = token(input) else { return false };
+    let second = token(rest).map(|(_, (_, class))| class);
+    match class {
+        // A declaration is never repeated, so this is a loop in the style of another language.
+        Class::Fixed("for") => !matches!(first.class, Class::Fixed("let" | "var")),
+        Class::Fixed("not") => second == Some(Class::Fixed("in")),
+        Class::Fixed("let" | "var" | "if" | "true" | "false" | "-") => false,
+        Class::Fixed(text) => !matches!(text, "(" | "[" | "{" | ")" | "]" | "}"),
+        _ => written == "weight" && matches!(second, Some(Class::Integer | Class::Name)),
+    }
 }
 
 /// The first character of some quoted text, or the one that its first escape stands for, and the rest.

@@ -54,8 +54,9 @@ impl Parser<'_> {
         self.next += usize::from(is_negated);
         if self.eat("in") {
             let pair = Box::new([left, self.range()?]);
-            let node = self.node(first, Form::In(pair));
-            return Ok(if is_negated { self.node(first, Form::Not(Box::new(node))) } else { node });
+            return Ok(
+                self.node(first, if is_negated { Form::NotIn(pair) } else { Form::In(pair) })
+            );
         }
         let mut links: Vec<(Comparison, Node)> = Vec::new();
         while let Some(comparison) = self.comparison_sign() {
@@ -230,6 +231,10 @@ impl Parser<'_> {
         let first = self.next;
         self.expect("if")?;
         let condition = self.expression()?;
+        if first == 0 && self.peek(0) == Class::End {
+            let help = "an `if` that filters a repetition stays on the line of its `for`";
+            return Err(self.expected("`then`").help(help));
+        }
         self.expect("then")?;
         let chosen = self.expression()?;
         let help = "without an `else`, write `condition implies rule`";
@@ -266,6 +271,12 @@ impl Parser<'_> {
                 return Err(Fault::too_deep(&self.token(0).span));
             }
             let pattern = self.pattern()?;
+            if self.at(",") {
+                return Err(self.expected("`in`").help(
+                    "to unpack each item, write `for [a, b] in xs`; for every combination, \
+                     `for a in xs, b in xs`",
+                ));
+            }
             self.expect("in")?;
             let first = self.next;
             // Each loop runs inside those before it.

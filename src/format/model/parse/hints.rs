@@ -19,7 +19,7 @@ impl Parser<'_> {
     fn hint_for_opening(&self) -> Option<String> {
         let first = self.written(&self.tokens[0]);
         Some(match first {
-            "for" | "forall" | "foreach" => format!("{REPETITION}, on the same line"),
+            "for" | "forall" | "foreach" => REPETITION.into(),
             _ if self.next != 1 || self.tokens[0].class != Class::Name => return None,
             "constraint" | "require" | "assert" => "a rule needs no keyword before it".into(),
             "int" | "const" | "param" => "write `let n = 8`, or `var x in 1..9`".into(),
@@ -32,13 +32,11 @@ impl Parser<'_> {
         let before = self.next.checked_sub(1).map(|index| self.tokens[index].class);
         let is_declaration = self.tokens[0].class == Class::Fixed("var");
         Some(match (before, self.peek(0)) {
-            (None, Class::Fixed(word)) if !matches!(word, ")" | "]" | "}") => {
-                "to continue a line, end it with the operator, or put the whole in brackets"
-            }
             (_, Class::Decimal) => "numbers are whole; use a smaller unit, such as cents",
             (_, Class::Fixed(":" | "=") | Class::End) if is_declaration => {
                 "a variable is declared as in `var x in 1..9`"
             }
+            (_, Class::Fixed(":")) if self.follows_for() => REPETITION,
             (_, Class::Fixed(":")) => "a label stands in double quotes, and a range is `1..9`",
             (_, Class::Fixed("if")) => {
                 "`if` filters a `for`; for a condition, write `c implies rule`"
@@ -52,6 +50,10 @@ impl Parser<'_> {
             (_, Class::Name) if self.at_word("weight") => "only a `prefer` rule has a weight",
             _ => return None,
         })
+    }
+
+    fn follows_for(&self) -> bool {
+        self.tokens[..self.next].iter().any(|token| token.class == Class::Fixed("for"))
     }
 
     fn is_joined(&self) -> bool {

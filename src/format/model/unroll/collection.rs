@@ -14,10 +14,14 @@ impl Unroller {
         items: &Items,
         take: &mut dyn FnMut(&mut Self, Value, &Span) -> Outcome<()>,
     ) -> Outcome<()> {
-        self.repeat(&items.loops, Self::has_room, &mut |this| {
+        self.repeat(&items.loops, Self::has_room, &mut |this, is_kept| {
             items.nodes.iter().try_for_each(|node| {
                 let value = this.value(node)?;
-                take(this, value, &node.span)
+                match value.constant() {
+                    _ if is_kept => take(this, value, &node.span),
+                    Some(_) => Ok(()),
+                    None => this.keep(&value, &node.span),
+                }
             })
         })
     }
@@ -31,6 +35,25 @@ impl Unroller {
         })?;
         let list = Value::list(values);
         if list.depth() > limits::NESTING { Err(Fault::too_deep(span)) } else { Ok(list) }
+    }
+
+    /// `keyed(keys, values)`: the values, indexed by the keys.
+    pub(super) fn keyed(&mut self, arguments: &[Node], span: &Span) -> Outcome<Value> {
+        let [keys, values] = arguments else {
+            let message = format!("`keyed` takes 2 arguments, not {}", arguments.len());
+            return Err(Fault::new(span, message).help("write `keyed(keys, values)`"));
+        };
+        let index = self.as_set(keys, true)?;
+        let (list, span) = (self.value(values)?, &values.span);
+        let length = list.len().ok_or_else(|| self.mismatch("a list", &list, span))?;
+        if length != index.0.len() {
+            let message =
+                format!("expected one value for each key: {}, not {length}", index.0.len());
+            return Err(Fault::new(span, message));
+        }
+        self.grow(length, span)?;
+        let items = (0..length).map(|place| self.item(&list, place, span));
+        Ok(Value::indexed(items.collect::<Outcome<_>>()?, index))
     }
 
     /// Accounts for the memory of an item.

@@ -16,6 +16,9 @@ impl Unroller {
             Form::List(items) => return self.list(items, span),
             Form::Set(items) => return self.set(items, span),
             Form::If(parts) => return self.conditional(parts, span),
+            Form::Call(name, arguments) if self.names.text(name.id) == "keyed" => {
+                return self.keyed(arguments, span);
+            }
             Form::Range(ends) => {
                 let low = self.integer(&ends[0], "the start of a range")?;
                 let high = self.integer(&ends[1], "the end of a range")?;
@@ -30,6 +33,7 @@ impl Unroller {
             Form::Product(first, rest) => self.product(first, rest, span)?,
             Form::Compare(first, rest) => self.chain(first, rest)?,
             Form::In(pair) => self.membership(&pair[0], &pair[1], span)?,
+            Form::NotIn(pair) => self.exclusion(&pair[0], &pair[1], span)?,
             Form::Not(inner) => self.boolean(inner)?.negated(),
             Form::Logic(connective, operands) => self.logic(*connective, operands, span)?,
         };

@@ -9,10 +9,11 @@ use crate::base::{counted, quoted};
 use crate::model::{Expr, Global, Kind, Set};
 
 /// Each function, with its parameters if their number is fixed.
-const FUNCTIONS: [(&str, &[&str]); 15] = [
+const FUNCTIONS: [(&str, &[&str]); 16] = [
     ("sum", &[]),
     ("abs", &["x"]),
     ("len", &["list"]),
+    ("keyed", &["keys", "values"]),
     ("min", &[]),
     ("max", &[]),
     ("count", &[]),
@@ -43,6 +44,9 @@ pub(super) fn unknown_function(name: &str, is_declared: bool, span: &Span) -> Op
         "alldiff" | "distinct" | "different" | "unique" => suggestion("all_different", known),
         "disjunctive" => suggestion("no_overlap", known),
         "length" | "size" | "card" => suggestion("len", known),
+        "zip" | "dict" | "position" | "index" | "lookup" => {
+            Some("`keyed(keys, values)` is a list that is indexed by the keys".into())
+        }
         "table" => Some("write `[x, y] in rows`".into()),
         "range" => Some("a range is written `1..n`, with both ends".into()),
         "bool2int" | "int" => Some("a Boolean counts as 1 or 0 as it is".into()),
@@ -183,6 +187,7 @@ impl Unroller {
                 Global::Inverse([(f, from.0), (g, to.0)])
             }
             _ => {
+                arguments.iter().try_for_each(refuse_tuples)?;
                 let values = self.gather(arguments, Self::as_single)?;
                 if let Some(first) = values.iter().find(|value| !self.has_no_value(value)) {
                     self.maps_into(&values, self.problem.kind(first), span)?;
@@ -211,6 +216,21 @@ impl Unroller {
             None => Ok(()),
         }
     }
+}
+
+/// Flattening `[x[i], y[i]] for i in …` would ask far more than that the pairs differ.
+fn refuse_tuples(argument: &Node) -> Outcome<()> {
+    if let Form::List(outer) = &argument.form
+        && let ([tuple], [_, ..]) = (&outer.nodes[..], &outer.loops[..])
+        && matches!(&tuple.form, Form::List(inner) if inner.nodes.len() > 1)
+    {
+        let message = "it is unclear whether these lists must differ, or all the values in them";
+        return Err(Fault::new(&tuple.span, message).help(
+            "for the lists, write `[x[i], y[i]] != [x[j], y[j]] for i in s, j in s if i < j`; \
+             for the values, `all_different([x[i] for i in s], [y[i] for i in s])`",
+        ));
+    }
+    Ok(())
 }
 
 fn one_each(starts: &[Expr], others: &[Expr], what: &str, span: &Span) -> Outcome<()> {

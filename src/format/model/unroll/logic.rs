@@ -155,7 +155,10 @@ impl Unroller {
                 .help("`lex_less(a, b)` orders lists as a dictionary does")),
             (left, right) => {
                 let equal = self.equal_collections((&left, left_span), (&right, right_span))?;
-                Ok(if comparison == Comparison::Equal { equal } else { equal.negated() })
+                if comparison == Comparison::Equal {
+                    return Ok(equal);
+                }
+                self.if_defined(equal.negated(), &[&left, &right], &span)
             }
         }
     }

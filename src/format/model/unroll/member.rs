@@ -13,6 +13,22 @@ use crate::model::{Comparison, Expr, Global, Kind, Set};
 impl Unroller {
     pub(super) fn membership(&mut self, left: &Node, right: &Node, span: &Span) -> Outcome<Expr> {
         let member = self.value(left)?;
+        self.is_member(member, left, right, span)
+    }
+
+    pub(super) fn exclusion(&mut self, left: &Node, right: &Node, span: &Span) -> Outcome<Expr> {
+        let member = self.value(left)?;
+        let outside = self.is_member(member.clone(), left, right, span)?.negated();
+        self.if_defined(outside, &[&member], span)
+    }
+
+    fn is_member(
+        &mut self,
+        member: Value,
+        left: &Node,
+        right: &Node,
+        span: &Span,
+    ) -> Outcome<Expr> {
         // Written out here, a set or a range may hold what a set elsewhere may not.
         let among = match &right.form {
             Form::Set(items) => self.list(items, &right.span)?,

@@ -2,6 +2,7 @@
 
 mod arithmetic;
 mod collection;
+mod defined;
 mod evaluate;
 mod function;
 mod index;
@@ -12,6 +13,7 @@ mod resolve;
 mod show;
 mod size;
 mod statement;
+mod stray;
 
 use super::fault::Fault;
 use super::syntax::{NameId, Names};
@@ -38,6 +40,9 @@ pub(super) struct Unroller {
     lines: rustc_hash::FxHashMap<NameId, usize>,
     /// Faults that did not stop their statement from being checked further.
     pub(super) faults: Vec<Fault>,
+    pub(super) warnings: Vec<Fault>,
+    /// Symbols that only comparisons have mentioned.
+    strays: rustc_hash::FxHashSet<i64>,
     steps: u64,
     parts: u64,
 }

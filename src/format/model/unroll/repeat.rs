@@ -7,10 +7,15 @@ use super::{Binding, Unroller};
 use crate::base::counted;
 use crate::model::Expr;
 
-type Body<'a> = dyn FnMut(&mut Unroller) -> Outcome<()> + 'a;
+/// Is told whether to keep its result, which it must not when a round is only sampled.
+type Body<'a> = dyn FnMut(&mut Unroller, bool) -> Outcome<()> + 'a;
 
 /// Refuses a number of rounds if there is no room for what they would add.
 type Room = fn(&Unroller, u64, &Span) -> Outcome<()>;
+
+/// A loop that has taken this many steps samples the rounds that it has left.
+const STEPS_BEFORE_SAMPLING: u64 = 2_000_000;
+const SAMPLES: u64 = 32;
 
 impl Unroller {
     /// Calls `body` with the names bound to each combination in turn; without loops, once.
@@ -21,8 +26,9 @@ impl Unroller {
         {
             // The rounds are no plain product, but adding up the lengths is far quicker than running them.
             let (mut total, span) = (0u64, &last.source.span);
-            self.run(outer, 0, Some(1), Self::foresee, &mut |this| {
-                total = total.saturating_add(this.value(&last.source)?.leaves());
+            self.run(outer, 0, Some(1), Self::foresee, &mut |this, is_kept| {
+                let length = this.value(&last.source)?.leaves();
+                total = total.saturating_add(if is_kept { length } else { 0 });
                 this.foresee(total, span)?;
                 if last.filter.is_none() { room(this, total, span) } else { Ok(()) }
             })?;
@@ -40,7 +46,7 @@ impl Unroller {
         body: &mut Body,
     ) -> Outcome<()> {
         let Some(current) = loops.get(level) else {
-            return body(self).map_err(|fault| self.during(fault, loops));
+            return body(self, true).map_err(|fault| self.during(fault, loops));
         };
         let (outer, span) = (&loops[..level], &current.source.span);
         let source = self.value(&current.source).map_err(|fault| self.during(fault, outer))?;
@@ -57,19 +63,67 @@ impl Unroller {
         let names = loop_names(&loops[level..=level]);
         let hidden: Vec<Binding> =
             names.iter().map(|name| std::mem::take(&mut self.bindings[name.id])).collect();
-        let result = (0..length).try_for_each(|place| {
-            self.work(1, span)?;
-            let item = self.item(&source, place, span)?;
-            self.bind(&current.pattern, item)?;
-            if self.passes(current).map_err(|fault| self.during(fault, &loops[..=level]))? {
-                self.run(loops, level + 1, rounds.take(), room, body)?;
+        let mut round = |this: &mut Self, place: u64, body: &mut Body| {
+            this.work(1, span)?;
+            let item = this.item(&source, place, span)?;
+            this.bind(&current.pattern, item)?;
+            if this.passes(current).map_err(|fault| this.during(fault, &loops[..=level]))? {
+                this.run(loops, level + 1, rounds.take(), room, body)?;
             }
             Ok(())
+        };
+        let mut sample_at = self.steps.saturating_add(STEPS_BEFORE_SAMPLING);
+        let result = (0..length).try_for_each(|place| {
+            if self.steps > sample_at {
+                sample_at = u64::MAX;
+                self.sample(place..length, room, span, &mut |this, place| {
+                    let mut count = 0;
+                    round(this, place, &mut |this, is_kept| {
+                        count += u64::from(is_kept);
+                        body(this, false)
+                    })?;
+                    Ok(count)
+                })?;
+            }
+            round(self, place, body)
         });
         for (name, binding) in names.iter().zip(hidden).rev() {
             self.bindings[name.id] = binding;
         }
         result
+    }
+
+    /// Refuses the rounds at these places if a few, spread over them, show that they would pass a
+    /// limit. `trial` runs one without keeping its results, and gives their number.
+    fn sample(
+        &mut self,
+        places: std::ops::Range<u64>,
+        room: Room,
+        span: &Span,
+        trial: &mut dyn FnMut(&mut Self, u64) -> Outcome<u64>,
+    ) -> Outcome<()> {
+        let left = places.end - places.start;
+        let samples = SAMPLES.min(left / 8);
+        let (mut sums, mut largest) = ([0u64; 3], [0u64; 3]);
+        for sample in 0..samples {
+            let stride = left / samples;
+            // An uneven offset keeps the samples from falling in step with a filter such as `i mod 2`.
+            let offset = ((sample + 1).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32) % stride;
+            let (steps, parts) = (self.steps, self.parts);
+            let results = trial(self, places.start + sample * stride + offset)?;
+            let costs = [self.steps - steps, self.parts - parts, results];
+            self.parts = parts;
+            // The largest is left out, so that one unusual round cannot condemn the rest.
+            let [steps, parts, results] = std::array::from_fn(|kind| {
+                sums[kind] += costs[kind];
+                largest[kind] = largest[kind].max(costs[kind]);
+                (sums[kind] - largest[kind]).saturating_mul(stride)
+            });
+            room(self, results, span)?;
+            self.has_room(parts, span)?;
+            self.foresee(steps, span)?;
+        }
+        Ok(())
     }
 
     fn during(&self, fault: Fault, loops: &[Loop]) -> Fault {

@@ -15,6 +15,8 @@ struct Scope {
     repeated: rustc_hash::FxHashMap<NameId, usize>,
     declares_symbols: bool,
     is_spoilt: bool,
+    /// Compared strings that were new, which the rest of the statement may still give a use.
+    strays: Vec<(i64, Span)>,
 }
 
 impl Unroller {
@@ -28,6 +30,7 @@ impl Unroller {
         self.make_room();
         let mut scope = Scope { declares_symbols, ..Scope::default() };
         self.check_repeated(nodes, loops, &mut scope);
+        scope.strays.iter().for_each(|(symbol, span)| self.warn_of_stray(*symbol, span));
         if scope.is_spoilt { Err(Fault::reported()) } else { Ok(()) }
     }
 
@@ -65,7 +68,17 @@ impl Unroller {
         };
         match &node.form {
             Form::Integer(_) | Form::Boolean(_) | Form::Whole => {}
-            Form::Range(pair) | Form::In(pair) => all(&mut pair.iter()),
+            Form::Range(pair) => all(&mut pair.iter()),
+            Form::In(pair) | Form::NotIn(pair) => match &pair[1].form {
+                Form::Set(items) | Form::List(items)
+                    if items.loops.is_empty()
+                        && !matches!(pair[0].form, Form::Text(_))
+                        && !scope.declares_symbols =>
+                {
+                    self.check_compared([&pair[0]].into_iter().chain(&items.nodes), scope);
+                }
+                _ => self.check_compared(pair.iter(), scope),
+            },
             Form::If(parts) => all(&mut parts.iter()),
             Form::Logic(_, nodes) => all(&mut nodes.iter()),
             Form::Sum(terms) => all(&mut terms.iter().map(|(_, node)| node)),
@@ -74,10 +87,13 @@ impl Unroller {
                 all(&mut [&**first].into_iter().chain(rest.iter().map(|(_, node)| node)));
             }
             Form::Compare(first, rest) => {
-                all(&mut [&**first].into_iter().chain(rest.iter().map(|(_, node)| node)));
+                self.check_compared(
+                    [&**first].into_iter().chain(rest.iter().map(|(_, node)| node)),
+                    scope,
+                );
             }
             Form::Not(inner) => self.check(inner, scope),
-            Form::Text(text) => _ = self.problem.intern(text),
+            Form::Text(text) => _ = self.strays.remove(&self.problem.intern(text)),
             Form::Name(id) => self.check_name(*id, &node.span, scope),
             Form::List(items) => self.check_repeated(&items.nodes, &items.loops, scope),
             Form::Set(items) => {
@@ -99,13 +115,29 @@ impl Unroller {
         }
     }
 
+    fn check_compared<'a>(
+        &mut self,
+        nodes: impl Iterator<Item = &'a Node> + Clone,
+        scope: &mut Scope,
+    ) {
+        let has_setting = nodes.clone().any(|node| self.is_setting(node));
+        for node in nodes {
+            match &node.form {
+                Form::Text(text) if !has_setting => {
+                    scope.strays.extend(self.new_stray(text).map(|new| (new, node.span.clone())));
+                }
+                _ => self.check(node, scope),
+            }
+        }
+    }
+
     fn declare_symbols(&mut self, items: &Items, scope: &Scope) {
         for node in &items.nodes {
             if let Form::Name(id) = node.form
                 && matches!(self.bindings[id], Binding::Free)
                 && !scope.binds(id)
             {
-                self.problem.intern(self.names.text(id));
+                self.strays.remove(&self.problem.intern(self.names.text(id)));
             }
         }
     }

@@ -90,7 +90,7 @@ impl Unroller {
         self.resolve(shown.chain([&written.body]).chain(&written.weight), &written.loops, false)?;
         let text: Arc<str> = written.text.as_str().into();
         let (names, span) = (loop_names(&written.loops), &written.body.span);
-        self.repeat(&written.loops, Self::has_room_for_rules, &mut |this| {
+        self.repeat(&written.loops, Self::has_room_for_rules, &mut |this, is_kept| {
             let mut rule = Rule::new(this.boolean(&written.body)?, line, text.clone());
             match &written.label {
                 Some(parts) => rule.label = Some(this.label(parts)?.into()),
@@ -107,6 +107,9 @@ impl Unroller {
             let words = rule.label.as_ref().unwrap_or(&rule.bindings).len() / size_of::<Value>();
             let parts = this.measure(&rule.expr, span)?;
             this.grow(parts + words as u64, span)?;
+            if !is_kept {
+                return Ok(());
+            }
             this.problem.add_rule(rule).map_err(|message| Fault::new(span, message))
         })
     }
