@@ -59,6 +59,9 @@ fn count_part(
     budget: &Budget,
 ) -> Result<(&'static str, BigUint, bool), Stopped> {
     budget.check()?;
+    if formula.constraints.is_empty() && formula.long.len() == 1 {
+        return Ok(("a single clause", (BigUint::ONE << formula.variables) - 1u8, true));
+    }
     let found = parities(formula);
     if found.are_everything
         && let Elimination::Consistent(echelon) =

@@ -24,17 +24,55 @@ struct Counting<'a> {
 
 pub(super) fn find_hall_set(cnf: &Cnf) -> Option<Certificate> {
     let pairs = cnf.clauses().filter_map(|clause| <[Lit; 2]>::try_from(clause).ok());
-    let mut arcs: Vec<(Lit, Lit)> = pairs.flat_map(|[a, b]| [(!a, !b), (!b, !a)]).collect();
-    arcs.sort_unstable();
-    let excluded =
-        Buckets::new(2 * cnf.variables(), arcs.iter().map(|&(from, to)| (from.index(), to)));
-    let mut counting = Counting { cnf, excluded, allowance: 200_000 + 200 * cnf.literals().len() };
-    let needs = counting.needs();
-    let groups = counting.groups(&needs)?;
-    counting.unmatched(&needs, &groups)
+    let mut counting = Counting::new(cnf, pairs.flat_map(|[a, b]| [(!a, !b), (!b, !a)]).collect());
+    counting.hall_set().or_else(|| Counting::new(cnf, counting.indirect_exclusions()?).hall_set())
 }
 
-impl Counting<'_> {
+impl<'a> Counting<'a> {
+    fn new(cnf: &'a Cnf, mut arcs: Vec<(Lit, Lit)>) -> Self {
+        arcs.sort_unstable();
+        let excluded =
+            Buckets::new(2 * cnf.variables(), arcs.iter().map(|&(from, to)| (from.index(), to)));
+        Self { cnf, excluded, allowance: 200_000 + 200 * cnf.literals().len() + 200 * arcs.len() }
+    }
+
+    fn hall_set(&mut self) -> Option<Certificate> {
+        let needs = self.needs();
+        let groups = self.groups(&needs)?;
+        self.unmatched(&needs, &groups)
+    }
+
+    /// The exclusions among the literals of longer clauses that follow from chains of implications,
+    /// as in a ladder encoding of at-most-one. `None` if there are too many, or none that is new.
+    fn indirect_exclusions(&self) -> Option<Vec<(Lit, Lit)>> {
+        let mut is_needed = vec![false; self.excluded.keys()];
+        self.cnf
+            .clauses()
+            .filter(|clause| clause.len() > 2)
+            .flatten()
+            .for_each(|lit| is_needed[lit.index()] = true);
+        let (mut seen_from, mut arcs) = (vec![NONE; is_needed.len()], Vec::new());
+        let (mut allowance, mut has_new) = (100_000 + 20 * self.cnf.literals().len(), false);
+        for start in (0..is_needed.len()).filter(|&index| is_needed[index]).map(Lit::from_index) {
+            let mut implied = vec![start];
+            while let Some(lit) = implied.pop() {
+                allowance = allowance.checked_sub(self.excluded[lit.index()].len())?;
+                for &other in &self.excluded[lit.index()] {
+                    if std::mem::replace(&mut seen_from[other.index()], start.index())
+                        != start.index()
+                    {
+                        implied.push(!other);
+                        if is_needed[other.index()] && other.var() != start.var() {
+                            arcs.push((start, other));
+                            has_new |= lit != start;
+                        }
+                    }
+                }
+            }
+        }
+        has_new.then_some(arcs)
+    }
+
     fn excludes(&self, one: Lit, other: Lit) -> bool {
         self.excluded[one.index()].binary_search(&other).is_ok()
     }

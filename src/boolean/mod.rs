@@ -5,6 +5,7 @@ mod check;
 mod components;
 mod count;
 mod counter;
+mod descent;
 mod eliminate;
 mod enumerate;
 mod equalities;

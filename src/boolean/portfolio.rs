@@ -4,6 +4,7 @@
 //! and each part is offered to the polynomial techniques. What is left goes to the race.
 
 use super::components::{Part, split};
+use super::descent::descend;
 use super::formula::Formula;
 use super::gauss::{self, Elimination};
 use super::hall::find_hall_set;
@@ -17,6 +18,8 @@ use crate::base::{Stats, Stopped};
 use crate::cnf::{Assignment, Var};
 use crate::format::Boolean;
 
+/// The clauses from which a plain descent is tried before simplification.
+const LARGE: usize = 50_000;
 /// How often the facts from a parity system may set off another round of simplification.
 const PARITY_ROUNDS: usize = 4;
 /// Word operations allowed on the parities of a formula that also has other constraints.
@@ -102,6 +105,12 @@ impl Portfolio<'_> {
             self.recognise(class.name());
             let (engine, solution) = schaefer::solve(&cnf, class, proof, &self.settings.budget)?;
             return Ok(self.answered(engine, solution));
+        }
+        if is_dense
+            && cnf.len() >= LARGE
+            && let Some(solution) = descend(&cnf, &self.settings.budget)?
+        {
+            return Ok(self.answered("one descent", Some(solution)));
         }
         drop(cnf);
         self.settings.budget.check()?;

@@ -256,6 +256,33 @@ fn pigeons_are_counted_through_their_gates() {
 }
 
 #[test]
+fn pigeons_are_counted_through_ladders() {
+    let (whole, mut cnf) = (pigeons(14), Cnf::new(15 * 14));
+    whole
+        .clauses()
+        .filter(|clause| clause.len() > 2)
+        .for_each(|clause| cnf.push(clause.iter().copied()));
+    for hole in 0..14 {
+        let mut is_taken = cnf.fresh().lit(true);
+        for sits in (0..15).map(|pigeon| Var::from_index(14 * pigeon + hole).lit(true)) {
+            let before = std::mem::replace(&mut is_taken, cnf.fresh().lit(true));
+            [[!sits, !before], [!sits, is_taken], [!before, is_taken]]
+                .into_iter()
+                .for_each(|clause| cnf.push(clause));
+        }
+    }
+    assert_eq!(decide(Boolean::Cnf(&cnf), Evidence::Any, 1), (false, "counting argument".into()));
+}
+
+#[test]
+fn one_wide_clause_is_counted_at_once() {
+    let mut cnf = Cnf::new(0);
+    cnf.push(Var::all(100_000).map(|var| var.lit(true)));
+    let expected = (num_bigint::BigUint::ONE << 100_000) - 1u8;
+    assert_eq!(count(Boolean::Cnf(&cnf), &settings(1), &mut Stats::default()), (expected, true));
+}
+
+#[test]
 fn long_chains_need_no_stack() {
     const LENGTH: usize = 200_000;
     let lit = |index| Var::from_index(index % LENGTH).lit(true);
