@@ -177,6 +177,12 @@ impl Brancher {
         }
     }
 
+    /// Values for each failure: the lower, the sooner the variable should be split.
+    #[inline]
+    pub(super) fn urgency(&self, var: VarId, store: &Store) -> f32 {
+        store.size(var) as f32 / self.weights[var]
+    }
+
     /// The one variable that is not fixed, if there is just one.
     #[inline]
     pub(super) fn last_open(&self, store: &Store) -> Option<VarId> {
@@ -210,7 +216,7 @@ impl Brancher {
                 continue;
             }
             let score = match self.var_order {
-                VarOrder::FailureWeighted => store.size(var) as f32 / self.weights[var],
+                VarOrder::FailureWeighted => self.urgency(var, store),
                 VarOrder::Input | VarOrder::SmallestDomain => store.size(var) as f32,
                 VarOrder::Degree => -self.profile.degrees[var],
                 VarOrder::Random => self.random.below(1 << 24) as f32,

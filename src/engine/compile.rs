@@ -23,6 +23,7 @@ use super::propagators::member::{Equivalence, Member};
 use super::propagators::predecessors::Predecessors;
 use super::propagators::table::{Index, Table};
 use super::propagators::{Cost, Propagator};
+use super::relaxation::cost_cut;
 use super::space::{Space, Wiring};
 use super::store::Store;
 use crate::base::{Buckets, Budget, Stopped};
@@ -61,6 +62,7 @@ pub(super) fn compile(flat: &Flat, budget: &Budget) -> Result<Space, Stopped> {
         }
     }
     covers(flat).into_iter().for_each(|cover| compiler.tie_counts(cover));
+    cost_cut(flat).into_iter().for_each(|cut| compiler.linear(cut, None));
     budget.check()?;
     Ok(compiler.finish())
 }

@@ -1,7 +1,7 @@
 //! Cuts the search space into disjoint cubes that cover every solution.
 //!
-//! The largest cube is halved again and again. Sizes are whole numbers and no choice is random, so the
-//! cubes are the same on every machine.
+//! The largest cube is halved again and again, on the variable that the search would choose. No choice
+//! is random or timed, so the same search gives the same cubes on every machine.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -39,14 +39,16 @@ pub(crate) fn cubes(
             }
             if search.state() == State::Consistent {
                 let store = search.store();
+                let score = |var| search.brancher.urgency(var, store);
                 let open = variables.iter().copied().filter(|&var| !store.is_fixed(var));
-                let half = open.min_by_key(|&var| store.size(var)).map(|var| {
-                    Atom::new(
-                        var,
-                        Test::AtMost,
-                        store.min(var) + (store.max(var) - store.min(var)) / 2,
-                    )
-                });
+                let half =
+                    open.min_by(|&one, &other| score(one).total_cmp(&score(other))).map(|var| {
+                        Atom::new(
+                            var,
+                            Test::AtMost,
+                            store.min(var) + (store.max(var) - store.min(var)) / 2,
+                        )
+                    });
                 heap.push((
                     variables.iter().map(|&var| weight(store.size(var))).sum::<u64>(),
                     Reverse(cube),

@@ -9,6 +9,8 @@ mod cubes;
 mod domain;
 mod event;
 mod propagators;
+mod queue;
+mod relaxation;
 mod search;
 mod space;
 mod store;

@@ -1,10 +1,11 @@
 //! A store with its propagators, and the loop that runs them until none has anything to remove.
 
-use std::collections::VecDeque;
 use std::sync::Arc;
 
+use super::domain::ones;
 use super::propagators::{Cost, Propagator, Status};
-use super::store::{Conflict, Pruning, Store, change};
+use super::queue::Queue;
+use super::store::{Conflict, Store, change};
 use crate::base::Buckets;
 use crate::model::VarId;
 
@@ -53,21 +54,24 @@ pub(super) struct Space {
     propagators: Vec<Box<dyn Propagator>>,
     states: Vec<u8>,
     /// One for each cost.
-    queues: [VecDeque<u32>; 3],
+    queues: [Queue; 3],
     entailed: Vec<u32>,
     entailed_by_level: Vec<usize>,
     /// For each optional propagator, how little it has done lately, and the wakings that it will sleep through.
     boredom: Vec<(i32, i32)>,
     /// About how many nanoseconds have been spent, by a count that repeats from run to run.
     pub(super) work: u64,
-    pub(super) runs: u64,
 }
 
 impl Space {
     /// Everything starts out waiting to run.
     pub(super) fn new(store: Store, wiring: Wiring, propagators: Vec<Box<dyn Propagator>>) -> Self {
         let count = propagators.len();
+        // At the start each propagator waits twice, and may be woken once more.
+        let queue =
+            |cost| Queue::with_room(3 * wiring.costs.iter().filter(|&&own| own == cost).count());
         let mut space = Self {
+            queues: [Cost::Cheap, Cost::Dear, Cost::Optional].map(queue),
             store,
             wiring: Arc::new(wiring),
             propagators,
@@ -78,7 +82,7 @@ impl Space {
         // A sweep each way settles a chain of rules, along which one way alone would creep.
         let back = (0..count).rev().filter(|&index| space.wiring.costs[index] == Cost::Cheap);
         for index in (0..count).chain(back) {
-            space.queues[space.wiring.costs[index] as usize].push_back(index as u32);
+            space.queues[space.wiring.costs[index] as usize].push_if(index as u32, true);
         }
         (0..space.store.variables()).rev().for_each(|var| space.store.touch(var));
         space
@@ -107,7 +111,7 @@ impl Space {
     pub(super) fn pop(&mut self) {
         self.store.pop();
         let kept = self.entailed_by_level.pop().unwrap_or(self.entailed.len());
-        let waiting = self.queues.iter_mut().flat_map(|queue| queue.drain(..));
+        let waiting = self.queues.iter_mut().flat_map(|queue| std::iter::from_fn(|| queue.pop()));
         waiting
             .chain(self.entailed.drain(kept..))
             .for_each(|index| self.states[index as usize] = 0);
@@ -123,7 +127,7 @@ impl Space {
             if self.work > limit {
                 return Propagation::Paused;
             }
-            let Some(index) = self.queues.iter_mut().find_map(VecDeque::pop_front) else {
+            let Some(index) = self.queues.iter_mut().find_map(Queue::pop) else {
                 return Propagation::Fixpoint;
             };
             if let Err(culprit) = self.run(index as usize, is_thorough, limit) {
@@ -140,7 +144,6 @@ impl Space {
             self.boredom[index].1 -= 1;
             return Ok(());
         }
-        self.runs += 1;
         self.work += 15 + self.wiring.scopes[index].len() as u64 * [4, 30, 40][cost as usize];
         let status = self.propagators[index].propagate(&mut self.store);
         if cost == Cost::Optional {
@@ -162,7 +165,7 @@ impl Space {
                 self.states[index] = 0;
                 if woken? || self.store.has_changes() {
                     self.states[index] = QUEUED;
-                    self.queues[cost as usize].push_back(index as u32);
+                    self.queues[cost as usize].push_if(index as u32, true);
                 }
             }
         }
@@ -178,21 +181,30 @@ impl Space {
         {
             self.work += 10;
             for &(index, wanted) in &wiring.watchers[var] {
-                if wanted & changes != 0 && self.states[index as usize] == 0 {
-                    self.states[index as usize] = QUEUED;
-                    self.queues[wiring.costs[index as usize] as usize].push_back(index);
-                }
+                let state = &mut self.states[index as usize];
+                let wakes = (wanted & changes != 0) & (*state == 0);
+                *state |= u8::from(wakes) * QUEUED;
+                self.queues[wiring.costs[index as usize] as usize].push_if(index, wakes);
             }
             if changes & change::FIXED != 0 {
                 let value = self.store.min(var);
                 let mut exclude = |others: &[(u32, i64)], value: i64| {
                     self.work += 3 * others.len() as u64;
                     has_applied |= !others.is_empty();
-                    let remove = |&(other, offset): &(u32, i64)| {
-                        let pruning: Pruning = self.store.remove(other as usize, value - offset);
-                        pruning.map_err(|Conflict| Culprit::Pair(var, other as usize))
-                    };
-                    others.iter().try_for_each(remove)
+                    for chunk in others.chunks(64) {
+                        // Finding first who has the value takes no branches.
+                        let holds = |bits: u64, &(other, offset): &(u32, i64)| {
+                            bits << 1
+                                | u64::from(self.store.may_contain(other as usize, value - offset))
+                        };
+                        for (other, offset) in
+                            ones(chunk.iter().rev().fold(0, holds)).map(|place| chunk[place])
+                        {
+                            let pruning = self.store.remove(other as usize, value - offset);
+                            pruning.map_err(|Conflict| Culprit::Pair(var, other as usize))?;
+                        }
+                    }
+                    Ok(())
                 };
                 exclude(&wiring.unequal[var], value)?;
                 for &(group, place) in &wiring.memberships[var] {

@@ -165,6 +165,14 @@ impl Store {
         self.domains[var].contains(value, &self.arena)
     }
 
+    /// Without a branch. It is exact for a small domain, and errs towards true for others.
+    #[inline]
+    pub(super) fn may_contain(&self, var: VarId, value: i64) -> bool {
+        let domain = &self.domains[var];
+        let has_bit = domain.bits.wrapping_shr(value.wrapping_sub(domain.base) as u32) & 1 == 1;
+        (domain.min <= value) & (value <= domain.max) & (has_bit | (domain.shape != Shape::Small))
+    }
+
     /// A bit for each of the 64 values from `from`.
     #[inline]
     pub(super) fn window(&self, var: VarId, from: i64) -> u64 {

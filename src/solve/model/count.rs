@@ -19,7 +19,7 @@ use crate::solve::{Count, Options, Status, parts};
 
 /// The nanoseconds for which a component is searched before anything else is tried.
 const MOMENT: u64 = 1_000_000;
-const CUBES_PER_THREAD: usize = 48;
+const CUBES_PER_THREAD: usize = 24;
 
 struct Counter<'a> {
     problem: &'a Arc<Problem>,
@@ -183,6 +183,13 @@ impl Counter<'_> {
             return Ok((BigUint::ZERO, true));
         }
         let threads = self.options.thread_count();
+        if threads > 1 {
+            // A short search first learns which variables are worth cutting on.
+            self.search.branch_on(variables);
+            if let finished @ (_, true) = enumerate(&mut self.search, 10 * MOMENT, budget) {
+                return Ok(finished);
+            }
+        }
         let wanted = if threads == 1 { 1 } else { CUBES_PER_THREAD * threads };
         let cubes = cubes(&mut self.search, variables, vec![cube.clone()], wanted, budget)
             .map_err(|_| crate::Error::stopped())?;

@@ -7,6 +7,7 @@ mod neighbourhoods;
 mod race;
 mod runners;
 mod sat;
+mod seat;
 #[cfg(test)]
 mod tests;
 

@@ -26,10 +26,19 @@ enum Kind {
     Values,
     /// Everything, but with a target well below the best.
     Dive,
+    /// Everything, with a target near the bound. Refuting it raises the bound.
+    Floor,
 }
 
-const KINDS: [Kind; 6] =
-    [Kind::Scattered, Kind::Connected, Kind::Slices, Kind::Window, Kind::Values, Kind::Dive];
+const KINDS: [Kind; 7] = [
+    Kind::Scattered,
+    Kind::Connected,
+    Kind::Slices,
+    Kind::Window,
+    Kind::Values,
+    Kind::Dive,
+    Kind::Floor,
+];
 
 pub(super) struct Neighbourhoods {
     search: Search,
@@ -41,7 +50,11 @@ pub(super) struct Neighbourhoods {
     current: (Vec<i64>, i64),
     /// How many variables each kind frees.
     sizes: [f64; KINDS.len()],
-    stride: i64,
+    /// How far the next dive goes below the best, and the next floor above the bound.
+    strides: [i64; 2],
+    target: i64,
+    /// The kind that has just succeeded with its stride, and goes again.
+    streak: Option<usize>,
     /// The kind that is being searched, and the failures at which it ends.
     open: Option<(usize, u64)>,
     tried: u64,
@@ -60,7 +73,9 @@ impl Neighbourhoods {
             network: None,
             current,
             sizes: [8.0; KINDS.len()],
-            stride: 1,
+            strides: [1; 2],
+            target: 0,
+            streak: None,
             open: None,
             tried: 0,
             finds: 0,
@@ -80,7 +95,7 @@ impl Neighbourhoods {
                 .wrapping_mul(salt | 1)
         };
         match kind {
-            Kind::Scattered | Kind::Dive => {}
+            Kind::Scattered | Kind::Dive | Kind::Floor => {}
             Kind::Window => order.sort_by_key(|&var| values[var].abs_diff(values[centre])),
             Kind::Values => order.sort_by_key(|&var| scrambled(values[var])),
             Kind::Slices => {
@@ -118,18 +133,24 @@ impl Neighbourhoods {
     }
 
     fn begin(&mut self, problem: &Problem, bound: i64) {
-        let kind = if self.stride > 1 {
-            KINDS.len() - 1
-        } else {
-            self.random.below(4 * KINDS.len() - 3) / 4
-        };
+        // The last two kinds come a quarter as often as the others.
+        let draw = self.random.below(4 * KINDS.len() - 6);
+        let kind = self
+            .streak
+            .take()
+            .unwrap_or(draw % if draw < KINDS.len() { KINDS.len() } else { KINDS.len() - 2 });
         let order = self.ranking(KINDS[kind], problem);
         let (values, cost) = &self.current;
-        let is_dive = matches!(KINDS[kind], Kind::Dive);
-        let freed = if is_dive { order.len() } else { order.len().min(self.sizes[kind] as usize) };
+        let is_whole = matches!(KINDS[kind], Kind::Dive | Kind::Floor);
+        let freed = if is_whole { order.len() } else { order.len().min(self.sizes[kind] as usize) };
         // Now and then an equally good solution is accepted, so that the search can cross a plateau.
-        let is_sideways = !is_dive && self.random.below(3) == 0;
-        let target = if is_sideways { *cost } else { (cost - self.stride).max(bound) };
+        let is_sideways = !is_whole && self.random.below(3) == 0;
+        let target = match KINDS[kind] {
+            Kind::Dive => (cost - self.strides[0]).max(bound),
+            Kind::Floor => (bound + self.strides[1] - 1).min(cost - 1),
+            _ => cost - i64::from(!is_sideways),
+        };
+        self.target = target;
         let kept = order[freed..].iter().map(|&var| Atom::new(var, Test::Equal, values[var]));
         let atoms: Vec<Atom> = kept.chain([Atom::new(self.cost, Test::AtMost, target)]).collect();
         self.search.set_guide(if is_sideways || self.random.coin() { &[] } else { values });
@@ -167,7 +188,7 @@ impl Runner for Neighbourhoods {
                 self.begin(board.problem, board.bound());
                 continue;
             };
-            let (state, is_dive) = (self.search.run(20_000), matches!(KINDS[kind], Kind::Dive));
+            let state = self.search.run(20_000);
             let growth = match state {
                 State::Solved => {
                     self.current = (self.search.solution(), self.search.store().min(self.cost));
@@ -180,11 +201,16 @@ impl Runner for Neighbourhoods {
                 _ if self.search.counts().failures > last_failure => 0.92,
                 _ => continue,
             };
-            self.stride = if is_dive && state == State::Solved {
-                self.stride.saturating_mul(2).min(1 << 60)
-            } else {
-                1
-            };
+            if let Kind::Dive | Kind::Floor = KINDS[kind] {
+                if state == State::Exhausted {
+                    board.raise(self.target + 1, NAME);
+                }
+                let is_floor = matches!(KINDS[kind], Kind::Floor);
+                let has_moved = state == if is_floor { State::Exhausted } else { State::Solved };
+                let stride = &mut self.strides[usize::from(is_floor)];
+                self.streak = (has_moved || *stride > 1).then_some(kind);
+                *stride = if has_moved { (*stride * 2).min(1 << 59) } else { (*stride / 4).max(1) };
+            }
             self.sizes[kind] =
                 (self.sizes[kind] * growth).clamp(2.0, self.current.0.len() as f64 + 2.0);
             self.open = None;
