@@ -17,7 +17,7 @@ use super::propagators::energy::Energy;
 use super::propagators::equal::Equal;
 use super::propagators::hall::Hall;
 use super::propagators::inverse::Inverse;
-use super::propagators::linear::Sum;
+use super::propagators::linear::{Plus, Sum};
 use super::propagators::matching::Matching;
 use super::propagators::member::{Equivalence, Member};
 use super::propagators::predecessors::Predecessors;
@@ -189,6 +189,9 @@ impl Compiler {
                 return self.add(Equal { pair: [x, y], offset: linear.bound, condition });
             }
             _ => {}
+        }
+        if let (Some(plus), None) = (Plus::of(&linear), condition) {
+            return self.add(plus);
         }
         while linear.terms.len() > LONGEST {
             let subtotal = |terms: &[(i64, VarId)]| {

@@ -373,8 +373,10 @@ impl Search {
 
     fn restart(&mut self, observer: &mut impl Observer) {
         self.counts.restarts += 1;
+        // An optimum needs a proof, and every restart throws part of that away.
+        let longer = |run: u64| if self.cost.is_some() { 3 * run } else { run + run / 2 };
         self.restart =
-            self.restart.map(|(_, run)| (self.counts.failures + run + run / 2, run + run / 2));
+            self.restart.map(|(_, run)| (self.counts.failures + longer(run), longer(run)));
         self.brancher.is_exploring = self.counts.restarts % 2 == 1 && self.cost.is_none();
         self.unwind();
         observer.see(Event::Restart);

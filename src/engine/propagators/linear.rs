@@ -84,3 +84,41 @@ impl Propagator for Sum {
         Ok(if is_settled { Status::Settled } else { Status::Unsettled })
     }
 }
+
+/// The commonest equation, `x + y = z + offset`, with less work than a general sum.
+#[derive(Clone)]
+pub(in crate::engine) struct Plus {
+    variables: [VarId; 3],
+    offset: i64,
+}
+
+impl Plus {
+    pub(in crate::engine) fn of(linear: &Linear) -> Option<Self> {
+        let (variables, sign) = match linear.terms[..] {
+            [(1, x), (1, y), (-1, z)] | [(1, x), (-1, z), (1, y)] => ([x, y, z], 1),
+            [(1, z), (-1, x), (-1, y)] => ([x, y, z], -1),
+            _ => return None,
+        };
+        (linear.test == Test::Equal).then_some(Self { variables, offset: sign * linear.bound })
+    }
+}
+
+impl Propagator for Plus {
+    fn watches(&self) -> Vec<(VarId, u8)> {
+        self.variables.map(|var| (var, change::BOUNDS)).into()
+    }
+
+    fn propagate(&mut self, store: &mut Store) -> Outcome {
+        let ([x, y, z], offset) = (self.variables, self.offset);
+        loop {
+            let [(a, b), (c, d), (e, f)] = self.variables.map(|var| store.bounds(var));
+            let (room, excess) = (f + offset - a - c, b + d - e - offset);
+            if (b - a).max(d - c).max(f - e) <= room.min(excess) {
+                return Ok(if a == b && c == d { Status::Entailed } else { Status::Settled });
+            }
+            store.narrow(x, b - excess, a + room)?;
+            store.narrow(y, d - excess, c + room)?;
+            store.narrow(z, f - room, e + excess)?;
+        }
+    }
+}

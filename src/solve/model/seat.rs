@@ -109,7 +109,7 @@ impl Seat {
         board: &Board<'_>,
         report: &mut dyn FnMut(),
     ) -> Result<(), Stopped> {
-        let mut next_attempt = BEFORE_VARISAT;
+        let mut next_attempt = if self.is_first { EARLY / 2 } else { BEFORE_VARISAT };
         loop {
             self.take_turns(3.0 * TURN as f64, board)?;
             report();
