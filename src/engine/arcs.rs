@@ -109,11 +109,22 @@ impl Arcs {
         self.queue.drain(..).for_each(|arc| self.is_waiting[arc] = false);
     }
 
+    /// The weaker methods take an all-different as its pairs, or they would wait for its last variable.
+    fn goes_by_pairs(&self, rule: usize) -> bool {
+        matches!(self.inference, Inference::Backtracking | Inference::ForwardChecking)
+            && self.supports[rule].as_ref().is_some_and(Support::is_pairwise)
+    }
+
     /// Queues the arc if the method would look at it now. A rule that is only checked needs one arc.
     fn offer(&mut self, arc: usize, store: &Store, observer: &mut impl Observer) {
         let all = self.of_rule(self.layout.arcs[arc].rule);
         let mut open = all.clone().filter(|&other| !store.is_fixed(self.layout.arcs[other].var));
         let is_due = match self.inference {
+            _ if self.goes_by_pairs(self.layout.arcs[arc].rule) => {
+                let is_fixed = |arc: usize| store.is_fixed(self.layout.arcs[arc].var);
+                (is_fixed(arc) || self.inference == Inference::ForwardChecking)
+                    && all.clone().any(|other| other != arc && is_fixed(other))
+            }
             Inference::ArcConsistency => true,
             Inference::ForwardChecking => {
                 open.next().unwrap_or(all.end - 1) == arc && open.next().is_none()
@@ -141,11 +152,19 @@ impl Arcs {
         if self.inference == Inference::GenerateAndTest {
             return (0..layout.arcs.len()).for_each(|arc| self.offer(arc, store, observer));
         }
-        for &own in
-            layout.by_variable[var].iter().filter(|&&own| Some(layout.arcs[own].rule) != except)
-        {
-            for arc in self.of_rule(layout.arcs[own].rule) {
-                if arc != own || self.inference != Inference::ArcConsistency {
+        for &own in &layout.by_variable[var] {
+            let (rule, by_pairs) =
+                (layout.arcs[own].rule, self.goes_by_pairs(layout.arcs[own].rule));
+            let is_news = if by_pairs { store.is_fixed(var) } else { Some(rule) != except };
+            if !is_news {
+                continue;
+            }
+            for arc in self.of_rule(rule) {
+                let is_affected = match self.inference {
+                    Inference::ArcConsistency => arc != own,
+                    _ => !by_pairs || arc == own || !store.is_fixed(layout.arcs[arc].var),
+                };
+                if is_affected {
                     self.offer(arc, store, observer);
                 }
             }
@@ -162,8 +181,13 @@ impl Arcs {
         self.is_waiting[index] = false;
         let (arc, all) = (self.layout.arcs[index], self.of_rule(self.layout.arcs[index].rule));
         observer.see(Event::Select(arc));
+        let (place, by_pairs) = (index - all.start, self.goes_by_pairs(arc.rule));
         let Some(support) = &mut self.supports[arc.rule] else { return Propagation::Paused };
-        let (supported, is_exact) = support.supported(index - all.start, store);
+        let (supported, is_exact) =
+            match by_pairs.then(|| support.unclashing(place, store)).flatten() {
+                Some(values) => (values, true),
+                None => support.supported(place, store),
+            };
         let removed = store.ranges(arc.var).intersection(&supported.complement());
         removed
             .runs()

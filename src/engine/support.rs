@@ -20,6 +20,8 @@ pub(super) struct Support {
     space: Option<Space>,
     /// Whether propagation alone leaves only supported values.
     is_exact: bool,
+    /// If the rule only says that each `variable + offset` differs, the offset at each place.
+    offsets: Option<Vec<i64>>,
 }
 
 impl Support {
@@ -27,15 +29,19 @@ impl Support {
         let scope = rule.expr.scope();
         let flat = Flat::of_rule(problem, rule, &scope)?;
         let mut space = compile(&flat, budget).map_err(|_| Error::stopped())?;
-        let is_exact = match &flat.constraints[..] {
-            [] | [Constraint::Table { .. }] => true,
-            [Constraint::AllDifferent(items)] => {
-                items.len() == scope.len()
-                    && flat.domains.len() == scope.len()
-                    && (items.len() < 3 || Matching::new(items, &space.store).is_some())
+        let items = match &flat.constraints[..] {
+            [Constraint::AllDifferent(items)]
+                if items.len() == scope.len() && flat.domains.len() == scope.len() =>
+            {
+                Some(items).filter(|items| items.iter().map(|&(var, _)| var).eq(0..scope.len()))
             }
-            _ => false,
+            _ => None,
         };
+        let is_exact = matches!(flat.constraints[..], [] | [Constraint::Table { .. }])
+            || items.is_some_and(|items| {
+                items.len() < 3 || Matching::new(items, &space.store).is_some()
+            });
+        let offsets = items.map(|items| items.iter().map(|&(_, offset)| offset).collect());
         let is_possible = loop {
             match space.propagate(MOST_WORK, true) {
                 Propagation::Paused if budget.is_spent() => return Err(Error::stopped()),
@@ -43,11 +49,29 @@ impl Support {
                 end => break matches!(end, Propagation::Fixpoint),
             }
         };
-        Ok(Self { scope, space: is_possible.then_some(space), is_exact })
+        Ok(Self { scope, space: is_possible.then_some(space), is_exact, offsets })
     }
 
     pub(super) fn can_hold(&self) -> bool {
         self.space.is_some()
+    }
+
+    /// Whether the rule is a set of `!=` between its variables.
+    pub(super) fn is_pairwise(&self) -> bool {
+        self.offsets.is_some()
+    }
+
+    /// For such a rule, the values at this place that clash with no fixed variable.
+    pub(super) fn unclashing(&self, place: usize, store: &Store) -> Option<Ranges> {
+        let offsets = self.offsets.as_ref()?;
+        let fixed =
+            (0..offsets.len()).filter(|&other| other != place && store.is_fixed(self.scope[other]));
+        Some(
+            fixed
+                .map(|other| store.min(self.scope[other]) + offsets[other] - offsets[place])
+                .collect::<Ranges>()
+                .complement(),
+        )
     }
 
     /// The values of the variable at this place that may have a support among the store's values, and

@@ -70,6 +70,20 @@ fn every_method_finds_each_solution_once() {
 }
 
 #[test]
+fn the_weaker_methods_take_all_different_as_its_pairs() {
+    let text = "var q[1..8] in 1..8\nall_different(q)\nall_different(q[i] + i for i in 1..8)\nall_different(q[i] - i for i in 1..8)";
+    let crate::Csp::Model(problem) = text.parse().unwrap() else { panic!("not a model") };
+    for inference in [Inference::Backtracking, Inference::ForwardChecking] {
+        let strategy = Strategy { var_order: VarOrder::Input, ..Strategy::default() };
+        let mut search =
+            Search::watched(&problem, inference, strategy, &Budget::unlimited()).unwrap();
+        assert_eq!(search.run(u64::MAX), State::Solved);
+        assert_eq!(search.solution(), [1, 5, 8, 6, 3, 7, 2, 4]);
+        assert!(search.counts().nodes < 2000, "{:?}", search.counts());
+    }
+}
+
+#[test]
 fn branch_and_bound_reaches_the_optimum() {
     let random = &mut Random::new(19);
     for _ in 0..2000 {

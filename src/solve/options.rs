@@ -69,7 +69,7 @@ pub struct Options {
     pub(crate) check: bool,
     pub(crate) keeps_proof: bool,
     /// 0 for one on each core.
-    threads: usize,
+    pub(super) threads: usize,
 }
 
 impl Options {

@@ -4,10 +4,11 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::{Count, Engine, Options, Outcome, Verified, model, parts};
-use crate::base::{Result, Stats};
-use crate::cnf::{Assignment, Var};
+use crate::base::{Error, Result, Stats};
+use crate::cnf::{Assignment, Cnf, Var};
 use crate::encode::boolean_to_problem;
 use crate::encode::flat::Test;
+use crate::engine::Cube;
 use crate::format::Boolean;
 
 /// Whether the options ask for something that only the finite-domain side has.
@@ -28,8 +29,41 @@ fn outcome_back(csp: Boolean<'_>, outcome: Outcome) -> Result<Outcome> {
     Ok(Outcome::new(Some(back(csp, solution)?), outcome.is_complete(), outcome.stats))
 }
 
+/// Whether the Boolean engines can take the part, a cube at a time.
+fn goes_by_cubes(options: &Options) -> bool {
+    !options.check && !is_needed(&Options { part: None, ..options.clone() })
+}
+
+/// The problem's clauses within each cube of the part.
+fn within_cubes<'a>(
+    csp: Boolean<'a>,
+    options: &Options,
+) -> Result<impl Iterator<Item = Cnf> + use<'a>> {
+    let confined = move |cube: Cube| {
+        let mut cnf = csp.clauses().into_owned();
+        cube.iter()
+            .for_each(|atom| cnf.push([Var::from_index(atom.var).lit(atom.test == Test::Above)]));
+        cnf
+    };
+    Ok(parts::cubes_of_part(&boolean_to_problem(csp)?, options)?.into_iter().map(confined))
+}
+
 pub(super) fn solve(csp: Boolean<'_>, options: &Options) -> Result<Outcome> {
-    outcome_back(csp, model::solve(&Arc::new(boolean_to_problem(csp)?), options, &mut |_| ())?)
+    if !goes_by_cubes(options) {
+        return outcome_back(
+            csp,
+            model::solve(&Arc::new(boolean_to_problem(csp)?), options, &mut |_| ())?,
+        );
+    }
+    let mut stats = Stats::default();
+    for cnf in within_cubes(csp, options)? {
+        if let Some(found) = super::boolean::first(Boolean::Cnf(&cnf), options, &mut stats)
+            .map_err(|_| Error::stopped())?
+        {
+            return Ok(Outcome::new(Some(Verified::check(csp, found)?), true, stats));
+        }
+    }
+    Ok(Outcome::new(None, true, stats))
 }
 
 pub(super) fn all(
@@ -45,21 +79,16 @@ pub(super) fn all(
 }
 
 pub(super) fn count(csp: Boolean<'_>, options: &Options) -> Result<Count> {
-    let problem = Arc::new(boolean_to_problem(csp)?);
-    if options.engine == Engine::Cp {
-        return model::count(&problem, options);
+    if !goes_by_cubes(options) {
+        return model::count(&Arc::new(boolean_to_problem(csp)?), options);
     }
     let mut total = Count { number: 0u8.into(), is_exact: true, stats: Stats::default() };
-    for cube in parts::cubes_of_part(&problem, options)? {
-        let mut cnf = csp.clauses().into_owned();
-        cube.iter()
-            .for_each(|atom| cnf.push([Var::from_index(atom.var).lit(atom.test == Test::Above)]));
+    for cnf in within_cubes(csp, options)? {
         let count = super::boolean::count(Boolean::Cnf(&cnf), options);
-        total = Count {
-            number: total.number + count.number,
-            is_exact: total.is_exact && count.is_exact,
-            ..count
-        };
+        total = Count { number: total.number + count.number, ..count };
+        if !total.is_exact {
+            break;
+        }
     }
     Ok(total)
 }

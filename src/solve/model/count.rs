@@ -43,7 +43,17 @@ pub(in crate::solve) fn count(problem: &Arc<Problem>, options: &Options) -> Resu
 
 fn add_up(problem: &Arc<Problem>, options: &Options, count: &mut Count) -> Result<()> {
     let flat = Flat::of(problem, Wanted::default(), &options.budget)?;
-    let mut search = rooted(&flat, Strategy::default(), u64::MAX, &options.budget)?;
+    let root = |work| rooted(&flat, Strategy::default(), work, &options.budget);
+    let mut search = root(50 * MOMENT + 2000 * flat.constraints.len() as u64)?;
+    if search.state() == State::Propagating {
+        // Bounds that creep, as in `x < y` and `y < x`, mostly end in a contradiction that the race sees sooner.
+        count.is_exact =
+            super::race(problem, false, options, &mut |_| ())?.status() == Status::Unsatisfiable;
+        if count.is_exact {
+            return Ok(());
+        }
+        search = root(u64::MAX)?;
+    }
     search.set_restarts(false);
     let defined =
         problem.objective().map(|objective| objective.expr.clone()).filter(|expr| !expr.is_total());

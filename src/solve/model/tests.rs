@@ -82,6 +82,7 @@ fn trees_components_and_wide_domains_are_counted_without_listing() {
         3u128.pow(30).to_string()
     );
     assert_eq!(count("var x, y in 1..1000000000\nx != 7"), "999999999000000000");
+    assert_eq!(count("var x, y in 1..1000000000000\nx < y\ny < x"), "0");
     assert_eq!(count("var x, y in 1..20000\nx < y"), "199990000");
 }
 
