@@ -210,9 +210,10 @@ impl Printer<'_> {
             }
             Expr::In(member) => (self.member(member, "in"), Compare),
             Expr::Not(inner) => match &**inner {
-                Expr::In(member) => (self.member(member, "not in"), Compare),
+                // On an undefined value `not in` is false, like any comparison, and this negation is true.
+                Expr::In(member) if member.0.is_total() => (self.member(member, "not in"), Compare),
                 // `not a = b` would parse the same, but people misread it.
-                Expr::Compare(..) => (format!("not ({})", self.show(inner)), Not),
+                Expr::Compare(..) | Expr::In(_) => (format!("not ({})", self.show(inner)), Not),
                 _ => (format!("not {}", self.operand(inner, Not)), Not),
             },
             Expr::And(list) => self.chain(list, " and ", And),
