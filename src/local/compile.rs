@@ -152,15 +152,7 @@ impl Compiler<'_> {
                 )
             }
             Expr::Compare(comparison, pair) => {
-                let opposite = match comparison {
-                    Equal => NotEqual,
-                    NotEqual => Equal,
-                    Less => GreaterOrEqual,
-                    LessOrEqual => Greater,
-                    Greater => LessOrEqual,
-                    GreaterOrEqual => Less,
-                };
-                let comparison = if wanted { *comparison } else { opposite };
+                let comparison = if wanted { *comparison } else { comparison.opposite() };
                 let is_graded = self.problem.kind(&pair[0]) != Kind::Symbol;
                 self.apply(Op::Compare { comparison, undefined, is_graded }, &**pair)
             }

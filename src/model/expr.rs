@@ -97,6 +97,18 @@ pub(crate) enum Global {
 }
 
 impl Comparison {
+    /// The one that holds exactly where this one does not.
+    pub(crate) fn opposite(self) -> Self {
+        match self {
+            Self::Equal => Self::NotEqual,
+            Self::NotEqual => Self::Equal,
+            Self::Less => Self::GreaterOrEqual,
+            Self::LessOrEqual => Self::Greater,
+            Self::Greater => Self::LessOrEqual,
+            Self::GreaterOrEqual => Self::Less,
+        }
+    }
+
     pub(crate) fn sign(self) -> &'static str {
         ["=", "!=", "<", "<=", ">", ">="][self as usize]
     }

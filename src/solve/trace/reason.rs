@@ -70,17 +70,9 @@ fn compared(expr: &Expr, var: VarId) -> Option<(Comparison, &Expr)> {
         _ => is_other(side),
     };
     match expr {
-        Expr::Not(inner) => compared(inner, var).map(|(comparison, other)| {
-            let opposite = match comparison {
-                Equal => NotEqual,
-                NotEqual => Equal,
-                Less => GreaterOrEqual,
-                LessOrEqual => Greater,
-                Greater => LessOrEqual,
-                GreaterOrEqual => Less,
-            };
-            (opposite, other)
-        }),
+        Expr::Not(inner) => {
+            compared(inner, var).map(|(comparison, other)| (comparison.opposite(), other))
+        }
         Expr::Compare(comparison, sides) => match &**sides {
             [Expr::Var(own), other] if *own == var && is_plain(other) => Some((*comparison, other)),
             [other, Expr::Var(own)] if *own == var && is_plain(other) => {
