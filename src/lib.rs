@@ -21,6 +21,7 @@ mod solve;
 pub mod sudoku;
 #[cfg(test)]
 mod testing;
+mod workbench;
 
 pub use base::{Budget, Diagnostic, Error, ErrorKind, Result, Source};
 pub use cnf::{Assignment, Cnf, Lit, Var};

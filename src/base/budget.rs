@@ -42,6 +42,11 @@ impl Budget {
         Self { parent: Some(Arc::new(self.clone())), ..Self::default() }
     }
 
+    /// A child that also ends this long from now.
+    pub(crate) fn within(&self, timeout: Duration) -> Self {
+        Self { deadline: Instant::now().checked_add(timeout), ..self.child() }
+    }
+
     /// A child that also ends after this many checks, which unlike time repeats from run to run.
     pub(crate) fn rationed(&self, checks: u64) -> Self {
         Self { ration: Some(Arc::new(checks.into())), ..self.child() }

@@ -23,6 +23,8 @@ pub struct Diagnostic {
 struct Place {
     line: usize,
     column: usize,
+    /// In characters.
+    length: usize,
     /// The line, or the part of it around the place.
     excerpt: String,
     marked: Range<usize>,
@@ -63,7 +65,9 @@ impl Diagnostic {
         if !(whole_mark && whole_rest) {
             excerpt.push('…');
         }
-        self.place = Some(Box::new(Place { line, column, excerpt, marked: marked_span, is_cut }));
+        let length = marked.chars().count();
+        self.place =
+            Some(Box::new(Place { line, column, length, excerpt, marked: marked_span, is_cut }));
         self
     }
 
@@ -80,6 +84,20 @@ impl Diagnostic {
     /// The line and column, both from 1, if the message concerns one place.
     pub fn position(&self) -> Option<(usize, usize)> {
         self.place.as_ref().map(|place| (place.line, place.column))
+    }
+
+    /// The message for the workbench, without the members that it lacks.
+    pub(crate) fn json(&self) -> serde_json::Value {
+        let mut json = serde_json::json!({"message": printable(&self.message)});
+        for (name, text) in [("help", &self.help), ("file", &self.file)] {
+            text.iter().for_each(|text| json[name] = printable(text).into());
+        }
+        if let Some(place) = &self.place {
+            json["line"] = place.line.into();
+            json["column"] = place.column.into();
+            json["length"] = place.length.into();
+        }
+        json
     }
 
     /// Draws the message as a compiler would, with the line and a mark under the place.

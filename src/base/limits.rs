@@ -60,6 +60,44 @@ pub(crate) const WATCHED_ARCS: u64 = 1_000_000;
 pub(crate) const PARTS: u64 = 100_000;
 /// Levels of nested brackets and operators in an expression.
 pub(crate) const NESTING: usize = 200;
+/// A stack that is enough for such an expression.
+pub(crate) const STACK_BYTES: usize = 64 << 20;
+/// Bytes of a problem and its data that the workbench's page may hold.
+pub(crate) const DRAFT_BYTES: usize = 16 << 20;
+/// Bytes in the body of one request to the workbench.
+pub(crate) const REQUEST_BYTES: usize = 32 << 20;
+/// Bytes in a file that the workbench exports.
+pub(crate) const EXPORTED_BYTES: usize = 256 << 20;
+/// Problems that the workbench keeps parsed.
+pub(crate) const OPEN_PROBLEMS: usize = 32;
+/// Their estimated bytes together. The newest is kept whatever its size.
+pub(crate) const OPEN_BYTES: usize = 512 << 20;
+/// Solves and counts that the workbench runs at once.
+pub(crate) const JOBS: usize = 4;
+/// Seconds for one of them.
+pub(crate) const JOB_SECONDS: u64 = 600;
+/// Other requests that it works on at once. The rest wait.
+pub(crate) const REQUESTS: usize = 8;
+/// Variables in a network that is drawn.
+pub(crate) const DRAWN_VARIABLES: usize = 500;
+/// Rules in a network that is drawn.
+pub(crate) const DRAWN_RULES: usize = 1_500;
+/// Arcs in a network that is drawn.
+pub(crate) const DRAWN_ARCS: usize = 6_000;
+/// Steps of one search in the workbench.
+pub(crate) const SHOWN_STEPS: usize = 200_000;
+/// Steps or runs in one answer.
+pub(crate) const ANSWERED_STEPS: usize = 2_000;
+/// Seconds to find the way back to a step, or for one run of a batch.
+pub(crate) const REPLAY_SECONDS: u64 = 10;
+/// Moves of one local search in the workbench.
+pub(crate) const SHOWN_MOVES: u64 = 100_000;
+/// Rows in a truth table that is shown.
+pub(crate) const TABLE_ROWS: u64 = 10_000;
+/// Bytes of a solution that are shown.
+pub(crate) const SHOWN_BYTES: usize = 200_000;
+/// Rules that an answer lists as broken, in conflict or to remove.
+pub(crate) const CULPRITS: usize = 1_000;
 
 /// The message that refuses `what`, a plural noun, for passing `limit`.
 pub(crate) fn too_many(what: &str, limit: u64) -> String {

@@ -28,6 +28,8 @@ pub struct Source {
     next_line: usize,
     peeked: VecDeque<Block>,
     warnings: Vec<Diagnostic>,
+    /// A lower limit on the bytes in a line than the usual one, and the error for passing it.
+    line_limit: Option<(u64, Error)>,
 }
 
 /// Whole lines of a source, each ending in `\n`.
@@ -67,6 +69,7 @@ impl Source {
             next_line: 1,
             peeked: VecDeque::new(),
             warnings: Vec::new(),
+            line_limit: None,
         }
     }
 
@@ -78,6 +81,10 @@ impl Source {
     /// What was doubtful in the text read so far.
     pub fn warnings(&self) -> &[Diagnostic] {
         &self.warnings
+    }
+
+    pub(crate) fn limit_lines(&mut self, bytes: u64, error: Error) {
+        self.line_limit = Some((bytes, error));
     }
 
     pub(crate) fn warn(&mut self, warning: Diagnostic) {
@@ -156,7 +163,11 @@ impl Source {
                 self.partial = bytes.split_off(start + offset + 1);
                 break;
             }
-            if bytes.len() as u64 > limits::LINE_BYTES {
+            if let Some((_, error)) =
+                self.line_limit.as_ref().filter(|it| bytes.len() as u64 > it.0)
+            {
+                return Err(error.clone());
+            } else if bytes.len() as u64 > limits::LINE_BYTES {
                 let what = format!("bytes in line {}", self.next_line);
                 return Err(self.diagnostic(limits::too_many(&what, limits::LINE_BYTES)).into());
             }

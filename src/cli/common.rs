@@ -9,7 +9,7 @@ use clap::ValueEnum;
 
 use super::{interrupt, report};
 use crate::base::{Budget, Error, Result, Source, Stats, printable};
-use crate::format::{BitOrder, Csp, Format, ReadOptions};
+use crate::format::{BitOrder, Csp, Format, ReadOptions, Reading};
 use crate::solve::Options;
 
 /// Opens a file, or stdin for `-`.
@@ -33,6 +33,12 @@ pub(super) fn check_one_stdin(one: &Path, other: &Path) -> Result<()> {
 pub(super) struct ProblemArgs {
     /// The problem, or `-` for the standard input
     pub(super) file: PathBuf,
+    #[command(flatten)]
+    input: InputArgs,
+}
+
+#[derive(Clone, clap::Args)]
+pub(super) struct InputArgs {
     /// The file's format, if its content and extension do not tell
     #[arg(long, value_name = "FORMAT", ignore_case = true, help_heading = "Input")]
     from: Option<InputFormat>,
@@ -68,6 +74,25 @@ enum End {
     First,
 }
 
+impl InputArgs {
+    pub(super) fn reading(&self) -> Reading {
+        Reading {
+            format: self.from.map(|format| match format {
+                InputFormat::Csp => Format::Csp,
+                InputFormat::Cnf => Format::Cnf,
+                InputFormat::Xml => Format::Xml,
+                InputFormat::Model => Format::Model,
+            }),
+            bit_order: match self.bit_order {
+                End::Last => BitOrder::Last,
+                End::First => BitOrder::First,
+            },
+            settings: self.set.clone(),
+            data: self.data.clone(),
+        }
+    }
+}
+
 impl ProblemArgs {
     /// The file's name, as messages give it.
     pub(super) fn name(&self) -> String {
@@ -78,32 +103,13 @@ impl ProblemArgs {
         }
     }
 
-    pub(super) fn read_options(&self) -> ReadOptions {
-        let mut options = ReadOptions::default().bit_order(match self.bit_order {
-            End::Last => BitOrder::Last,
-            End::First => BitOrder::First,
-        });
-        if let Some(format) = self.from {
-            options = options.format(match format {
-                InputFormat::Csp => Format::Csp,
-                InputFormat::Cnf => Format::Cnf,
-                InputFormat::Xml => Format::Xml,
-                InputFormat::Model => Format::Model,
-            });
-        }
-        for (name, value) in &self.set {
-            options = options.set(name, value);
-        }
-        self.data.iter().fold(options, ReadOptions::data)
-    }
-
     pub(super) fn read(&self) -> Result<Csp> {
         self.read_with(&[])
     }
 
     /// Reads the problem, and adds these rules to it if it has finite domains.
     pub(super) fn read_with(&self, rules: &[String]) -> Result<Csp> {
-        let (mut source, options) = (open(&self.file)?, self.read_options());
+        let (mut source, options) = (open(&self.file)?, self.input.reading().options());
         let csp = options.format_of(&mut source).and_then(|format| {
             let rules = if matches!(format, Format::Model | Format::Xml) { rules } else { &[] };
             let options = rules.iter().fold(options.format(format), ReadOptions::extra_rule);

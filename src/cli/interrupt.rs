@@ -9,12 +9,17 @@ use crate::base::Budget;
 struct State {
     search: Option<Budget>,
     was_interrupted: bool,
+    is_serving: bool,
     temporary: Vec<PathBuf>,
 }
 
 fn state() -> MutexGuard<'static, State> {
-    static STATE: Mutex<State> =
-        Mutex::new(State { search: None, was_interrupted: false, temporary: Vec::new() });
+    static STATE: Mutex<State> = Mutex::new(State {
+        search: None,
+        was_interrupted: false,
+        is_serving: false,
+        temporary: Vec::new(),
+    });
     STATE.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -25,6 +30,9 @@ pub(super) fn install() {
     // Without a handler, Ctrl-C still ends the process.
     let _ = ctrlc::set_handler(|| {
         let mut state = state();
+        if state.is_serving {
+            std::process::exit(Exit::Yes as i32);
+        }
         state.was_interrupted = true;
         // Taking the budget lets a second Ctrl-C end a search that is slow to stop.
         if let Some(budget) = state.search.take() {
@@ -41,6 +49,11 @@ pub(super) fn install() {
 /// Makes the next Ctrl-C cancel this budget.
 pub(super) fn cancels(budget: &Budget) {
     state().search = Some(budget.clone());
+}
+
+/// Makes Ctrl-C a success, as it is the way to end a server.
+pub(super) fn is_the_usual_end() {
+    state().is_serving = true;
 }
 
 /// Makes Ctrl-C remove this file, if it is still there.

@@ -2,8 +2,8 @@
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use crate::engine::{Inference, ValueOrder, VarOrder};
-use crate::local;
+use crate::engine::{ValueOrder, VarOrder};
+use crate::solve::names::{VALUE_ORDERS, VAR_ORDERS, algorithms};
 use crate::solve::{Algorithm, Engine, Method, Options};
 
 #[derive(clap::Args)]
@@ -22,38 +22,6 @@ pub(super) struct MethodArgs {
 
 /// Each choice with its name, and then its other names.
 type Names<T> = Vec<(T, Vec<&'static str>)>;
-
-const VAR_ORDERS: [(VarOrder, &str); 5] = [
-    (VarOrder::Input, "input first declared static"),
-    (VarOrder::SmallestDomain, "smallest-domain mrv first-fail minimum-remaining-values"),
-    (VarOrder::Degree, "degree most-constraints"),
-    (VarOrder::FailureWeighted, "failure-weighted dom-wdeg"),
-    (VarOrder::Random, "random"),
-];
-
-const VALUE_ORDERS: [(ValueOrder, &str); 6] = [
-    (ValueOrder::Ascending, "ascending min smallest"),
-    (ValueOrder::Descending, "descending max largest"),
-    (ValueOrder::Halves, "halves half split"),
-    (ValueOrder::LeastConstraining, "least-constraining lcv least-constraining-value"),
-    (ValueOrder::Random, "random"),
-    (ValueOrder::Auto, "auto"),
-];
-
-fn algorithms() -> Vec<(Algorithm, &'static str)> {
-    let tree = [
-        (Inference::GenerateAndTest, "generate-and-test"),
-        (Inference::Backtracking, "backtracking depth-first dfs"),
-        (Inference::ForwardChecking, "forward-checking fc"),
-        (Inference::ArcConsistency, "arc-consistency domain-splitting ac gac mac"),
-    ];
-    let local =
-        local::Algorithm::ALL.map(|algorithm| (Algorithm::Local(algorithm), algorithm.name()));
-    tree.map(|(inference, names)| (Algorithm::Tree(inference), names))
-        .into_iter()
-        .chain(local)
-        .collect()
-}
 
 fn named<T: Copy + Send + Sync + 'static>(
     choices: Vec<(T, &'static str)>,

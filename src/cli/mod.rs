@@ -9,6 +9,7 @@ mod method;
 mod output;
 mod relation;
 mod report;
+mod serve;
 mod solve;
 mod sudoku;
 mod trace;
@@ -39,6 +40,7 @@ enum Command {
     Explain(explain::Args),
     Convert(convert::Args),
     Trace(trace::Args),
+    Serve(serve::Args),
     Relation(relation::Args),
     Sudoku(sudoku::Args),
 }
@@ -70,6 +72,7 @@ impl Command {
             Self::Explain(args) => explain::run(&args),
             Self::Convert(args) => convert::run(&args),
             Self::Trace(args) => trace::run(&args),
+            Self::Serve(args) => serve::run(&args),
             Self::Relation(args) => relation::run(&args),
             Self::Sudoku(args) => sudoku::run(&args),
         }

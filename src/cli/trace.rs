@@ -12,14 +12,12 @@ use super::output::Output;
 use super::{Exit, interrupt, report};
 use crate::base::{Budget, Error, Result, Stats};
 use crate::encode::boolean_to_problem;
-use crate::engine::{Inference, Strategy, ValueOrder, VarOrder};
+use crate::engine::Inference;
 use crate::format::{Csp, View};
 use crate::local::{self, Settings};
-use crate::solve::trace::{StepKind, Tracer};
+use crate::solve::trace::{DEFAULT_MOVES, StepKind, Tracer};
 use crate::solve::{Algorithm, Options, Status};
 
-/// Local search never ends on a problem without solutions, so it needs a limit.
-const DEFAULT_MOVES: u64 = 10_000;
 /// Deeper steps are indented no further, to keep a deep search's output in proportion.
 const DEEPEST_INDENT: usize = 30;
 const FLUSH_INTERVAL: Duration = Duration::from_millis(50);
@@ -126,11 +124,7 @@ impl Args {
                 "`trace` follows the hard rules only, and ignores wishes and the objective",
             );
         }
-        let strategy = Strategy {
-            var_order: options.method.var_order.unwrap_or(VarOrder::Input),
-            value_order: options.method.value_order.unwrap_or(ValueOrder::Ascending),
-            seed: options.seed,
-        };
+        let strategy = options.method.textbook(options.seed);
         match algorithm {
             Algorithm::Local(local) => {
                 Ok(Some(Tracer::local(&problem, self.settings(local), options.seed)))

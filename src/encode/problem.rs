@@ -1,5 +1,7 @@
 //! A Boolean problem as a finite-domain one, on Boolean variables `x1`, `x2`, …
 
+use std::sync::OnceLock;
+
 use crate::base::{Error, Result, limits};
 use crate::cnf::{Lit, Var};
 use crate::format::Boolean;
@@ -18,7 +20,6 @@ pub(crate) fn boolean_to_problem(boolean: Boolean<'_>) -> Result<Problem> {
         let declaration = Declaration::new(name, Vec::new(), Set::Range(0, 1), Kind::Boolean);
         problem.declare(declaration).map_err(Error::input)?;
     }
-    let mut formulas: Vec<Option<String>> = vec![None; 256];
     for index in 0..boolean.constraints() {
         let (expr, text) = match boolean {
             Boolean::Cnf(cnf) => {
@@ -26,12 +27,9 @@ pub(crate) fn boolean_to_problem(boolean: Boolean<'_>) -> Result<Problem> {
             }
             Boolean::Rank3(instance) => {
                 let constraint = instance.constraints()[index].simplified();
-                let relation = constraint.relation();
-                let formula = formulas[usize::from(relation.number())]
-                    .get_or_insert_with(|| simplest_formula(relation));
-                let clauses = relation.fewest_clauses().iter();
+                let clauses = constraint.relation().fewest_clauses().iter();
                 let clauses = clauses.map(|clause| disjunction(clause.on(constraint))).collect();
-                (joined(clauses, Expr::And, true), with_names(formula, constraint))
+                (joined(clauses, Expr::And, true), formula_of(constraint))
             }
         };
         problem.add_rule(Rule::new(expr, boolean.line(index), text)).map_err(Error::input)?;
@@ -60,8 +58,12 @@ fn clause_text(clause: &[Lit]) -> String {
     if words.is_empty() { "false".into() } else { words.join(" or ") }
 }
 
-/// Puts the constraint's variables in place of the formula's letters.
-fn with_names(formula: &str, constraint: Constraint) -> String {
+/// The relation's simplest formula, with the constraint's variables in place of its letters.
+pub(crate) fn formula_of(constraint: Constraint) -> String {
+    static FORMULAS: [OnceLock<String>; 256] = [const { OnceLock::new() }; 256];
+    let relation = constraint.relation();
+    let formula =
+        FORMULAS[usize::from(relation.number())].get_or_init(|| simplest_formula(relation));
     let named = |word: &str| {
         let core = word.trim_matches(['(', ')']);
         match Position::ALL.into_iter().find(|position| core.chars().eq([position.letter()])) {

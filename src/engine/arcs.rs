@@ -101,8 +101,40 @@ impl Arcs {
             .collect()
     }
 
+    pub(super) fn waiting(&self) -> impl Iterator<Item = ArcId> + '_ {
+        self.queue.iter().map(|&arc| self.layout.arcs[arc])
+    }
+
     fn of_rule(&self, rule: usize) -> std::ops::Range<usize> {
         self.layout.firsts[rule]..self.layout.firsts[rule + 1]
+    }
+
+    /// Puts an arc at the front of the queue, if there is such an arc.
+    pub(super) fn prefer(&mut self, wanted: ArcId) -> bool {
+        let arcs = if wanted.rule < self.supports.len() { self.of_rule(wanted.rule) } else { 0..0 };
+        let Some(arc) = arcs.into_iter().find(|&arc| self.layout.arcs[arc] == wanted) else {
+            return false;
+        };
+        self.queue.retain(|&other| other != arc);
+        self.queue.push_front(arc);
+        self.is_waiting[arc] = true;
+        true
+    }
+
+    /// The queue, for [`restore`](Self::restore).
+    pub(super) fn saved(&self) -> Vec<usize> {
+        self.queue.iter().copied().collect()
+    }
+
+    pub(super) fn restore(&mut self, saved: &[usize], observer: &mut impl Observer) {
+        saved.iter().for_each(|&arc| self.enqueue(arc, observer));
+    }
+
+    fn enqueue(&mut self, arc: usize, observer: &mut impl Observer) {
+        if !std::mem::replace(&mut self.is_waiting[arc], true) {
+            self.queue.push_back(arc);
+            observer.see(Event::Requeue(self.layout.arcs[arc]));
+        }
     }
 
     pub(super) fn clear(&mut self) {
@@ -134,9 +166,8 @@ impl Arcs {
                 arc == all.end - 1 && (0..store.variables()).rev().all(|var| store.is_fixed(var))
             }
         };
-        if is_due && !std::mem::replace(&mut self.is_waiting[arc], true) {
-            self.queue.push_back(arc);
-            observer.see(Event::Requeue(self.layout.arcs[arc]));
+        if is_due {
+            self.enqueue(arc, observer);
         }
     }
 

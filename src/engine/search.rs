@@ -3,10 +3,12 @@
 //! It is a state machine that can be paused at any step and cloned. Unwatched, a step runs the
 //! propagators of the whole flat problem; watched, it revises one arc of the problem as written.
 
+use std::sync::Arc;
+
 use super::arcs::{Arcs, Inference};
 use super::branch::{Brancher, ValueOrder, VarOrder};
 use super::compile::compile;
-use super::event::{Event, Observer};
+use super::event::{ArcId, Event, Observer};
 use super::space::{Propagation, Space};
 use super::store::{Pruning, Store};
 use crate::base::{Budget, Result, Stopped};
@@ -39,8 +41,21 @@ pub(crate) enum State {
 }
 
 #[derive(Clone, Debug)]
+enum Choice {
+    Atom(Atom),
+    ByHand(VarId, Arc<HandSplit>),
+}
+
+#[derive(Debug)]
+struct HandSplit {
+    first: Ranges,
+    /// The arcs that were waiting, which the second part has to revise as well.
+    waiting: Vec<usize>,
+}
+
+#[derive(Clone, Debug)]
 struct Decision {
-    atom: Atom,
+    choice: Choice,
     /// How many variables the brancher knew to be fixed before it.
     fixed: usize,
     /// Its node's depth, which counts the second parts above it too.
@@ -188,7 +203,7 @@ impl Search {
         else {
             return 0;
         };
-        self.state = State::Failed;
+        self.abandon();
         self.space.store.size(var)
     }
 
@@ -212,6 +227,47 @@ impl Search {
     /// The values of the problem's own variables, once solved.
     pub(crate) fn solution(&self) -> Vec<i64> {
         (0..self.brancher.own()).map(|var| self.space.store.min(var)).collect()
+    }
+
+    /// The arcs that are waiting, the next one first.
+    pub(crate) fn queue(&self) -> impl Iterator<Item = ArcId> + '_ {
+        self.arcs.iter().flat_map(Arcs::waiting)
+    }
+
+    /// Makes the next step revise this arc. It returns false if there is no such arc, or the node is finished.
+    pub(crate) fn select(&mut self, arc: ArcId) -> bool {
+        let is_open = matches!(self.state, State::Propagating | State::Consistent);
+        let is_selected = is_open && self.arcs.as_mut().is_some_and(|arcs| arcs.prefer(arc));
+        self.state = if is_selected { State::Propagating } else { self.state };
+        is_selected
+    }
+
+    /// Splits a domain by hand, these values first. It returns false if the node is finished, or
+    /// a part would have no value.
+    pub(crate) fn split(
+        &mut self,
+        var: VarId,
+        values: &Ranges,
+        observer: &mut impl Observer,
+    ) -> bool {
+        let kept = self.store().ranges(var).intersection(values);
+        let is_open = matches!(self.state, State::Propagating | State::Consistent);
+        let is_allowed = is_open && (1..self.store().size(var)).contains(&kept.len());
+        if is_allowed {
+            let waiting = self.arcs.as_ref().map(Arcs::saved).unwrap_or_default();
+            self.decide(
+                Choice::ByHand(var, Arc::new(HandSplit { first: kept, waiting })),
+                observer,
+            );
+        }
+        is_allowed
+    }
+
+    /// Gives up the present node, so that the next step backtracks.
+    pub(crate) fn abandon(&mut self) {
+        if self.state != State::Exhausted {
+            self.state = State::Failed;
+        }
     }
 
     /// From the next node on, looks only for solutions that cost less than this.
@@ -279,7 +335,7 @@ impl Search {
                 self.state = State::Failed;
                 self.counts.failures += 1;
                 self.brancher.blame(culprit, &self.space);
-                let split = self.decisions.last().map(|decision| decision.atom.var);
+                let split = self.decisions.last().map(|decision| decision.choice.var());
                 self.brancher.last_conflict = self.brancher.last_conflict.or(split);
             }
         }
@@ -302,7 +358,7 @@ impl Search {
                 .max_by_key(|&value| self.options_left(var, value))
                 .unwrap_or(atom.value);
         }
-        self.decide(atom, observer);
+        self.decide(Choice::Atom(atom), observer);
     }
 
     fn options_left(&mut self, var: VarId, value: i64) -> u64 {
@@ -326,32 +382,39 @@ impl Search {
     }
 
     #[inline]
-    fn decide(&mut self, atom: Atom, observer: &mut impl Observer) {
+    fn decide(&mut self, choice: Choice, observer: &mut impl Observer) {
         self.depth += 1;
         self.space.push();
-        observer.see(Event::Split { var: atom.var, depth: self.depth });
-        self.enter(atom, observer);
-        self.decisions.push(Decision { atom, fixed: self.brancher.fixed, depth: self.depth });
+        observer.see(Event::Split { var: choice.var(), depth: self.depth });
+        self.enter(&choice, true, observer);
+        self.decisions.push(Decision { choice, fixed: self.brancher.fixed, depth: self.depth });
     }
 
     #[inline]
     fn backtrack(&mut self, observer: &mut impl Observer) {
-        let Some(Decision { atom, fixed, depth }) = self.decisions.pop() else {
+        let Some(Decision { choice, fixed, depth }) = self.decisions.pop() else {
             self.state = State::Exhausted;
             return observer.see(Event::Exhausted);
         };
         self.space.pop();
         self.arcs.iter_mut().for_each(Arcs::clear);
         (self.brancher.fixed, self.depth) = (fixed, depth);
-        observer.see(Event::Backtrack { var: atom.var, depth });
-        self.enter(!atom, observer);
+        observer.see(Event::Backtrack { var: choice.var(), depth });
+        self.enter(&choice, false, observer);
     }
 
     #[inline]
-    fn enter(&mut self, atom: Atom, observer: &mut impl Observer) {
+    fn enter(&mut self, choice: &Choice, is_first: bool, observer: &mut impl Observer) {
         let store = &mut self.space.store;
-        let pruning = store.assume(atom);
-        self.arcs.iter_mut().for_each(|arcs| arcs.wake(atom.var, None, store, observer));
+        let pruning = match choice {
+            Choice::Atom(atom) => store.assume(if is_first { *atom } else { !*atom }),
+            Choice::ByHand(var, split) if is_first => store.keep(*var, &split.first),
+            Choice::ByHand(var, split) => {
+                self.arcs.iter_mut().for_each(|arcs| arcs.restore(&split.waiting, observer));
+                store.keep(*var, &split.first.complement())
+            }
+        };
+        self.arcs.iter_mut().for_each(|arcs| arcs.wake(choice.var(), None, store, observer));
         self.counts.nodes += 1;
         self.resume(pruning);
     }
@@ -381,5 +444,14 @@ impl Search {
         self.unwind();
         observer.see(Event::Restart);
         self.resume(Ok(()));
+    }
+}
+
+impl Choice {
+    fn var(&self) -> VarId {
+        match self {
+            Self::Atom(atom) => atom.var,
+            Self::ByHand(var, _) => *var,
+        }
     }
 }

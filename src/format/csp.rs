@@ -51,6 +51,19 @@ pub enum Format {
     Model,
 }
 
+impl Format {
+    pub(crate) const ALL: [Self; 4] = [Self::Csp, Self::Cnf, Self::Xml, Self::Model];
+
+    pub(crate) fn extension(self) -> &'static str {
+        match self {
+            Self::Csp => "csp",
+            Self::Cnf => "cnf",
+            Self::Xml => "xml",
+            Self::Model => "model",
+        }
+    }
+}
+
 /// Which variable of a rank-3 line is position 0, the one that is worth 1 in a row's number.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum BitOrder {
@@ -67,6 +80,23 @@ pub struct ReadOptions {
     format: Option<Format>,
     bit_order: BitOrder,
     model: ModelOptions,
+}
+
+/// What a user may say about reading a file.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Reading {
+    pub(crate) format: Option<Format>,
+    pub(crate) bit_order: BitOrder,
+    pub(crate) settings: Vec<(String, String)>,
+    pub(crate) data: Option<PathBuf>,
+}
+
+impl Reading {
+    pub(crate) fn options(&self) -> ReadOptions {
+        let (settings, data_file) = (self.settings.clone(), self.data.clone());
+        let model = ModelOptions { settings, data_file, ..ModelOptions::default() };
+        ReadOptions { format: self.format, bit_order: self.bit_order, model }
+    }
 }
 
 impl ReadOptions {
@@ -123,6 +153,12 @@ impl ReadOptions {
     #[must_use]
     pub fn extra_rule(mut self, text: impl Into<String>) -> Self {
         self.model.extra_rules.push(text.into());
+        self
+    }
+
+    /// Accepts a model without any variable or rule, as one that is still being written.
+    pub(crate) fn may_be_empty(mut self) -> Self {
+        self.model.may_be_empty = true;
         self
     }
 

@@ -21,8 +21,9 @@ pub(crate) mod write_model;
 use std::io::{self, Write};
 
 pub(crate) use boolean::Boolean;
-pub(crate) use csp::View;
 pub use csp::{BitOrder, Csp, Format, ReadOptions};
+pub(crate) use csp::{Reading, View};
+pub(crate) use model::outline;
 
 use crate::base::{Error, Source, printable};
 use crate::cnf::Lit;

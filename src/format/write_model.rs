@@ -75,13 +75,25 @@ fn file(problem: &Problem) -> File {
     });
     for symbol in sets.filter(|(_, kind)| *kind == Kind::Symbol).flat_map(|(set, _)| set.iter()) {
         let name = problem.symbol(symbol);
-        let is_free =
-            identifier(name) == name && !BUILT_IN.contains(&name) && !STATEMENTS.contains(&name);
-        if is_free && file.taken.insert(name.into()) {
+        if can_be_bare(name) && file.taken.insert(name.into()) {
             file.bare.insert(symbol);
         }
     }
     file
+}
+
+fn can_be_bare(symbol: &str) -> bool {
+    identifier(symbol) == symbol && !BUILT_IN.contains(&symbol) && !STATEMENTS.contains(&symbol)
+}
+
+/// A symbol as a domain lists it: in quotes, unless it can stand as a name that nothing else has.
+pub(crate) fn symbol(text: &str, is_taken: bool) -> String {
+    if can_be_bare(text) && !is_taken { text.into() } else { string(text) }
+}
+
+/// What stands before a rule to give it this label.
+pub(crate) fn label(text: &str) -> String {
+    format!("{}: ", string(&text.replace('\n', " ")).replace('{', "{{").replace('}', "}}"))
 }
 
 fn declaration(printer: &Printer, group: &[Declaration]) -> String {
@@ -103,9 +115,7 @@ fn declaration(printer: &Printer, group: &[Declaration]) -> String {
 }
 
 fn rule(printer: &Printer, rule: &Rule) -> String {
-    let label = rule.label.as_ref().map(|label| {
-        format!("{}: ", string(&label.replace('\n', " ")).replace('{', "{{").replace('}', "}}"))
-    });
+    let label = rule.label.as_deref().map(label);
     let (label, text) = (label.unwrap_or_default(), printer.show(&rule.expr));
     match rule.weight {
         None => format!("{label}{text}"),

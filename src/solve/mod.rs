@@ -4,6 +4,7 @@ mod boolean;
 mod explain;
 mod max;
 mod model;
+pub(crate) mod names;
 mod options;
 mod outcome;
 mod parts;

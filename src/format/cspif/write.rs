@@ -10,7 +10,12 @@ use super::{spelling, table_text};
 use crate::base::{Error, Result, limits, quoted};
 use crate::model::{Kind, Problem, Rule};
 
-pub(crate) fn write(problem: &Problem, out: &mut dyn Write) -> Result<()> {
+/// `places` are positions by variable, which take precedence over those of the declarations.
+pub(crate) fn write(
+    problem: &Problem,
+    places: &[Option<[f64; 2]>],
+    out: &mut dyn Write,
+) -> Result<()> {
     check_domains(problem)?;
     let objective = problem.objective().into_iter().flat_map(|objective| {
         definedness(&objective.expr)
@@ -49,7 +54,7 @@ pub(crate) fn write(problem: &Problem, out: &mut dyn Write) -> Result<()> {
     field("SHORT", short, out)?;
     field("DETAILED", detailed, out)?;
     writeln!(out, "</DESCRIPTION>")?;
-    variables(problem, &names, out)?;
+    variables(problem, &names, places, out)?;
     for (rule, parts) in constraints {
         let place = rule.position.filter(|_| parts.len() == 1);
         parts
@@ -132,7 +137,12 @@ fn names(problem: &Problem) -> Vec<String> {
     names
 }
 
-fn variables(problem: &Problem, names: &[String], out: &mut dyn Write) -> io::Result<()> {
+fn variables(
+    problem: &Problem,
+    names: &[String],
+    places: &[Option<[f64; 2]>],
+    out: &mut dyn Write,
+) -> io::Result<()> {
     if problem.variables() == 0 {
         return writeln!(
             out,
@@ -154,7 +164,8 @@ fn variables(problem: &Problem, names: &[String], out: &mut dyn Write) -> io::Re
             .domain
             .iter()
             .try_for_each(|value| field("VALUE", &spelling(problem, value, declared.kind), out))?;
-        position(declared.position.filter(|_| declared.dimensions.is_empty()), out)?;
+        let own = declared.position.filter(|_| declared.dimensions.is_empty());
+        position(places.get(var).copied().flatten().or(own), out)?;
         writeln!(out, "</VARIABLE>")?;
     }
     Ok(())

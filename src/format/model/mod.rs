@@ -5,6 +5,7 @@
 mod data;
 mod fault;
 mod options;
+pub(crate) mod outline;
 mod parse;
 mod reader;
 mod syntax;
@@ -18,11 +19,8 @@ pub(crate) use options::ModelOptions;
 use reader::Reader;
 use token::{Class, Lexer};
 
-use crate::base::{Error, Result, Source};
+use crate::base::{Error, Result, Source, limits};
 use crate::model::Problem;
-
-/// Enough for the deepest nesting that the limits allow, whatever stack the caller has.
-const STACK_BYTES: usize = 64 << 20;
 
 pub(super) fn read(source: &mut Source, options: &ModelOptions) -> Result<Problem> {
     let block = source.rest()?;
@@ -33,8 +31,8 @@ pub(super) fn read(source: &mut Source, options: &ModelOptions) -> Result<Proble
         reader.finish()
     })?;
     warnings.into_iter().for_each(|warning| source.warn(warning));
-    if problem.declarations().is_empty() && problem.rules().is_empty() && problem.sense().is_none()
-    {
+    let is_empty = problem.declarations().is_empty() && problem.rules().is_empty();
+    if is_empty && problem.sense().is_none() && !options.may_be_empty {
         let message = "the file holds no problem: it has no variable and no rule";
         let help = "a variable is declared as in `var x in 1..9`";
         return Err(source.diagnostic(message).with_help(help).into());
@@ -63,9 +61,10 @@ pub(super) fn is_declaration(line: &str) -> bool {
         )
 }
 
-fn on_own_stack(work: impl FnOnce() -> Result<Problem> + Send) -> Result<Problem> {
+fn on_own_stack<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
     std::thread::scope(|scope| {
-        let worker = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
+        let worker =
+            std::thread::Builder::new().stack_size(limits::STACK_BYTES).spawn_scoped(scope, work);
         let worker = worker.map_err(|cause| Error::io("start a thread", &cause))?;
         worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })

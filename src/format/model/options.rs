@@ -15,6 +15,7 @@ pub(crate) struct ModelOptions {
     pub(crate) data_file: Option<PathBuf>,
     pub(crate) loader: Option<DataLoader>,
     pub(crate) extra_rules: Vec<String>,
+    pub(crate) may_be_empty: bool,
 }
 
 impl ModelOptions {

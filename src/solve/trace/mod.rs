@@ -16,9 +16,12 @@ pub(crate) use words::Words;
 
 use super::Verified;
 use crate::base::{Budget, Result, Stats};
-use crate::engine::{Inference, Strategy};
+use crate::engine::{ArcId, Inference, Strategy};
 use crate::local::Settings;
 use crate::model::{Problem, Ranges, VarId};
+
+/// Local search never ends on a problem without solutions, so it needs a limit.
+pub(crate) const DEFAULT_MOVES: u64 = 10_000;
 
 /// It follows the hard rules alone. A clone goes on from the same place with the same steps.
 #[derive(Clone)]
@@ -82,6 +85,38 @@ impl Tracer {
         }
     }
 
+    /// The arcs that are waiting, the next one first.
+    pub(crate) fn queue(&self) -> Vec<ArcId> {
+        match &self.search {
+            Watched::Tree(tree) => tree.search.queue().collect(),
+            Watched::Local(_) => Vec::new(),
+        }
+    }
+
+    /// Makes the next step revise this arc. It returns false if there is no such arc, or the node is finished.
+    pub(crate) fn select(&mut self, arc: ArcId) -> bool {
+        match &mut self.search {
+            Watched::Tree(tree) => tree.select(arc),
+            Watched::Local(_) => false,
+        }
+    }
+
+    /// Splits a domain by hand, these values first. The node must not be finished, and both parts
+    /// must have values. Arcs may still be waiting.
+    pub(crate) fn split(&mut self, var: VarId, values: &Ranges) -> Option<Step> {
+        match &mut self.search {
+            Watched::Tree(tree) => tree.split(var, values, &self.words),
+            Watched::Local(_) => None,
+        }
+    }
+
+    /// Gives up the present node, so that the next step backtracks. It returns false if there is no node.
+    pub(crate) fn abandon(&mut self) -> bool {
+        let Watched::Tree(tree) = &mut self.search else { return false };
+        self.pending.clear();
+        tree.abandon()
+    }
+
     pub(crate) fn stats(&self) -> Stats {
         let mut stats = Stats::default();
         match &self.search {
@@ -99,7 +134,9 @@ impl Tracer {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::base::Random;
     use crate::format::Csp;
+    use crate::testing::{problem_solutions, random_problem};
 
     fn tracer(text: &str) -> Tracer {
         let Csp::Model(problem) = text.parse().unwrap() else { panic!("not a model") };
@@ -112,11 +149,53 @@ mod tests {
     }
 
     #[test]
-    fn a_clone_goes_on_with_the_same_steps() {
+    fn a_search_can_be_steered_by_hand_and_cloned() {
         let mut tracer = tracer("var A, B in 1..4\nA < B");
-        while tracer.step().unwrap().unwrap().kind != StepKind::Split {}
-        let steps = rest(tracer.clone());
-        assert!(steps.last().unwrap().contains("6 solutions"), "{steps:?}");
-        assert_eq!(rest(tracer), steps);
+        let (of_a, of_b) = (ArcId { rule: 0, var: 0 }, ArcId { rule: 0, var: 1 });
+        assert!(tracer.select(of_b) && !tracer.select(ArcId { rule: 1, var: 0 }));
+        assert_eq!(tracer.queue(), [of_b, of_a]);
+        let two = Ranges::between(2, 2);
+        assert!(tracer.split(0, &Ranges::between(1, 4)).is_none());
+        while tracer.step().unwrap().unwrap().kind != StepKind::Consistent {}
+        assert!(tracer.split(9, &two).is_none());
+        assert_eq!(tracer.split(0, &two).unwrap().domain, Some(two));
+        assert_eq!(rest(tracer.clone()), rest(tracer.clone()));
+        assert!(tracer.abandon());
+        assert_eq!(tracer.step().unwrap().unwrap().kind, StepKind::Backtrack);
+        assert_eq!(tracer.domain(0), [1, 3].into_iter().collect());
+        assert!(rest(tracer).last().unwrap().contains("given up by hand"));
+    }
+
+    #[test]
+    fn splits_and_arcs_chosen_by_hand_neither_lose_nor_invent_a_solution() {
+        use Inference::{ArcConsistency, Backtracking, ForwardChecking, GenerateAndTest};
+        let (mut random, mut early_splits) = (Random::new(70), 0);
+        for round in 0..2000 {
+            let problem = Arc::new(random_problem(&mut random, false));
+            let inference =
+                [ArcConsistency, ForwardChecking, Backtracking, GenerateAndTest][round % 4];
+            let mut tracer =
+                Tracer::tree(&problem, inference, Strategy::default(), &Budget::unlimited())
+                    .unwrap();
+            let mut found = Vec::new();
+            loop {
+                let var = random.below(problem.variables().max(1));
+                if var < problem.variables() && random.below(3) == 0 {
+                    let values: Ranges =
+                        tracer.domain(var).iter().filter(|_| random.coin()).collect();
+                    let is_early = !tracer.queue().is_empty();
+                    early_splits += usize::from(tracer.split(var, &values).is_some() && is_early);
+                } else if random.below(4) == 0 {
+                    tracer.select(ArcId { rule: random.below(problem.rules().len() + 1), var });
+                }
+                let Some(step) = tracer.step().unwrap() else { break };
+                found.extend(step.values);
+            }
+            let mut expected = problem_solutions(&problem);
+            found.sort();
+            expected.sort();
+            assert_eq!(found, expected, "round {round}");
+        }
+        assert!(early_splits > 500, "{early_splits}");
     }
 }

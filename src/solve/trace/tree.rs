@@ -19,6 +19,7 @@ pub(super) struct Tree {
     depth: usize,
     solutions: usize,
     has_inexact_arc: bool,
+    has_abandoned: bool,
 }
 
 impl Tree {
@@ -38,6 +39,7 @@ impl Tree {
             depth: 0,
             solutions: 0,
             has_inexact_arc: false,
+            has_abandoned: false,
         })
     }
 
@@ -48,6 +50,26 @@ impl Tree {
             self.search.step(&mut |event| events.push(event));
         }
         self.tell(&events, words)
+    }
+
+    pub(super) fn split(&mut self, var: VarId, values: &Ranges, words: &Words) -> Option<Step> {
+        let mut events = Vec::new();
+        if var < self.domains.len() {
+            self.search.split(var, values, &mut |event| events.push(event));
+        }
+        self.tell(&events, words).pop()
+    }
+
+    /// A method that only checks rules has nothing to say of an arc before it is due.
+    pub(super) fn select(&mut self, arc: ArcId) -> bool {
+        (!self.only_checks() || self.search.queue().any(|waiting| waiting == arc))
+            && self.search.select(arc)
+    }
+
+    pub(super) fn abandon(&mut self) -> bool {
+        self.has_abandoned |= matches!(self.search.state(), State::Propagating | State::Consistent);
+        self.search.abandon();
+        self.search.state() != State::Exhausted
     }
 
     fn tell(&mut self, events: &[Event], words: &Words) -> Vec<Step> {
@@ -171,6 +193,9 @@ impl Tree {
     fn ending(&self) -> String {
         let found = counted(self.solutions, "solution");
         match self.solutions {
+            _ if self.has_abandoned => {
+                format!("Nothing is left to try: {found} outside the parts given up by hand")
+            }
             0 => "Nothing is left to try: there is no solution".into(),
             _ => format!("Nothing is left to try: {found} in all"),
         }

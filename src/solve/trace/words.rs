@@ -30,7 +30,7 @@ pub(super) fn list(items: impl ExactSizeIterator<Item = String>) -> String {
 }
 
 impl Words {
-    pub(super) fn new(problem: &Arc<Problem>) -> Self {
+    pub(crate) fn new(problem: &Arc<Problem>) -> Self {
         // The verifier would refuse a solution for which the objective is undefined.
         let problem = match problem.objective() {
             Some(_) => Arc::new(problem.without_objective()),
@@ -63,7 +63,7 @@ impl Words {
         )
     }
 
-    pub(super) fn value(&self, var: VarId, value: i64) -> String {
+    pub(crate) fn value(&self, var: VarId, value: i64) -> String {
         self.problem.show_value(value, self.problem.declaration(var).kind)
     }
 

@@ -1,0 +1,37 @@
+//! What users call the textbook's methods. Each choice has its name, and then its other names.
+
+use super::Algorithm;
+use crate::engine::{Inference, ValueOrder, VarOrder};
+use crate::local;
+
+pub(crate) const VAR_ORDERS: [(VarOrder, &str); 5] = [
+    (VarOrder::Input, "input first declared static"),
+    (VarOrder::SmallestDomain, "smallest-domain mrv first-fail minimum-remaining-values"),
+    (VarOrder::Degree, "degree most-constraints"),
+    (VarOrder::FailureWeighted, "failure-weighted dom-wdeg"),
+    (VarOrder::Random, "random"),
+];
+
+pub(crate) const VALUE_ORDERS: [(ValueOrder, &str); 6] = [
+    (ValueOrder::Ascending, "ascending min smallest"),
+    (ValueOrder::Descending, "descending max largest"),
+    (ValueOrder::Halves, "halves half split"),
+    (ValueOrder::LeastConstraining, "least-constraining lcv least-constraining-value"),
+    (ValueOrder::Random, "random"),
+    (ValueOrder::Auto, "auto"),
+];
+
+pub(crate) fn algorithms() -> Vec<(Algorithm, &'static str)> {
+    let tree = [
+        (Inference::GenerateAndTest, "generate-and-test"),
+        (Inference::Backtracking, "backtracking depth-first dfs"),
+        (Inference::ForwardChecking, "forward-checking fc"),
+        (Inference::ArcConsistency, "arc-consistency domain-splitting ac gac mac"),
+    ];
+    let local =
+        local::Algorithm::ALL.map(|algorithm| (Algorithm::Local(algorithm), algorithm.name()));
+    tree.map(|(inference, names)| (Algorithm::Tree(inference), names))
+        .into_iter()
+        .chain(local)
+        .collect()
+}

@@ -1,0 +1,46 @@
+//! The page's files, which are part of the binary.
+
+macro_rules! embedded {
+    ($($name:literal),* $(,)?) => {
+        &[$(($name, include_str!(concat!("page/", $name)))),*]
+    };
+}
+
+const FILES: &[(&str, &str)] = embedded!["index.html"];
+
+/// The content type and the text of the file at a URL's path.
+pub(super) fn find(path: &str) -> Option<(&'static str, &'static str)> {
+    let wanted = if path == "/" { "index.html" } else { path.strip_prefix('/')? };
+    let (name, text) = FILES.iter().find(|(name, _)| *name == wanted)?;
+    let kind = match name.rsplit_once('.')?.1 {
+        "html" => "text/html; charset=utf-8",
+        "css" => "text/css; charset=utf-8",
+        "js" => "text/javascript; charset=utf-8",
+        "svg" => "image/svg+xml",
+        _ => return None,
+    };
+    Some((kind, text))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::path::Path;
+
+    fn unserved(folder: &Path, path: &str, found: &mut Vec<String>) {
+        for entry in std::fs::read_dir(folder).unwrap().map(Result::unwrap) {
+            let path = format!("{path}/{}", entry.file_name().display());
+            if entry.path().is_dir() {
+                unserved(&entry.path(), &path, found);
+            } else if !path.ends_with(".d.ts") && super::find(&path).is_none() {
+                found.push(path);
+            }
+        }
+    }
+
+    #[test]
+    fn every_file_of_the_page_is_served() {
+        let mut found = Vec::new();
+        unserved(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src/workbench/page"), "", &mut found);
+        assert!(found.is_empty(), "{found:?}");
+    }
+}

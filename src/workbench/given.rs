@@ -1,0 +1,139 @@
+//! The file that the server is started with. Only here does the workbench read the disk.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+
+use super::draft::{Data, Draft, Parsed, base_name, renamed, unpacked};
+use super::opened::Opened;
+use super::{import, lock};
+use crate::base::{Diagnostic, Result, Source, limits};
+use crate::format::outline::Outline;
+use crate::format::{BitOrder, Csp, Format, Reading, rank3};
+
+pub(crate) struct Given {
+    pub(super) draft: Draft,
+    /// The same in every process, for the same name and content.
+    pub(super) fingerprint: String,
+    pub(super) held: Option<Held>,
+}
+
+/// A problem that is too long for the page.
+pub(super) struct Held {
+    pub(super) name: String,
+    pub(super) opened: Arc<Opened>,
+    /// Only a model's is kept, to be exported.
+    pub(super) text: Option<String>,
+}
+
+impl Given {
+    /// The draft needs no flags: they are worked into its name and its text.
+    pub(crate) fn read(
+        mut source: Source,
+        reading: &Reading,
+        warn: &mut dyn FnMut(&[Diagnostic]),
+    ) -> Result<Self> {
+        let path = source.name().to_owned();
+        let mut draft = Draft::new(&path, source.rest()?.text);
+        if reading.format.is_none() && !import::is_problem(&draft) {
+            let mut notes = Vec::new();
+            draft = import::adopt(draft, &mut notes)?;
+            warn(&notes.into_iter().map(Diagnostic::new).collect::<Vec<_>>());
+        }
+        let (parsed, data) = parse(&draft, reading, warn)?;
+        draft.data = data;
+        draft.name = match unpacked(base_name(&draft.name)) {
+            name if name.starts_with("<stdin>") => renamed("stdin", parsed.format),
+            name if reading.format.is_some() => renamed(name, parsed.format),
+            name => name.to_owned(),
+        };
+        match &parsed.csp {
+            Csp::Rank3(instance) if reading.bit_order == BitOrder::First => {
+                let mut text = Vec::new();
+                rank3::write(instance, &instance.legend, &mut text)?;
+                draft.text = Some(String::from_utf8_lossy(&text).into_owned());
+            }
+            _ if parsed.format == Format::Model => work_in(&mut draft, reading)?,
+            _ => {}
+        }
+        let fingerprint = fingerprint(&draft);
+        if draft.bytes() <= limits::DRAFT_BYTES {
+            return Ok(Self {
+                draft: import::adopt(draft, &mut Vec::new())?,
+                fingerprint,
+                held: None,
+            });
+        }
+        let opened = std::thread::scope(|scope| {
+            let open = || Opened::new(format!("given-{fingerprint}"), parsed, draft.text());
+            let worker = std::thread::Builder::new()
+                .stack_size(limits::STACK_BYTES)
+                .spawn_scoped(scope, open)?;
+            worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        })?;
+        let text = draft.text.filter(|_| opened.format == Format::Model);
+        let held = Some(Held { name: draft.name.clone(), opened: Arc::new(opened), text });
+        Ok(Self { draft: Draft { name: draft.name, ..Draft::default() }, fingerprint, held })
+    }
+}
+
+/// Reads as every other command does, and keeps each data file under the name that the model uses.
+fn parse(
+    draft: &Draft,
+    reading: &Reading,
+    warn: &mut dyn FnMut(&[Diagnostic]),
+) -> Result<(Parsed, Data)> {
+    let data = Arc::new(Mutex::new(Data::new()));
+    let (kept, instead, model) = (data.clone(), reading.data.clone(), PathBuf::from(&draft.name));
+    let options = reading.options().may_be_empty().data_loader(move |name| {
+        let path = instead.clone().unwrap_or_else(|| model.with_file_name("").join(name));
+        let mut kept = lock(&kept);
+        if !kept.contains_key(name) {
+            kept.insert(name.to_owned(), Source::open(&path)?.rest()?.text);
+        }
+        Ok(Source::from_text(&path.display().to_string(), &kept[name]))
+    });
+    let format = reading.format.map_or_else(|| draft.format(), Ok)?;
+    let mut source = Source::from_text(&draft.name, draft.text());
+    let csp = Csp::read(&mut source, &options.format(format));
+    warn(source.warnings());
+    let data = std::mem::take(&mut *lock(&data));
+    Ok((Parsed { csp: csp?, format, warnings: source.warnings().to_vec() }, data))
+}
+
+/// Writes `--set` and `--data` into a model.
+fn work_in(draft: &mut Draft, reading: &Reading) -> Result<()> {
+    if reading.settings.is_empty() && reading.data.is_none() {
+        return Ok(());
+    }
+    let outline = Outline::of(draft.text())?;
+    // The last value for a name counts.
+    let settings: Data = reading.settings.iter().cloned().collect();
+    let setting =
+        |(name, value): (String, String)| Some((outline.value_of(&name)?, value.trim().to_owned()));
+    let mut changes: Vec<_> = settings.into_iter().filter_map(setting).collect();
+    let other =
+        reading.data.as_deref().and_then(Path::file_name).map(|name| name.to_string_lossy());
+    let kind = |name: &str| Source::from_text(name, "").extension();
+    // The extension says how to read the file, so one of another kind cannot take the old name.
+    for span in outline.data_files() {
+        let old = &outline.text[span.clone()];
+        let Some(new) = other.as_ref().filter(|new| kind(new) != kind(old)) else { continue };
+        let new = new.replace(['"', '\\', '\n'], "_");
+        if let Some(text) = draft.data.remove(old) {
+            draft.data.insert(new.clone(), text);
+        }
+        changes.push((span, new));
+    }
+    draft.text = Some(outline.with(changes));
+    Ok(())
+}
+
+fn fingerprint(draft: &Draft) -> String {
+    let mut sum = flate2::Crc::new();
+    let data = draft.data.iter().flat_map(|(name, text)| [name.as_str(), text]);
+    for part in [&draft.name, draft.text()].into_iter().chain(data) {
+        sum.update(part.as_bytes());
+        sum.update(&[0]);
+    }
+    format!("{:08x}{:08x}", sum.sum(), sum.amount())
+}

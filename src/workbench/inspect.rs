@@ -1,0 +1,73 @@
+//! Truth tables: a rule's own, and those of a rank-3 instance as values reduce them.
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::opened::Opened;
+use crate::base::{Error, Result, counted, limits};
+use crate::cnf::{Assignment, Var};
+use crate::encode::formula_of;
+use crate::format::Csp;
+
+#[derive(Deserialize)]
+pub(super) struct Table {
+    rule: usize,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Reduce {
+    values: Vec<Option<bool>>,
+}
+
+pub(super) fn table(request: Table, opened: &Opened) -> Result<Value> {
+    let problem = &opened.drawn()?.problem;
+    let rule =
+        problem.rules().get(request.rule).ok_or_else(|| Error::input("there is no such rule"))?;
+    let scope = rule.expr.scope();
+    let rows =
+        scope.iter().fold(1, |rows: u64, &var| rows.saturating_mul(problem.domain(var).len()));
+    if rows > limits::TABLE_ROWS {
+        return Err(Error::input(limits::too_many("rows in a truth table", limits::TABLE_ROWS)));
+    }
+    let mut values = vec![0; problem.variables()];
+    let holds = |mut row: u64| {
+        for &var in scope.iter().rev() {
+            let domain = problem.domain(var);
+            values[var] = domain.nth(row % domain.len());
+            row /= domain.len();
+        }
+        rule.expr.holds(&values)
+    };
+    Ok(json!({"cells": (0..rows).map(holds).collect::<Value>()}))
+}
+
+pub(super) fn reduce(request: Reduce, opened: &Opened) -> Result<Value> {
+    let variables = opened.drawn()?.problem.variables();
+    let Csp::Rank3(instance) = &opened.csp else {
+        return Err(Error::input("only a rank-3 instance has relations to reduce"));
+    };
+    if request.values.len() > variables {
+        return Err(Error::input(format!(
+            "the instance has only {}",
+            counted(variables, "variable")
+        )));
+    }
+    let given = Var::all(variables).zip(request.values);
+    let assignment: Assignment = given.filter_map(|(var, value)| Some(var.lit(value?))).collect();
+    let constraints = instance.constraints().iter().map(|constraint| {
+        let steps = constraint.reductions(&assignment).into_iter().map(|step| {
+            json!({
+                "variable": step.by.var().index(),
+                "value": step.by.is_positive(),
+                "relation": step.result.number(),
+            })
+        });
+        json!({
+            "relation": constraint.relation().number(),
+            "variables": constraint.variables().iter().map(|var| var.index()).collect::<Value>(),
+            "steps": steps.collect::<Value>(),
+            "formula": formula_of(constraint.residue(&assignment)),
+        })
+    });
+    Ok(json!({"constraints": constraints.collect::<Value>()}))
+}

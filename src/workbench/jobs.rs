@@ -1,0 +1,75 @@
+//! The solves and counts that are running, so that they can be bounded and stopped.
+
+use std::collections::VecDeque;
+use std::hash::{BuildHasher, RandomState};
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
+use super::lock;
+use crate::base::{Budget, Error, Result, limits};
+
+/// A stop may overtake its job on another connection. So many are remembered, for so long.
+const EARLY_STOPS: usize = 64;
+const EARLY_BY: Duration = Duration::from_secs(10);
+
+#[derive(Default)]
+pub(super) struct Jobs {
+    /// Names are kept as hashes, whatever their length.
+    hasher: RandomState,
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct State {
+    running: [Option<(u64, Budget)>; limits::JOBS],
+    early: VecDeque<(u64, Instant)>,
+}
+
+/// It holds one of the places until it is dropped.
+pub(super) struct Job<'a> {
+    jobs: &'a Jobs,
+    place: usize,
+    pub(super) budget: Budget,
+}
+
+impl Jobs {
+    pub(super) fn start(&self, name: &str, seconds: f64, parent: &Budget) -> Result<Job<'_>> {
+        if seconds <= 0.0 {
+            return Err(Error::input("the time limit is a number of seconds above 0"));
+        }
+        let budget =
+            parent.within(Duration::from_secs_f64(seconds.min(limits::JOB_SECONDS as f64)));
+        let (name, mut state) = (self.hasher.hash_one(name), lock(&self.state));
+        let place = state.running.iter().position(Option::is_none).ok_or_else(|| {
+            Error::input(format!(
+                "{} searches are running already: stop one, or wait for it",
+                limits::JOBS
+            ))
+        })?;
+        if state.early.iter().any(|(early, time)| *early == name && time.elapsed() < EARLY_BY) {
+            budget.cancel();
+        }
+        state.early.retain(|(early, _)| *early != name);
+        state.running[place] = Some((name, budget.clone()));
+        Ok(Job { jobs: self, place, budget })
+    }
+
+    pub(super) fn stop(&self, name: &str) {
+        let (name, mut state) = (self.hasher.hash_one(name), lock(&self.state));
+        let mut is_early = true;
+        for (_, budget) in state.running.iter().flatten().filter(|(other, _)| *other == name) {
+            budget.cancel();
+            is_early = false;
+        }
+        if is_early {
+            state.early.push_front((name, Instant::now()));
+            state.early.truncate(EARLY_STOPS);
+        }
+    }
+}
+
+impl Drop for Job<'_> {
+    fn drop(&mut self) {
+        lock(&self.jobs.state).running[self.place] = None;
+    }
+}

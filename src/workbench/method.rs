@@ -1,0 +1,110 @@
+//! How the page says to search. The names and defaults are those of `arcwise trace`.
+
+use std::sync::Arc;
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::base::{Budget, Error, Result, limits, quoted};
+use crate::engine::Inference;
+use crate::local::{self, Settings};
+use crate::model::Problem;
+use crate::solve::names::{VALUE_ORDERS, VAR_ORDERS, algorithms};
+use crate::solve::trace::{DEFAULT_MOVES, Tracer};
+use crate::solve::{self, Algorithm};
+
+/// Whatever its algorithm does not use is ignored.
+#[derive(Clone, Deserialize, PartialEq)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Method {
+    algorithm: Option<String>,
+    var_order: Option<String>,
+    value_order: Option<String>,
+    seed: Option<u64>,
+    walk_probability: Option<f64>,
+    tabu_tenure: Option<u32>,
+    temperature: Option<f64>,
+    cooling: Option<f64>,
+    restart_interval: Option<u64>,
+    moves: Option<u64>,
+}
+
+fn named<T: Copy>(what: &str, choices: &[(T, &str)], name: Option<&str>) -> Result<Option<T>> {
+    let Some(name) = name else { return Ok(None) };
+    let found = choices.iter().find(|(_, names)| names.split(' ').any(|other| other == name));
+    let unknown = || Error::input(format!("there is no {what} named {}", quoted(name)));
+    found.map(|&(choice, _)| Some(choice)).ok_or_else(unknown)
+}
+
+impl Method {
+    pub(super) fn algorithm(&self) -> Result<Algorithm> {
+        let chosen = named("algorithm", &algorithms(), self.algorithm.as_deref())?;
+        Ok(chosen.unwrap_or(Algorithm::Tree(Inference::ArcConsistency)))
+    }
+
+    pub(super) fn settings(&self, algorithm: local::Algorithm) -> Result<Settings> {
+        let (usual, moves) = (Settings::new(algorithm), self.moves.unwrap_or(DEFAULT_MOVES));
+        let settings = Settings {
+            walk_probability: self.walk_probability.unwrap_or(usual.walk_probability),
+            tabu_tenure: self.tabu_tenure.map_or(usual.tabu_tenure, u64::from),
+            temperature: self.temperature.unwrap_or(usual.temperature),
+            cooling: self.cooling.unwrap_or(usual.cooling),
+            restart_interval: self.restart_interval,
+            step_limit: Some(moves),
+            ..usual
+        };
+        Err(Error::input(if !(0.0..=1.0).contains(&settings.walk_probability) {
+            "the probability of a random move is a number from 0 to 1".into()
+        } else if !(0.0..=1.0).contains(&settings.cooling) {
+            "the cooling is a number from 0 to 1".into()
+        } else if settings.temperature <= 0.0 {
+            "the temperature is a number above 0".into()
+        } else if moves > limits::SHOWN_MOVES {
+            limits::too_many("moves", limits::SHOWN_MOVES)
+        } else {
+            return Ok(settings);
+        }))
+    }
+
+    pub(super) fn tracer(&self, problem: &Arc<Problem>, budget: &Budget) -> Result<Tracer> {
+        let seed = self.seed.unwrap_or(0);
+        match self.algorithm()? {
+            Algorithm::Local(algorithm) => {
+                Ok(Tracer::local(problem, self.settings(algorithm)?, seed))
+            }
+            Algorithm::Tree(inference) => {
+                let orders = solve::Method {
+                    algorithm: None,
+                    var_order: named("order of variables", &VAR_ORDERS, self.var_order.as_deref())?,
+                    value_order: named(
+                        "order of values",
+                        &VALUE_ORDERS,
+                        self.value_order.as_deref(),
+                    )?,
+                };
+                Tracer::tree(problem, inference, orders.textbook(seed), budget)
+            }
+        }
+    }
+}
+
+/// Each algorithm of local search, with its default for every parameter that it uses.
+pub(super) fn local_defaults() -> Value {
+    use local::Algorithm::{Auto, GreedyDescent, MinConflicts, SimulatedAnnealing, Tabu};
+    let defaults = |algorithm: local::Algorithm| {
+        let usual = Settings::new(algorithm);
+        let mut json = json!({"algorithm": algorithm.name(), "moves": DEFAULT_MOVES});
+        if matches!(algorithm, GreedyDescent | MinConflicts | Tabu | Auto) {
+            json["walkProbability"] = usual.walk_probability.into();
+        }
+        if matches!(algorithm, Tabu | Auto) {
+            json["tabuTenure"] = usual.tabu_tenure.into();
+        }
+        if algorithm == SimulatedAnnealing {
+            json["temperature"] = usual.temperature.into();
+            json["cooling"] = usual.cooling.into();
+        }
+        json
+    };
+    local::Algorithm::ALL.into_iter().map(defaults).collect()
+}

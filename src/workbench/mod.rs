@@ -1,0 +1,37 @@
+//! The server behind `arcwise serve`. `page/types.d.ts` is its protocol.
+//!
+//! The page owns the user's work, and sends it as a [`draft::Draft`]. All that the server keeps can be
+//! worked out again from a request.
+
+mod assets;
+mod batch;
+mod board;
+mod cache;
+mod capped;
+mod draft;
+mod edit;
+mod export;
+mod given;
+mod http;
+mod import;
+mod inspect;
+mod jobs;
+mod method;
+mod opened;
+mod places;
+mod puzzle;
+mod routes;
+mod samples;
+mod solve;
+mod steps;
+mod view;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+pub(crate) use given::Given;
+pub(crate) use http::Server;
+
+/// Whatever is under these locks is whole between any two statements, so a panic spoils nothing.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,157 @@
+//! Reads each route's request, and hands it to the file that answers it.
+
+use std::sync::Arc;
+
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+use super::cache::Cache;
+use super::draft::Draft;
+use super::jobs::Jobs;
+use super::opened::Opened;
+use super::{Given, batch, edit, export, import, inspect, method, samples, solve, steps};
+use crate::base::{Budget, Diagnostic, Error, limits};
+
+pub(super) struct Workbench {
+    given: Option<Draft>,
+    fingerprint: String,
+    cache: Cache,
+    jobs: Jobs,
+}
+
+/// What no page would send.
+pub(super) enum Failure {
+    NoRoute,
+    Malformed(String),
+}
+
+enum Refusal {
+    Failure(Failure),
+    Error(Error),
+    Gone,
+}
+
+impl From<Error> for Refusal {
+    fn from(error: Error) -> Self {
+        Self::Error(error)
+    }
+}
+
+#[derive(Deserialize)]
+struct Nothing {}
+
+#[derive(Deserialize)]
+struct Named {
+    name: String,
+}
+
+#[derive(Deserialize)]
+struct Stop {
+    job: String,
+}
+
+#[derive(Deserialize)]
+struct Open {
+    draft: Draft,
+}
+
+#[derive(Deserialize)]
+struct About {
+    problem: String,
+}
+
+fn parse<T: DeserializeOwned>(body: &[u8]) -> Result<T, Refusal> {
+    serde_json::from_slice(body).map_err(|cause| {
+        let message = format!("cannot read the request: {cause}");
+        // A value of the wrong kind may be what a user typed.
+        match cause.is_data() && serde_json::from_slice::<serde::de::IgnoredAny>(body).is_ok() {
+            true => Error::input(message).into(),
+            false => Refusal::Failure(Failure::Malformed(message)),
+        }
+    })
+}
+
+impl Workbench {
+    pub(super) fn new(given: Option<Given>) -> Self {
+        let (given, fingerprint, held) = match given {
+            Some(Given { draft, fingerprint, held }) => (Some(draft), fingerprint, held),
+            None => Default::default(),
+        };
+        Self { given, fingerprint, cache: Cache::new(held), jobs: Jobs::default() }
+    }
+
+    /// The budget is spent once nobody waits for the answer.
+    pub(super) fn answer(
+        &self,
+        route: &str,
+        body: &[u8],
+        budget: &Budget,
+    ) -> Result<Value, Failure> {
+        let mut answer = match self.route(route, body, budget) {
+            Ok(answer) => answer,
+            Err(Refusal::Failure(failure)) => return Err(failure),
+            Err(Refusal::Error(error)) => {
+                json!({"errors": error.diagnostics().iter().map(Diagnostic::json).collect::<Value>()})
+            }
+            Err(Refusal::Gone) => {
+                let message = "the server no longer has this problem, so it must be opened again";
+                json!({"errors": [{"message": message}], "isGone": true})
+            }
+        };
+        quote_large_integers(&mut answer);
+        Ok(answer)
+    }
+
+    fn route(&self, route: &str, body: &[u8], budget: &Budget) -> Result<Value, Refusal> {
+        let problem = || -> Result<Arc<Opened>, Refusal> {
+            self.cache.find(&parse::<About>(body)?.problem).ok_or(Refusal::Gone)
+        };
+        Ok(match route {
+            "start" => parse(body).map(|Nothing {}| self.start())?,
+            "sample" => json!({"draft": samples::draft(&parse::<Named>(body)?.name)?}),
+            "import" => import::answer(parse(body)?)?,
+            "open" => json!({"view": self.cache.open(&parse::<Open>(body)?.draft)?.view}),
+            "edit" => edit::answer(parse(body)?, &self.cache)?,
+            "export" => export::answer(parse(body)?, &self.cache)?,
+            "steps" => steps::answer(parse(body)?, &*problem()?, budget)?,
+            "table" => inspect::table(parse(body)?, &*problem()?)?,
+            "reduce" => inspect::reduce(parse(body)?, &*problem()?)?,
+            "batch" => batch::answer(parse(body)?, &*problem()?, budget)?,
+            "solve" => solve::solve(parse(body)?, &*problem()?, &self.jobs, budget)?,
+            "count" => solve::count(parse(body)?, &*problem()?, &self.jobs, budget)?,
+            "stop" => {
+                self.jobs.stop(&parse::<Stop>(body)?.job);
+                json!({})
+            }
+            _ => return Err(Refusal::Failure(Failure::NoRoute)),
+        })
+    }
+
+    fn start(&self) -> Value {
+        json!({
+            "given": self.given,
+            "fingerprint": self.fingerprint,
+            "samples": samples::listed(),
+            "limits": {
+                "textBytes": limits::DRAFT_BYTES,
+                "seconds": limits::JOB_SECONDS,
+                "steps": limits::SHOWN_STEPS,
+                "tableRows": limits::TABLE_ROWS,
+            },
+            "local": method::local_defaults(),
+        })
+    }
+}
+
+/// JavaScript would round them.
+fn quote_large_integers(value: &mut Value) {
+    match value {
+        Value::Number(number) if number.as_i128().is_some_and(|it| it.abs() > 1 << 53) => {
+            *value = number.to_string().into();
+        }
+        Value::Array(items) => items.iter_mut().for_each(quote_large_integers),
+        Value::Object(members) => members.values_mut().for_each(quote_large_integers),
+        _ => {}
+    }
+}

@@ -1,0 +1,152 @@
+//! Solving and counting at full speed.
+
+use std::io::{self, Write};
+use std::time::Instant;
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::capped::Capped;
+use super::jobs::Jobs;
+use super::opened::Opened;
+use super::view::shortened;
+use crate::base::{Budget, Error, Result, limits};
+use crate::format::Csp;
+use crate::format::legend::Legend;
+use crate::solve::{self, Explanation, Options, Status, Verified};
+use crate::sudoku::recognise;
+
+#[derive(Deserialize)]
+pub(super) struct Request {
+    job: String,
+    seconds: f64,
+    #[serde(default)]
+    max: bool,
+}
+
+pub(super) fn count(
+    request: Request,
+    opened: &Opened,
+    jobs: &Jobs,
+    budget: &Budget,
+) -> Result<Value> {
+    let (job, start) = (jobs.start(&request.job, request.seconds, budget)?, Instant::now());
+    let count = solve::count(&opened.csp, &Options::default().budget(job.budget.clone()))?;
+    let seconds = start.elapsed().as_secs_f64();
+    if count.number.bits() > limits::COUNT_BITS {
+        return Err(Error::input(limits::too_many("binary digits in a count", limits::COUNT_BITS)));
+    }
+    Ok(json!({"count": count.to_string(), "complete": count.is_exact(), "seconds": seconds}))
+}
+
+pub(super) fn solve(
+    request: Request,
+    opened: &Opened,
+    jobs: &Jobs,
+    budget: &Budget,
+) -> Result<Value> {
+    let (job, start) = (jobs.start(&request.job, request.seconds, budget)?, Instant::now());
+    let csp = &opened.csp;
+    let options =
+        Options::default().budget(job.budget.clone()).max(request.max && csp.boolean().is_some());
+    let outcome = solve::solve(csp, &options)?;
+    let is_refuted = outcome.status() == Status::Unsatisfiable;
+    let explanation = is_refuted.then(|| solve::explain(csp, &options)).transpose()?;
+    let (solution, why) = (outcome.solution(), explanation.as_ref());
+    let (seconds, text) = (start.elapsed().as_secs_f64(), solution.map(|found| text(csp, found)));
+    Ok(json!({
+        "status": outcome.status().to_string(),
+        "complete": outcome.is_complete() && why.is_none_or(Explanation::is_complete),
+        "seconds": seconds,
+        "objective": outcome.objective(),
+        "bound": outcome.bound(),
+        "isWhole": text.as_ref().is_none_or(|(_, is_whole)| *is_whole),
+        "text": text.map(|(text, _)| text),
+        "values": solution.and_then(|found| values(opened, found)),
+        "broken": culprits(opened, &solution.map(|found| broken(csp, found)).unwrap_or_default()),
+        "conflict": why.and_then(Explanation::conflict).map(|rules| culprits(opened, rules)),
+        "reason": why.and_then(|why| reason(csp, why)),
+        "repair": why.and_then(Explanation::repair).map(|rules| culprits(opened, rules)),
+    }))
+}
+
+/// The solution as `arcwise solve` prints it, and whether that is whole.
+fn text(csp: &Csp, solution: &Verified) -> (String, bool) {
+    let mut out = Capped::new(limits::SHOWN_BYTES);
+    let is_whole = write(csp, solution, &mut out).is_ok();
+    let mut text = out.text();
+    if !is_whole {
+        text.truncate(text.rfind('\n').or(text.rfind(' ')).map_or(text.len(), |end| end + 1));
+    }
+    (text, is_whole)
+}
+
+fn write(csp: &Csp, solution: &Verified, out: &mut dyn Write) -> io::Result<()> {
+    let Some((boolean, assignment)) = csp.boolean().zip(solution.assignment()) else {
+        return solution.write(out);
+    };
+    if let Some(model) = recognise(boolean) {
+        let (board, mut grid) = (model.decode(assignment), Vec::new());
+        board.write_grid(&mut grid);
+        let rows = if model.is_first_row() { 1 } else { usize::MAX };
+        String::from_utf8_lossy(&grid)
+            .lines()
+            .take(rows)
+            .try_for_each(|row| writeln!(out, "{row}"))?;
+        writeln!(out)?;
+    }
+    solution.write(out)?;
+    Legend::of(boolean.legend()).write(assignment, out)
+}
+
+fn values(opened: &Opened, solution: &Verified) -> Option<Value> {
+    let problem = &opened.drawn.as_ref()?.problem;
+    if let Some(assignment) = solution.assignment() {
+        return Some(
+            assignment.literals().take(problem.variables()).map(|lit| lit.is_positive()).collect(),
+        );
+    }
+    let values = solution.values()?.1.iter().enumerate();
+    Some(
+        values
+            .map(|(var, &value)| problem.json_value(value, problem.declaration(var).kind))
+            .collect(),
+    )
+}
+
+/// Only wishes can be among them, and with `max` the constraints.
+fn broken(csp: &Csp, solution: &Verified) -> Vec<usize> {
+    let is_broken = |&index: &usize| match (csp, solution.assignment(), solution.values()) {
+        (Csp::Rank3(instance), Some(found), _) => {
+            instance.constraints()[index].verdict(found) != Some(true)
+        }
+        (Csp::Cnf(cnf), Some(found), _) => cnf.verdict(index, found) != Some(true),
+        (_, _, found) => {
+            found.is_some_and(|(problem, values)| !problem.rules()[index].expr.holds(values))
+        }
+    };
+    let count = if solution.objective().is_some() { csp.constraints() } else { 0 };
+    (0..count).filter(is_broken).take(limits::CULPRITS).collect()
+}
+
+fn culprits(opened: &Opened, rules: &[usize]) -> Value {
+    let culprit = |&rule: &usize| {
+        let name = match &opened.drawn {
+            Some(drawn) => drawn.words.rule(rule).to_owned(),
+            None => shortened(opened.csp.describe(rule)),
+        };
+        json!({"rule": rule, "line": opened.csp.line(rule), "name": name})
+    };
+    rules.iter().take(limits::CULPRITS).map(culprit).collect()
+}
+
+/// What the list of rules leaves unsaid.
+fn reason(csp: &Csp, why: &Explanation) -> Option<String> {
+    Some(match (csp, why.empty_domain, why.conflict()) {
+        (Csp::Model(problem), Some(var), _) => format!("{} has an empty domain", problem.name(var)),
+        (_, _, None) => "the search was stopped before it found which rules collide".into(),
+        _ if why.blames_objective => "the objective must be defined".into(),
+        (_, _, Some([])) => "the domains alone leave no solution".into(),
+        _ => return None,
+    })
+}

@@ -1,0 +1,119 @@
+//! What the page needs to draw a problem.
+
+use serde_json::{Value, json};
+
+use super::board;
+use super::draft::{Parsed, first_remark};
+use super::edit::{as_model, own_text};
+use super::opened::Drawn;
+use crate::base::{Diagnostic, Result, printable};
+use crate::format::outline::{Outline, Shape, Statement};
+use crate::format::{Csp, Format};
+use crate::model::{Kind, VarId};
+
+/// The most characters of a rule's text.
+const LONGEST_TEXT: usize = 300;
+
+pub(super) fn of(id: &str, parsed: &Parsed, drawn: Option<&Drawn>, text: &str) -> Result<Value> {
+    let Parsed { csp, format, warnings } = parsed;
+    let (title, description, is_optimised) = match csp {
+        Csp::Model(problem) => (&*problem.title, &*problem.description, problem.sense().is_some()),
+        _ => ("", first_remark(text), false),
+    };
+    Ok(json!({
+        "problem": id,
+        "format": format.extension(),
+        "title": title,
+        "description": description,
+        "variables": csp.variables(),
+        "rules": csp.constraints(),
+        "isOptimised": is_optimised,
+        "network": drawn.map(|drawn| network(drawn, *format, text)).transpose()?,
+        "warnings": warnings.iter().map(Diagnostic::json).collect::<Value>(),
+    }))
+}
+
+fn network(drawn: &Drawn, format: Format, text: &str) -> Result<Value> {
+    let problem = &drawn.problem;
+    // An edit turns any other format into a model first, so that is the text which it must fit.
+    let outline = match format {
+        Format::Model => Outline::of(text)?,
+        _ => Outline::of(&as_model(problem)?)?,
+    };
+    let mut in_order =
+        outline.statements.iter().filter(|it| matches!(it.shape, Shape::Rule { .. }));
+    let rules = problem.rules().iter().enumerate().map(|(index, written)| {
+        let statement =
+            if format == Format::Model { outline.on_line(written.line) } else { in_order.next() };
+        rule(drawn, index, format, &outline, statement)
+    });
+    let variables = (0..problem.variables()).map(|var| variable(drawn, var, format, &outline));
+    Ok(json!({
+        "variables": variables.collect::<Value>(),
+        "rules": rules.collect::<Value>(),
+        "board": board::of(problem),
+    }))
+}
+
+fn variable(drawn: &Drawn, var: VarId, format: Format, outline: &Outline) -> Value {
+    let declared = drawn.problem.declaration(var);
+    let is_single = declared.dimensions.is_empty();
+    let statement = is_single.then(|| outline.declaration(&printable(&declared.name))).flatten();
+    let written = statement.and_then(|statement| match &statement.shape {
+        Shape::Var { domain, .. } => Some(outline.one_line(domain)),
+        _ => None,
+    });
+    json!({
+        "key": drawn.variable_keys[var],
+        "name": drawn.problem.plain_name(var),
+        "reference": drawn.problem.name(var),
+        "kind": match declared.kind {
+            Kind::Integer => "integer",
+            Kind::Boolean => "boolean",
+            Kind::Symbol => "symbol",
+        },
+        "domain": drawn.words.json_values(var, &declared.domain.ranges()),
+        "position": declared.position.filter(|_| is_single),
+        "written": written,
+        "isPlaceable": is_single && format == Format::Model,
+    })
+}
+
+fn rule(
+    drawn: &Drawn,
+    index: usize,
+    format: Format,
+    outline: &Outline,
+    statement: Option<&Statement>,
+) -> Value {
+    let rule = &drawn.problem.rules()[index];
+    let scope = rule.expr.scope();
+    let text = match format {
+        _ if scope.is_empty() => rule.text.to_string(),
+        Format::Csp | Format::Cnf => rule.text.to_string(),
+        Format::Xml if own_text(rule).is_some() => rule.text.to_string(),
+        Format::Xml | Format::Model => drawn.problem.show(&rule.expr),
+    };
+    let written = statement.and_then(|statement| match &statement.shape {
+        Shape::Rule { body, is_repeated: false } => Some(outline.one_line(body)),
+        _ => None,
+    });
+    json!({
+        "key": drawn.rule_keys[index],
+        "name": drawn.words.rule(index),
+        "text": shortened(text),
+        "label": rule.label,
+        "line": rule.line,
+        "scope": scope,
+        "isWish": rule.weight.is_some(),
+        "position": rule.position,
+        "written": written,
+    })
+}
+
+pub(super) fn shortened(text: String) -> String {
+    match text.char_indices().nth(LONGEST_TEXT) {
+        Some((end, _)) => format!("{}…", text[..end].trim_end()),
+        None => text,
+    }
+}
