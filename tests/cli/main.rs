@@ -12,6 +12,7 @@ mod layers;
 mod max;
 mod puzzle;
 mod relation;
+mod serve;
 mod solve;
 mod sudoku;
 mod trace;
