@@ -3,7 +3,11 @@ WORK := $(or $(CARGO_TARGET_DIR),target)/demo
 PYTHON ?= python3
 export ARCWISE CORPUS
 
-.PHONY: build demo test lint corpus bench
+BROWSER_TESTS := tests/browser
+NODE_TOOLS := $(BROWSER_TESTS)/node_modules/.bin
+PAGE := src/workbench/page
+
+.PHONY: build demo test test-browser lint lint-page corpus bench
 
 build:
 	cargo build --release --locked
@@ -22,6 +26,19 @@ demo: build
 
 test:
 	cargo test --locked
+
+test-browser: build $(NODE_TOOLS)
+	@$(BROWSER_TESTS)/need-chromium.sh
+	node --test --test-concurrency=2 --test-reporter=spec $(BROWSER_TESTS)/*.test.js
+
+$(NODE_TOOLS): $(BROWSER_TESTS)/package-lock.json
+	npm ci --prefix $(BROWSER_TESTS) --no-audit --no-fund
+	@touch $@
+
+lint-page: $(NODE_TOOLS)
+	$(NODE_TOOLS)/prettier --check $(PAGE) $(BROWSER_TESTS)/*.js
+	$(NODE_TOOLS)/eslint --max-warnings 0 -c $(BROWSER_TESTS)/eslint.config.js $(PAGE) $(BROWSER_TESTS)
+	$(NODE_TOOLS)/tsc -p $(BROWSER_TESTS)
 
 lint:
 	cargo fmt --check

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use crate::base::{grouped, printable};
 use crate::engine::ArcId;
-use crate::model::{Kind, Problem, Ranges, Set, VarId};
+use crate::model::{Expr, Global, Kind, Problem, Ranges, Set, VarId};
 
 /// The most characters of a rule's name.
 const LONGEST_NAME: usize = 60;
@@ -44,8 +44,11 @@ impl Words {
         self.rules[index].get_or_init(|| {
             let rule = &self.problem.rules()[index];
             let has_variables = !rule.expr.scope().is_empty();
-            let ground =
-                (rule.label.is_none() && has_variables).then(|| self.problem.show(&rule.expr));
+            // A table that stands for a crossing of words, say, reads better as it was written.
+            let is_table =
+                matches!(&rule.expr, Expr::Global(it) if matches!(**it, Global::Table { .. }));
+            let is_plain = has_variables && !(is_table && rule.bindings.is_empty());
+            let ground = (rule.label.is_none() && is_plain).then(|| self.problem.show(&rule.expr));
             let short = ground.filter(|text| text.chars().count() <= LONGEST_NAME);
             let name = short.unwrap_or_else(|| match (&rule.label, &*rule.bindings) {
                 (Some(label), _) => label.to_string(),

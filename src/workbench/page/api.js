@@ -1,0 +1,47 @@
+// Calls to the server. A call that cannot reach it waits, and goes through once it is back.
+
+/** @import { Message, Routes } from "./types.js" */
+
+import { byId } from "./dom.js";
+import { capitalised } from "./words.js";
+
+const RETRY_MS = 700;
+
+/** The server understood the request, and says why it cannot be met. */
+export class Refused extends Error {
+  /**
+   * @param {Message[]} messages
+   * @param {boolean} isGone
+   */
+  constructor(messages, isGone = false) {
+    const [{ message, help }] = messages;
+    super(capitalised(help ? `${message} (${help})` : message));
+    this.messages = messages;
+    this.isGone = isGone;
+  }
+}
+
+/**
+ * @template {keyof Routes} R
+ * @param {R} route
+ * @param {Routes[R][0]} request
+ * @returns {Promise<Routes[R][1]>}
+ */
+export async function call(route, request) {
+  const [body, headers] = [JSON.stringify(request), { "content-type": "application/json" }];
+  for (;;) {
+    const reply = await fetch(`api/${route}`, { method: "POST", headers, body })
+      .then(async (response) => ({ isOk: response.ok, text: await response.text() }))
+      .catch(() => null);
+    byId("lost").hidden = reply !== null;
+    if (reply === null) {
+      await new Promise((resume) => setTimeout(resume, RETRY_MS));
+      continue;
+    }
+    if (!reply.isOk)
+      throw new Refused([{ message: reply.text || "the server refused the request" }]);
+    const answer = JSON.parse(reply.text);
+    if (answer.errors) throw new Refused(answer.errors, answer.isGone);
+    return answer;
+  }
+}

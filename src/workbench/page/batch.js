@@ -1,0 +1,156 @@
+// Run-time distributions: many runs of each algorithm of local search, and how soon they succeed.
+
+/** @import { LocalMethod, Point, Routes } from "./types.js" */
+/** @import { Bench } from "./bench.js" */
+
+import { button, field, fill, html, select, tick } from "./dom.js";
+import { report } from "./notice.js";
+import { plot, swatch } from "./plot.js";
+import { titled } from "./words.js";
+
+/** @typedef {{ name: string, runs: Routes["batch"][1]["runs"] }} Series */
+
+const USUAL = ["random-walk", "greedy-descent", "min-conflicts"];
+
+export class Batch {
+  /** They add up until they are cleared, so that two settings of one algorithm can be compared. @type {Series[]} */
+  #series = [];
+  /** @type {object | null} */
+  #running = null;
+
+  /**
+   * @param {Bench} bench
+   * @param {(algorithm: string) => { method: LocalMethod, name: string, seed: number }} settingsOf
+   */
+  constructor(bench, settingsOf) {
+    this.bench = bench;
+    this.settingsOf = settingsOf;
+    this.boxes = bench.server.local.map(({ algorithm }) =>
+      html("input", { value: algorithm, checked: USUAL.includes(algorithm) }),
+    );
+    this.runs = html("input", { type: "number", min: 1, max: 10_000, value: 100, required: true });
+    this.measure = select(
+      [
+        ["moves", "Moves"],
+        ["seconds", "Milliseconds"],
+      ],
+      () => this.#show(),
+    );
+    this.start = button("Run batch", () => (this.#running ? this.#stop() : this.#run()), {
+      class: "primary",
+    });
+    this.results = html("div", { id: "distribution" });
+    this.elements = [
+      html(
+        "div",
+        { class: "fields algorithms", role: "group", "aria-label": "Algorithms to compare" },
+        ...this.boxes.map((box) => tick(titled(box.value), box)),
+      ),
+      html(
+        "div",
+        { class: "fields" },
+        field("Runs of each", this.runs),
+        field("Measure", this.measure),
+      ),
+      html(
+        "div",
+        { class: "row" },
+        this.start,
+        button("Clear", () => this.#clear()),
+      ),
+      this.results,
+    ];
+    bench.on("problem", () => this.#clear());
+  }
+
+  #stop() {
+    this.#running = null;
+    this.#show();
+  }
+
+  #clear() {
+    this.#series = [];
+    this.#stop();
+  }
+
+  async #run() {
+    if (!this.runs.reportValidity()) return;
+    const [running, wanted] = [(this.#running = {}), this.runs.valueAsNumber];
+    const jobs = this.boxes
+      .filter((box) => box.checked)
+      .map((box) => {
+        const { method, name, seed } = this.settingsOf(box.value);
+        /** @type {Series} */
+        const series = { name, runs: [] };
+        this.#series = [...this.#series.filter((other) => other.name !== name), series];
+        return { method, seed, runs: series.runs };
+      });
+    this.#show();
+    this.results.scrollIntoView({ block: "nearest" });
+    // The algorithms take turns, so that a batch that is stopped still compares them.
+    for (let job; this.#running === running && (job = jobs.shift());) {
+      const { method, seed, runs } = job;
+      const reply = await this.bench
+        .ask("batch", { method, seed: seed + runs.length, runs: wanted - runs.length })
+        .catch(report);
+      if (!reply) break;
+      if (runs.push(...reply.runs) < wanted) jobs.push(job);
+      this.#show();
+    }
+    if (this.#running === running) this.#stop();
+  }
+
+  #show() {
+    this.start.textContent = this.#running ? "Stop batch" : "Run batch";
+    if (this.#series.length === 0) return fill(this.results);
+    const isTimed = this.measure.value === "seconds";
+    const cost = (/** @type {Series["runs"][number]} */ run) =>
+      isTimed ? 1000 * run.seconds : run.moves;
+    const least = isTimed ? 0.001 : 1;
+    const most = this.#series.reduce(
+      (all, { runs }) => runs.reduce((one, run) => Math.max(one, cost(run)), all),
+      10 * least,
+    );
+    const solved = this.#series.map(({ runs }) =>
+      runs
+        .filter(({ isSolved }) => isSolved)
+        .map(cost)
+        .sort((a, b) => a - b),
+    );
+    const curves = solved.map((costs, place) => {
+      const share = (/** @type {number} */ count) =>
+        (100 * count) / (this.#series[place].runs.length || 1);
+      return /** @type {Point[]} */ ([
+        [least, 0],
+        ...costs.map((at, before) => [at, share(before + 1)]),
+        [most, share(costs.length)],
+      ]);
+    });
+    const rows = this.#series.map(({ name, runs }, place) => {
+      // Runs that failed count as the longest.
+      const median = solved[place][(runs.length - 1) >> 1]?.toLocaleString("en", {
+        maximumSignificantDigits: isTimed ? 2 : 6,
+      });
+      const cells = [`${solved[place].length} of ${runs.length}`, median ?? "–"].map((text) =>
+        html("td", {}, text),
+      );
+      return html("tr", {}, html("th", { scope: "row" }, swatch(place), name), ...cells);
+    });
+    const head = html(
+      "tr",
+      {},
+      ...["Algorithm", "Solved", "Median"].map((text) => html("th", { scope: "col" }, text)),
+    );
+    const across = { title: isTimed ? "milliseconds" : "moves", least, most, isLogarithmic: true };
+    fill(
+      this.results,
+      plot(
+        "Run-time distributions",
+        across,
+        { title: "% of runs solved", least: 0, most: 100 },
+        curves,
+      ),
+      html("table", { class: "results" }, html("thead", {}, head), html("tbody", {}, ...rows)),
+    );
+  }
+}

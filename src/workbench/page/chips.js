@@ -1,0 +1,18 @@
+// Buttons that stand for values, of which any number can be chosen.
+
+import { button, html } from "./dom.js";
+
+/**
+ * @param {string} label What the choice is for.
+ * @param {string[]} values
+ * @param {Set<string>} chosen Kept up to date.
+ */
+export function valueChips(label, values, chosen) {
+  const chip = (/** @type {string} */ value) => {
+    const toggle = () =>
+      (element.ariaPressed = String(!chosen.delete(value) && Boolean(chosen.add(value))));
+    const element = button(value, toggle, { "aria-pressed": chosen.has(value) });
+    return element;
+  };
+  return html("div", { class: "chips", role: "group", "aria-label": label }, ...values.map(chip));
+}

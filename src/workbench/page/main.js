@@ -1,0 +1,226 @@
+// Puts the parts of the page together, and shows the state of whichever mode is chosen.
+
+/** @import { ArcName } from "./types.js" */
+
+import { call } from "./api.js";
+import { Bench } from "./bench.js";
+import { Canvas } from "./canvas.js";
+import { bindCommands, bindPreferences } from "./commands.js";
+import { byId, fill, update, write } from "./dom.js";
+import { openSample } from "./gallery.js";
+import { LocalPanel } from "./local-panel.js";
+import { notify, report } from "./notice.js";
+import { localPicture, searchPicture } from "./picture.js";
+import { Player } from "./player.js";
+import { Practice } from "./practice.js";
+import { QueensBoard } from "./queens-board.js";
+import { RelationsPanel } from "./relations-panel.js";
+import { openRule } from "./rule-dialog.js";
+import { SearchPanel } from "./search-panel.js";
+import { SolvePanel } from "./solve-panel.js";
+import { newWork, recall, remember } from "./storage.js";
+import { SudokuBoard } from "./sudoku-board.js";
+import { Tabs } from "./tabs.js";
+import { TextPanel } from "./text-panel.js";
+import { Transport } from "./transport.js";
+import { addVariable, openVariable } from "./variable-dialog.js";
+
+export class App {
+  /** @type {{ shape: string, board: SudokuBoard | QueensBoard | null }} */
+  #beside = { shape: "", board: null };
+  #isRenderDue = false;
+
+  /** @param {Bench} bench */
+  constructor(bench) {
+    this.bench = bench;
+    this.tabs = new Tabs(() => this.#changeMode());
+    this.canvas = new Canvas(bench, {
+      arc: (arc) => this.revise(arc),
+      variable: (variable, value) => this.openVariable(variable, value),
+      rule: (rule) => openRule(this, rule).catch(report),
+      blank: (point) => addVariable(this, point),
+    });
+    /** @type {Player} */
+    this.search = new Player(
+      bench,
+      () => this.searchPanel.method,
+      () => this.render(),
+    );
+    /** @type {Player} */
+    this.local = new Player(
+      bench,
+      () => this.localPanel.method,
+      () => this.render(),
+    );
+    this.practice = new Practice(this.search);
+    this.searchPanel = new SearchPanel(this);
+    this.localPanel = new LocalPanel(this);
+    this.solvePanel = new SolvePanel(this);
+    this.relations = new RelationsPanel(this);
+    this.text = new TextPanel(bench);
+    this.transport = new Transport(this);
+    bench.on("draft", () => this.render());
+    bench.on("view", () => this.render());
+    bench.on("problem", () => this.#changeProblem());
+    bindCommands(this);
+    addEventListener("pagehide", () => this.#leave());
+  }
+
+  /** Opens the work that was in hand, or else the given file or the first sample. */
+  async start() {
+    const { bench } = this;
+    const { given, fingerprint, samples } = bench.server;
+    const [work, place] = [bench.lastWork(), recall("sessionStorage", "arcwise.place")];
+    this.tabs.select("search");
+    if (work) await bench.open(work);
+    else if (given) await bench.open(newWork(given, fingerprint));
+    else await openSample(bench, samples[0].name);
+    if (work && place?.work === `${work.id} ${work.revision}`) {
+      this.searchPanel.method = place.method;
+      this.tabs.select(place.tab);
+      await this.search.reset(place);
+    } else if (work?.isEdited && given) {
+      notify(
+        `These are your edits from last time. The gallery has ${given.name} as it is on disk.`,
+      );
+    }
+  }
+
+  /** Notes the place in the search, for a reload to come back to. */
+  #leave() {
+    const [{ run }, { id, revision }] = [this.search, this.bench.work];
+    const place = {
+      work: `${id} ${revision}`,
+      tab: this.tabs.current,
+      method: this.searchPanel.method,
+    };
+    remember("sessionStorage", "arcwise.place", {
+      ...place,
+      actions: run?.actions ?? [],
+      cursor: run?.cursor ?? 0,
+    });
+  }
+
+  #changeMode() {
+    if (this.tabs.mode !== "search") this.search.stop();
+    if (this.tabs.mode !== "local") this.local.stop();
+    else if (!this.local.run) this.local.reset();
+    this.render();
+  }
+
+  #changeProblem() {
+    const { view, errors, network } = this.bench;
+    this.search.reset();
+    this.local.run = null;
+    if (errors.length > 0 && !view) this.tabs.select("text");
+    else if (errors.length > 0) this.render();
+    else if (!network) this.tabs.watch("solve");
+    else
+      this.tabs.watch(
+        this.tabs.mode === "relations" && !this.relations.applies ? "search" : this.tabs.mode,
+      );
+    if (errors.length === 0 || !view) byId("tab-relations").hidden = !this.relations.applies;
+  }
+
+  /** @param {ArcName} arc */
+  revise(arc) {
+    if (this.bench.network?.rules[arc.rule].isWish)
+      return notify("A wish removes no value. The Solve panel weighs it.");
+    this.tabs.watch("search");
+    this.search.choose({ kind: "select", ...arc });
+  }
+
+  /**
+   * @param {number} variable
+   * @param {string} [value]
+   */
+  openVariable(variable, value) {
+    if (this.tabs.mode === "relations") return this.relations.set(variable, value);
+    this.search.stop();
+    openVariable(this, variable, value);
+  }
+
+  /** @param {number} line */
+  showLine(line) {
+    this.tabs.select("text");
+    this.text.reveal({ message: "", line });
+  }
+
+  /** Shows the present state, once for however many changes come together. */
+  render() {
+    if (this.#isRenderDue) return;
+    this.#isRenderDue = true;
+    queueMicrotask(() => {
+      this.#isRenderDue = false;
+      this.#showHeader();
+      this.#showMode();
+    });
+  }
+
+  #showHeader() {
+    const { draft, view, past, future, isKept, work, network, errors } = this.bench;
+    const description = (view?.description || view?.title || "").replace(/\s+/g, " ");
+    document.title = `${draft.name} – arcwise`;
+    write(byId("name"), draft.name);
+    write(byId("description"), description);
+    update(byId("about"), "title", description);
+    const enabled = {
+      undo: past.length > 0,
+      redo: future.length > 0,
+      "add-variable": network,
+      "add-rule": network,
+      tidy: network,
+    };
+    for (const [id, isEnabled] of Object.entries(enabled))
+      update(byId(id), "aria-disabled", String(!isEnabled));
+    byId("unkept").hidden = isKept || !work.isEdited;
+    byId("tab-text").classList.toggle("faulty", errors.length > 0);
+  }
+
+  #showMode() {
+    const { mode, current } = this.tabs;
+    const { network, view } = this.bench;
+    // The next problem is on its way.
+    if (!view && this.bench.errors.length === 0) return;
+    const picture = {
+      search: () => searchPicture(this.search),
+      local: () => localPicture(this.local),
+      solve: () => this.solvePanel.picture,
+      relations: () => this.relations.picture,
+    }[mode]();
+    const isBare =
+      mode !== "solve" && view?.isOptimised && network && !this.transport.player.run?.cursor;
+    write(
+      byId("sentence"),
+      picture.sentence +
+        (isBare && picture.sentence ? " The steps ignore wishes and the objective." : ""),
+    );
+    this.canvas.show(picture);
+    if (this.bench.errors.length === 0 || !view) this.#placeBoard();
+    if (network) this.#beside.board?.show(network, picture);
+    this.transport.show();
+    this.practice.show(mode === "search");
+    if (current === "search") this.searchPanel.show();
+    if (current === "local") this.localPanel.show();
+  }
+
+  /** A board of the same shape stays, so that typing on it goes on while the problem changes. */
+  #placeBoard() {
+    const wanted = this.bench.network?.board;
+    const shape = JSON.stringify(
+      wanted?.kind === "sudoku" ? wanted.size : (wanted?.columns ?? null),
+    );
+    if (shape === this.#beside.shape) return;
+    const board = !wanted
+      ? null
+      : wanted.kind === "sudoku"
+        ? new SudokuBoard(this, wanted.size)
+        : new QueensBoard(this, wanted.columns);
+    this.#beside = { shape, board };
+    fill(byId("board"), ...(board?.elements ?? []));
+    byId("board").hidden = !board;
+  }
+}
+
+bindPreferences();
+await new App(new Bench(await call("start", {}))).start();

@@ -1,0 +1,90 @@
+// The dialogs of a constraint: adding one, and reading or editing one that exists.
+
+/** @import { App } from "./main.js" */
+
+import { rowsOf } from "./builtins.js";
+import { Dialog } from "./dialog.js";
+import { button, html } from "./dom.js";
+import { notify } from "./notice.js";
+import { RuleForm } from "./rule-form.js";
+import { truthTable } from "./truth-table.js";
+import { shortened } from "./words.js";
+
+/** @param {App} app */
+export function addRule({ bench, canvas }) {
+  const variables = bench.network?.variables;
+  if (!variables?.length) return notify("A constraint needs a variable: add one first.");
+  const [dialog, form] = [
+    new Dialog("Add a constraint"),
+    new RuleForm(variables, bench.server.limits.tableRows, null),
+  ];
+  const add = () => bench.edit({ kind: "add-rule", ...form.read() }, canvas.places());
+  dialog.show(dialog.form(add, ...form.elements, html("button", { class: "primary" }, "Add")));
+  form.kind.focus();
+}
+
+/**
+ * @param {App} app
+ * @param {number} index
+ */
+export async function openRule(app, index) {
+  const { bench, canvas } = app;
+  const {
+    network,
+    server: { limits },
+  } = bench;
+  if (!network) return;
+  const rule = network.rules[index];
+  const scope = rule.scope.map((variable) => network.variables[variable]);
+  const rows = scope.length > 0 ? rowsOf(scope, limits.tableRows) : null;
+  const cells = rows?.length ? (await bench.ask("table", { rule: index })).cells : null;
+  const dialog = new Dialog(`${rule.isWish ? "Wish" : "Constraint"} ${rule.name}`);
+  const arc = (/** @type {number} */ variable) =>
+    button(network.variables[variable].name, () =>
+      dialog.attempt(() => void app.revise({ rule: index, variable })),
+    );
+  const arcs = html(
+    "div",
+    { class: "chips", role: "group", "aria-label": "Revise an arc" },
+    html("span", {}, "Revise its arc to"),
+    ...rule.scope.map(arc),
+  );
+  const asText = button(`Show line ${rule.line}`, () => (dialog.close(), app.showLine(rule.line)));
+  if (rule.written === null) {
+    return void dialog.show(
+      html("output", {}, shortened(rule.text, 600)),
+      !rule.isWish && arcs,
+      rows && cells && truthTable(scope, rows, cells, null),
+      html(
+        "div",
+        { class: "row" },
+        html("p", { class: "hint" }, "It is one of a repeated rule, which is edited as text."),
+        asText,
+      ),
+    );
+  }
+  // A table would lose a wish's `prefer`.
+  const old = {
+    scope: rule.scope,
+    text: rule.written,
+    label: rule.label ?? "",
+    cells: rule.isWish ? null : cells,
+  };
+  const form = new RuleForm(network.variables, limits.tableRows, old);
+  const remove = () => bench.edit({ kind: "remove-rule", rule: index }, canvas.places());
+  dialog.show(
+    !rule.isWish && scope.length > 0 && arcs,
+    dialog.form(
+      () => bench.edit({ kind: "change-rule", rule: index, ...form.read() }, canvas.places()),
+      html("h3", {}, "Edit"),
+      ...form.elements,
+      html(
+        "div",
+        { class: "row" },
+        html("button", { class: "primary" }, "Apply"),
+        asText,
+        button("Delete", () => dialog.attempt(remove), { class: "danger" }),
+      ),
+    ),
+  );
+}

@@ -1,0 +1,179 @@
+// The panel that solves or counts at full speed.
+
+/** @import { Answer, Culprit } from "./types.js" */
+/** @import { Child } from "./dom.js" */
+/** @import { App } from "./main.js" */
+/** @import { Picture } from "./picture.js" */
+
+import { Refused, call } from "./api.js";
+import { button, byId, field, fill, html, tick } from "./dom.js";
+import { capitalised, counted, duration } from "./words.js";
+
+const WAITING = "Solve at full speed to see a solution, or the constraints that collide.";
+
+/** @param {Answer} answer */
+function verdict({ status, objective, bound, conflict, reason, complete }) {
+  const value = objective === null ? "" : `, of value ${objective}`;
+  if (status === "OPTIMUM FOUND") return `Found a best solution${value}, and verified it.`;
+  if (status === "UNKNOWN")
+    return "Stopped without an answer, which does not show that there is no solution.";
+  if (status === "SATISFIABLE") {
+    const open =
+      objective === null
+        ? ""
+        : ` Stopped before proving it the best${bound === null ? "" : `; none beats ${bound}`}.`;
+    return `Found a solution${value}, and verified it.${open}`;
+  }
+  if (!conflict?.length) return `There is no solution${reason ? `: ${reason}` : ""}.`;
+  const blame =
+    conflict.length === 1
+      ? "1 constraint can never hold"
+      : `${counted(conflict.length, "constraint")} cannot hold together`;
+  return `There is no solution: ${blame}.${complete ? "" : " Stopped before each was shown to be needed."}`;
+}
+
+export class SolvePanel {
+  /** @type {Picture} */
+  picture = { sentence: WAITING };
+  /** @type {string | null} */
+  #job = null;
+
+  /** @param {App} app */
+  constructor(app) {
+    this.app = app;
+    const { bench } = app;
+    this.seconds = html("input", {
+      type: "number",
+      min: 1,
+      max: bench.server.limits.seconds,
+      value: 60,
+      required: true,
+    });
+    this.max = html("input");
+    this.maxField = tick("Satisfy the greatest weight", this.max);
+    this.solve = button("Solve at full speed", () => this.#start("solve"), { class: "primary" });
+    this.count = button("Count solutions", () => this.#start("count"));
+    this.halt = button("Stop", () => this.stop(), { hidden: true });
+    this.result = html("div", { id: "answer", class: "stack" });
+    const settings = html(
+      "div",
+      { class: "fields" },
+      field("Time limit in seconds", this.seconds),
+      this.maxField,
+    );
+    fill(
+      byId("solve"),
+      html("div", { class: "row" }, this.solve, this.count, this.halt),
+      settings,
+      this.result,
+    );
+    bench.on("problem", () => {
+      this.stop();
+      this.maxField.hidden = !["csp", "cnf"].includes(bench.view?.format ?? "");
+      this.#finish({ sentence: WAITING });
+    });
+  }
+
+  stop() {
+    if (this.#job) call("stop", { job: this.#job });
+  }
+
+  /**
+   * @param {string | null} job
+   * @param {Picture} picture
+   * @param {Child[]} children
+   */
+  #show(job, picture, children) {
+    [this.#job, this.picture] = [job, picture];
+    const hadFocus = [this.solve, this.count, this.halt].some(
+      (it) => it === document.activeElement,
+    );
+    this.solve.disabled = this.count.disabled = this.app.bench.errors.length > 0;
+    this.solve.hidden = this.count.hidden = job !== null;
+    this.halt.hidden = job === null;
+    if (hadFocus) (job ? this.halt : this.solve).focus();
+    fill(this.result, ...children);
+    this.app.render();
+  }
+
+  /**
+   * @param {Picture} picture
+   * @param {Child[]} children
+   */
+  #finish(picture, ...children) {
+    this.#show(null, picture, children);
+  }
+
+  /** @param {"solve" | "count"} goal */
+  async #start(goal) {
+    if (!this.seconds.reportValidity()) return;
+    const { bench } = this.app;
+    const [job, seconds] = [crypto.randomUUID(), this.seconds.valueAsNumber];
+    this.#show(job, { sentence: goal === "solve" ? "Solving…" : "Counting…" }, [
+      html("progress", { "aria-label": "Searching" }),
+    ]);
+    try {
+      if (goal === "solve") {
+        const answer = await bench.ask("solve", {
+          job,
+          seconds,
+          max: this.max.checked && !this.maxField.hidden,
+        });
+        if (job === this.#job) this.#answer(answer);
+        return;
+      }
+      const { count, complete, seconds: spent } = await bench.ask("count", { job, seconds });
+      const total = counted(BigInt(count), "solution");
+      const sentence = complete
+        ? `The problem has ${total}.`
+        : `Stopped after counting at least ${total}.`;
+      if (job === this.#job)
+        this.#finish({ sentence }, html("p", {}, `${sentence} That took ${duration(spent)}.`));
+    } catch (error) {
+      if (!(error instanceof Refused)) throw error;
+      if (job === this.#job) this.#finish({ sentence: error.message });
+    }
+  }
+
+  /** @param {Answer} answer */
+  #answer(answer) {
+    const { status, values, conflict, broken, repair, text, isWhole, seconds } = answer;
+    const item = (/** @type {Culprit} */ { name, line }) =>
+      html(
+        "li",
+        {},
+        button(`line ${line}`, () => this.app.showLine(line), { class: "slight" }),
+        name,
+      );
+    const list = (/** @type {string} */ title, /** @type {Culprit[] | null} */ culprits) =>
+      culprits?.length
+        ? html(
+            "section",
+            {},
+            html("h2", {}, title),
+            html("ul", { class: "culprits", "aria-label": title }, ...culprits.map(item)),
+          )
+        : null;
+    const lit = new Set(this.app.bench.network ? (conflict ?? broken).map(({ rule }) => rule) : []);
+    this.#finish(
+      { sentence: verdict(answer), values, lit, isSolved: values !== null },
+      html(
+        "p",
+        {},
+        html("strong", {}, capitalised(status.toLowerCase())),
+        ` after ${duration(seconds)}`,
+      ),
+      text !== null && html("pre", { tabindex: 0, "aria-label": "Solution" }, text),
+      !isWhole &&
+        text !== null &&
+        html(
+          "p",
+          { class: "hint" },
+          "The solution is cut short here. `arcwise solve` prints all of it.",
+        ),
+      list("These cannot hold together", conflict),
+      list("Without these there is a solution", repair),
+      list("Broken in this solution", broken),
+    );
+  }
+}
