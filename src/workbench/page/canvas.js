@@ -57,7 +57,7 @@ export class Canvas {
     /** @type {Viewport} */
     this.viewport = new Viewport(
       this.element,
-      () => this.#picture?.arc && this.drawing?.show(this.#picture, this.viewport.scale),
+      () => this.#picture && this.drawing?.show(this.#picture, this.viewport.scale),
     );
     bench.on("work", () => (this.#spread = 0));
     bench.on("view", () => this.#draw());

@@ -64,6 +64,28 @@ export function refill(element, ...children) {
 }
 
 /**
+ * Makes the children those for these keys. One that is there already is left alone, which saves
+ * laying it out again and keeps its focus.
+ * @param {Element} element
+ * @param {number[]} keys
+ * @param {(key: number) => HTMLElement} make
+ */
+export function reconcile(element, keys, make) {
+  const hadFocus = element.contains(document.activeElement);
+  const children = /** @type {HTMLElement[]} */ ([...element.children]);
+  const old = new Map(children.map((child) => [Number(child.dataset.key), child]));
+  old.forEach((child, key) => keys.includes(key) || child.remove());
+  keys.forEach((key, place) => {
+    const child = old.get(key) ?? make(key);
+    child.dataset.key = String(key);
+    if (element.children[place] !== child)
+      element.insertBefore(child, element.children[place] ?? null);
+  });
+  if (hadFocus && !element.contains(document.activeElement))
+    element.querySelector("button")?.focus();
+}
+
+/**
  * @template {Element} [E=HTMLElement]
  * @param {string} id
  * @param {new () => E} [kind]

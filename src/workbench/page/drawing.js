@@ -17,6 +17,8 @@ import { shortened } from "./words.js";
 
 /** With more arcs, they are drawn faintly, and straight. */
 const MOST_BOLD_ARCS = 150;
+/** At a smaller scale, single values cannot be read or clicked. */
+const LEAST_LEGIBLE = 0.36;
 
 /** @param {Record<string, unknown>} flags */
 const classes = (flags) =>
@@ -50,6 +52,8 @@ function frame({ width, height }, node, title, radius) {
 export class Drawing {
   /** What each variable last showed. @type {{ domain?: Domain, marks?: string }[]} */
   #shown;
+  /** @type {number[]} */
+  #ruleMarks = [];
 
   /**
    * @param {Network} network
@@ -77,9 +81,19 @@ export class Drawing {
           { class: "target", "data-arc": number },
           svg("title", {}, arcText(network, { rule, variable })),
         );
-        return { rule, variable, number, isWish, target, line: svg("path"), middle: [0, 0] };
+        return {
+          rule,
+          variable,
+          number,
+          isWish,
+          target,
+          line: svg("path"),
+          middle: [0, 0],
+          state: "",
+        };
       }),
     );
+    this.extent = bounds(boxes, 28);
     this.isDense = this.arcs.length > MOST_BOLD_ARCS;
     this.underlight = svg("path", { "aria-hidden": true });
     this.spotlight = svg("g", { class: "spotlight", "aria-hidden": true });
@@ -133,13 +147,20 @@ export class Drawing {
       svg("text", { class: "name", y: (NAME_HEIGHT - shape.height) / 2 + 2 }, shape.label),
     );
     group.append(...(chips?.map(({ element }) => element) ?? []), ...(text ? [text] : []));
-    return { group, chips, text };
+    const gist = chips && svg("text", { class: "gist", y: NAME_HEIGHT / 2 - 2 });
+    if (gist) group.append(gist);
+    return { group, chips, text, gist };
   }
 
   /** @param {number} node */
   #position(node) {
-    const { x, y } = this.boxes[node];
-    this.nodes[node].setAttribute("transform", `translate(${x.toFixed(1)} ${y.toFixed(1)})`);
+    const { x, y, width, height } = this.boxes[node];
+    // A transform for each of a thousand dots would slow every frame.
+    if (this.shapes[node].label)
+      return update(this.nodes[node], "transform", `translate(${x.toFixed(1)} ${y.toFixed(1)})`);
+    const dot = this.nodes[node].lastElementChild;
+    dot?.setAttribute("x", (x - width / 2).toFixed(1));
+    dot?.setAttribute("y", (y - height / 2).toFixed(1));
   }
 
   /**
@@ -178,6 +199,7 @@ export class Drawing {
    */
   show(picture, scale) {
     const { queue, lit, arc: current } = picture;
+    this.element.classList.toggle("far", scale < LEAST_LEGIBLE);
     const blamed = new Set([...(lit ?? [])].flatMap((rule) => this.network.rules[rule].scope));
     this.variables.forEach((_, variable) =>
       this.#showVariable(variable, picture, blamed.has(variable)),
@@ -185,6 +207,9 @@ export class Drawing {
     const chosen = this.arcs.find(({ number }) => number === current?.number);
     this.network.rules.forEach(({ name, isWish }, rule) => {
       const isLit = lit?.has(rule);
+      const marks = Number(Boolean(isLit)) + 2 * Number(rule === chosen?.rule);
+      if (this.#ruleMarks[rule] === marks) return;
+      this.#ruleMarks[rule] = marks;
       update(
         this.rules[rule],
         "class",
@@ -196,14 +221,15 @@ export class Drawing {
         `${isWish ? "Wish" : "Constraint"} ${name}${isLit ? ", in conflict" : ""}`,
       );
     });
-    for (const { line, rule, number, isWish } of this.arcs) {
+    for (const arc of this.arcs) {
+      const { rule, number, isWish } = arc;
       let state = lit?.has(rule) ? "lit" : isWish ? "wish" : "idle";
-      if (number === current?.number) state = current.state;
+      if (number === current?.number) state = `${current.state} current`;
       else if (queue?.has(number)) state = "waiting";
       else if (state === "idle" && picture.isSettled) state = "consistent";
-      update(line, "class", `arc ${state}`);
+      if (arc.state !== state) arc.line.setAttribute("class", `arc ${(arc.state = state)}`);
     }
-    chosen?.line.classList.add("current");
+
     // In a crowd, the arc at hand is drawn again above the others.
     update(this.underlight, "d", (this.isDense && chosen?.line.getAttribute("d")) || "");
     update(this.underlight, "class", `echo ${current?.state}`);
@@ -239,7 +265,7 @@ export class Drawing {
       this.shapes[variable].height / 2 > Math.abs(this.boxes[variable].y - this.boxes[node].y)
         ? this.shapes[variable].height / 2
         : 8;
-    const { x: left, y: top, width: across, height: down } = bounds(this.boxes, 28);
+    const { x: left, y: top, width: across, height: down } = this.extent;
     const within = (
       /** @type {number} */ at,
       /** @type {number} */ middle,
@@ -265,7 +291,7 @@ export class Drawing {
    * @param {boolean} isBlamed
    */
   #showVariable(index, picture, isBlamed) {
-    const [variable, { group, chips, text }, shown] = [
+    const [variable, { group, chips, text, gist }, shown] = [
       this.network.variables[index],
       this.variables[index],
       this.#shown[index],
@@ -281,13 +307,23 @@ export class Drawing {
       blamed: isBlamed,
       solved: picture.isSolved,
     };
-    const marks = JSON.stringify([flags, given, lost && [...lost]]);
+    const marks = `${classes(flags)} ${given} ${lost && [...lost]}`;
     if (shown.domain === domain && shown.marks === marks) return;
     Object.assign(shown, { domain, marks });
     const said = given === null ? summary(variable, domain) || "no value" : String(given);
     update(group, "class", classes(flags));
     update(group, "aria-label", `Variable ${variable.name}: ${shortened(said, 200)}`);
     if (text) write(text, shortened(said, variable.kind === "integer" ? 13 : SUMMARY_LENGTH));
+    if (gist) {
+      const isOne = given !== null || isSingle(domain);
+      write(
+        gist,
+        isOne
+          ? shortened(said, Math.floor(this.shapes[index].width / 17))
+          : `${domain.length} left`,
+      );
+      update(gist, "class", classes({ gist: true, single: isOne }));
+    }
     const left = new Set(chips && domain.map(itemText));
     for (const { value, element } of chips ?? []) {
       const isChosen =

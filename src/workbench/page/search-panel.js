@@ -4,18 +4,21 @@
 /** @import { App } from "./main.js" */
 /** @import { Run } from "./run.js" */
 
-import { button, byId, field, fill, html, refill, select, tick, write } from "./dom.js";
+import { button, byId, field, fill, html, reconcile, select, tick, write } from "./dom.js";
 import { arcText } from "./picture.js";
 import { arcName } from "./replay.js";
 import { Tree } from "./tree.js";
 import { counted, titled } from "./words.js";
 
-const [MOST_QUEUED, MOST_LOGGED] = [30, 30];
+const [MOST_QUEUED, MOST_LOGGED] = [20, 20];
 const ALGORITHMS = ["arc-consistency", "forward-checking", "backtracking", "generate-and-test"];
 const VAR_ORDERS = ["input", "smallest-domain", "degree", "failure-weighted", "random"];
 const VALUE_ORDERS = ["ascending", "descending", "halves", "least-constraining", "random"];
 
 export class SearchPanel {
+  /** @type {{ run?: Run | null, edition?: number }} */
+  #shown = {};
+
   /** @param {App} app */
   constructor(app) {
     this.app = app;
@@ -33,12 +36,10 @@ export class SearchPanel {
     const practice = html("input", { onchange: () => app.practice.setActive(practice.checked) });
     this.waiting = html("span", { class: "hint" });
     this.queue = html("ol", { id: "queue", "aria-label": "Arc queue" });
-    this.log = html("ol", { id: "log", "aria-label": "Steps so far" });
+    this.log = html("ol", { id: "log", "aria-label": "Steps so far, the latest first" });
     this.tree = new Tree((cursor) => app.search.seek(cursor));
-    const widen = () => {
-      wide.ariaPressed = String(document.body.classList.toggle("wide"));
-      app.render();
-    };
+    const widen = () => (wide.ariaPressed = String(document.body.classList.toggle("wide")));
+    /** @type {HTMLButtonElement} */
     const wide = button("Widen", widen, { class: "slight", "aria-pressed": false });
     fill(
       byId("search"),
@@ -73,40 +74,45 @@ export class SearchPanel {
 
   show() {
     const { run } = this.app.search;
+    if (run !== this.#shown.run || run?.edition !== this.#shown.edition)
+      [this.queue, this.log].forEach((list) => fill(list));
+    this.#shown = { run, edition: run?.edition };
     write(this.waiting, run ? counted(run.replay.state.queue.size, "arc") : "");
-    refill(this.queue, ...(run ? this.#queued(run) : []));
-    refill(this.log, ...(run ? this.#logged(run) : []));
     this.tree.show(run);
-    this.log.scrollTop = this.log.scrollHeight;
+    if (!run) return;
+    this.#showQueue(run);
+    this.#showLog(run);
   }
 
   /** @param {Run} run */
-  #queued({ network, replay }) {
-    const items = [];
-    for (const number of replay.state.queue) {
-      if (items.length === MOST_QUEUED) return [...items, html("li", { class: "hint" }, "…")];
+  #showQueue({ network, replay }) {
+    const numbers = [];
+    for (const number of replay.state.queue) if (numbers.push(number) === MOST_QUEUED) break;
+    this.queue.classList.toggle("cut", numbers.length < replay.state.queue.size);
+    reconcile(this.queue, numbers, (number) => {
       const arc = arcName(network, number);
-      items.push(
-        html(
-          "li",
-          {},
-          button(arcText(network, arc), () => this.app.revise(arc), { "data-key": number }),
-        ),
+      return html(
+        "li",
+        {},
+        button(arcText(network, arc), () => this.app.revise(arc)),
       );
-    }
-    return items;
+    });
   }
 
   /** @param {Run} run */
-  #logged({ replay, cursor }) {
-    const from = Math.max(0, cursor - MOST_LOGGED);
-    return replay.steps.slice(from, cursor).map(({ sentence, kind, removed }, offset) => {
-      const [number, isIdle] = [from + offset + 1, kind === "revise" && !removed?.length];
-      const visit = button(sentence, () => this.app.search.seek(number), {
-        "data-key": number,
-        tabindex: number === cursor ? 0 : -1,
-      });
-      return html("li", { value: number, class: isIdle ? "idle" : kind }, visit);
+  #showLog({ replay, cursor }) {
+    const numbers = Array.from(
+      { length: Math.min(cursor, MOST_LOGGED) },
+      (_, back) => cursor - back,
+    );
+    reconcile(this.log, numbers, (number) => {
+      const { sentence, kind, removed } = replay.steps[number - 1];
+      const visit = button(sentence, () => this.app.search.seek(number));
+      return html(
+        "li",
+        { value: number, class: kind === "revise" && !removed?.length ? "idle" : kind },
+        visit,
+      );
     });
   }
 }

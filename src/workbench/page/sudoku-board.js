@@ -37,7 +37,12 @@ export class SudokuBoard {
         onclick: (/** @type {Event} */ event) => this.#click(cell, event),
         onkeydown: (/** @type {KeyboardEvent} */ event) => this.#key(cell, event),
       };
-      return { element: html("div", attributes, value, notes), value, digits };
+      return {
+        element: html("div", attributes, value, notes),
+        value,
+        digits,
+        shown: /** @type {unknown[]} */ ([]),
+      };
     });
     const rows = Array.from({ length: size }, (_, row) =>
       html(
@@ -144,7 +149,16 @@ export class SudokuBoard {
   show({ variables, rules, board }, { domains, values, variable: current, lost, lit }) {
     if (this.#unanswered === 0 && board?.kind === "sudoku") this.clues = board.clues;
     const blamed = new Set([...(lit ?? [])].flatMap((rule) => rules[rule].scope));
-    this.cells.forEach(({ element, value, digits }, cell) => {
+    this.cells.forEach(({ element, value, digits, shown }, cell) => {
+      const marks = [
+        domains?.[cell] ?? variables[cell].domain,
+        values?.[cell],
+        this.clues[cell],
+        cell === current && (lost ?? true),
+        blamed.has(cell),
+      ];
+      if (marks.every((mark, place) => mark === shown[place])) return;
+      shown.splice(0, Infinity, ...marks);
       const [left, clue] = [
         (domains?.[cell] ?? variables[cell].domain).map(Number),
         this.clues[cell],

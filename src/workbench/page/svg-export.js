@@ -43,7 +43,9 @@ function styled(element) {
   // XML has no way to write most control characters.
   if (element.children.length === 0)
     copy.textContent = element.textContent.replace(/[^\P{Cc}\t\n]|[\uFFFE\uFFFF]/gu, "\uFFFD");
-  copy.append(...[...element.children].filter((child) => !child.matches(".target")).map(styled));
+  copy.append(
+    ...[...element.children].filter((child) => !child.matches(".target, .gist")).map(styled),
+  );
   return copy;
 }
 

@@ -75,7 +75,7 @@ export class Tree {
     this.#grow(run);
     const all = this.#nodes;
     const place = all.findLastIndex(({ start }) => start <= run.cursor);
-    const drawn = [all.length, place, all[all.length - 1].outcome, this.element.clientWidth].join();
+    const drawn = [all.length, place, all[all.length - 1].outcome].join();
     if (drawn === this.#seen.drawn && this.element.firstChild) return;
     this.#seen.drawn = drawn;
     const from = Math.max(0, Math.min(place - WINDOW / 2, all.length - WINDOW));
