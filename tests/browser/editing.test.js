@@ -285,3 +285,20 @@ scenario("markup in a name stays text", CHAIN, async (user, { folder }) => {
   const picture = await user.save("Export SVG", join(folder, "names.svg"));
   assert(picture.includes("&lt;img src=x") && !picture.includes("<img"));
 });
+
+scenario(
+  "a second Delete, pressed before the first is done, spares the rest",
+  CHAIN,
+  async (user) => {
+    await user.variable("A").evaluate((node) => {
+      const press = () =>
+        node.dispatchEvent(new KeyboardEvent("keydown", { key: "Delete", bubbles: true }));
+      press();
+      press();
+    });
+    await user.variable("A").waitFor({ state: "detached" });
+    // Edits take turns, so this one ends after both.
+    await user.addVariable("Z", "1..2");
+    assert.deepEqual(Object.keys(await user.domains()), ["B", "C", "Z"]);
+  },
+);

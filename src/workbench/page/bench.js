@@ -182,8 +182,12 @@ export class Bench {
    * @param {Draft["places"]} [places]
    */
   edit(edit, places) {
+    const seen = this.draft;
     const run = async () => {
       const before = this.draft;
+      // An edit names a node by its number, which an earlier edit may have given to another.
+      if (("variable" in edit || "rule" in edit) && meaning(seen) !== meaning(before))
+        throw new Refused([{ message: "the problem changed meanwhile; try again" }]);
       if (edit.kind !== "puzzle" && (!this.#viewed || meaning(this.#viewed) !== meaning(before))) {
         throw new Refused([{ message: "the text has changed or has errors; mend it first" }]);
       }
