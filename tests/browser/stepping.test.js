@@ -155,3 +155,18 @@ scenario("the keyboard alone revises an arc and splits a domain", CHAIN, async (
   await type("b");
   await user.at(1);
 });
+
+scenario("a double click on Check leaves the verdict on show", CHAIN, async (user) => {
+  await user.field("Practice").check();
+  await user.press("Step");
+  await user.press("4");
+  await user.page.getByRole("button", { name: "Check" }).evaluate((check) => {
+    check.click();
+    check.click();
+  });
+  await user.sees("#practice", /Right\.1 of 1/);
+  await user.press("Next");
+  await user.press("1");
+  await user.press("Check");
+  await user.sees("#practice", /Right\.2 of 2/);
+});

@@ -70,7 +70,8 @@ export class Practice {
     }
     const [guess, step] = [new Set(), run.next];
     const question = `Which values does ${arcText(run.network, arc)} remove? Choose them, or none.`;
-    const check = button("Check", () => this.#judge(step, guess), { class: "primary" });
+    const check = html("button", { type: "button", class: "primary" }, "Check");
+    check.addEventListener("click", () => this.#judge(step, guess), { once: true });
     fill(
       this.element,
       html("span", {}, question),
