@@ -33,6 +33,10 @@ impl Stats {
         other.0.into_iter().for_each(|(name, value)| self.set(name, value));
     }
 
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &(&'static str, Value)> {
+        self.0.iter()
+    }
+
     /// One `name: value` for each fact.
     pub(crate) fn lines(&self) -> impl Iterator<Item = String> + '_ {
         self.0.iter().map(|(name, value)| {

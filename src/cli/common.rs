@@ -66,6 +66,8 @@ enum InputFormat {
     #[value(alias = "cspif")]
     Xml,
     Model,
+    #[value(alias = "flatzinc")]
+    Fzn,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -82,6 +84,7 @@ impl InputArgs {
                 InputFormat::Cnf => Format::Cnf,
                 InputFormat::Xml => Format::Xml,
                 InputFormat::Model => Format::Model,
+                InputFormat::Fzn => Format::FlatZinc,
             }),
             bit_order: match self.bit_order {
                 End::Last => BitOrder::Last,
@@ -111,7 +114,7 @@ impl ProblemArgs {
     pub(super) fn read_with(&self, rules: &[String]) -> Result<Csp> {
         let (mut source, options) = (open(&self.file)?, self.input.reading().options());
         let csp = options.format_of(&mut source).and_then(|format| {
-            let rules = if matches!(format, Format::Model | Format::Xml) { rules } else { &[] };
+            let rules = if matches!(format, Format::Csp | Format::Cnf) { &[] } else { rules };
             let options = rules.iter().fold(options.format(format), ReadOptions::extra_rule);
             Csp::read(&mut source, &options)
         });

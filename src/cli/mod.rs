@@ -4,8 +4,10 @@ mod common;
 mod convert;
 mod count;
 mod explain;
+mod flatzinc;
 mod interrupt;
 mod method;
+mod minizinc;
 mod output;
 mod relation;
 mod report;
@@ -43,6 +45,8 @@ enum Command {
     Serve(serve::Args),
     Relation(relation::Args),
     Sudoku(sudoku::Args),
+    Flatzinc(flatzinc::Args),
+    Minizinc(minizinc::Args),
 }
 
 /// How a command ends.
@@ -75,13 +79,17 @@ impl Command {
             Self::Serve(args) => serve::run(&args),
             Self::Relation(args) => relation::run(&args),
             Self::Sudoku(args) => sudoku::run(&args),
+            Self::Flatzinc(args) => flatzinc::run(&args),
+            Self::Minizinc(args) => minizinc::run(&args),
         }
     }
 }
 
 /// Runs the `arcwise` program on this process's arguments.
 pub fn main() -> ExitCode {
-    let cli = Cli::parse_from(sudoku::expand_shorthand(std::env::args_os().collect()));
+    let cli = Cli::parse_from(flatzinc::expand_shorthand(sudoku::expand_shorthand(
+        std::env::args_os().collect(),
+    )));
     interrupt::install();
     let exit = cli.command.run().unwrap_or_else(|error| match error.kind() {
         // Whoever was reading has all that they wanted.

@@ -43,6 +43,9 @@ pub(crate) fn convert(
                 _ => rank3::write(&cnf_to_rank3(&cnf)?, &legend, out)?,
             }
         }
+        (Format::FlatZinc, _) => {
+            return Err(crate::Error::input("arcwise reads FlatZinc, but does not write it"));
+        }
         (Format::Xml, _) => to_cspif(&*finite_domain(csp, warn)?, &[], out, warn)?,
         (Format::Model, _) => write_model::write(&*finite_domain(csp, warn)?, out)?,
     }

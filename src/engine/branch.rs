@@ -54,14 +54,27 @@ struct Profile {
     prefers_high: Vec<bool>,
 }
 
+/// How many variables are known to be fixed, from the start of each list that is searched for an open one.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Progress {
+    fixed: u32,
+    derived: u32,
+    pub(super) phase: u32,
+    pub(super) place: u32,
+}
+
 #[derive(Clone)]
 pub(super) struct Brancher {
     var_order: VarOrder,
     value_order: ValueOrder,
     profile: Arc<Profile>,
-    /// The problem's own variables. The first `fixed` of them are known to be fixed.
+    /// The variables to choose among.
     order: Vec<VarId>,
-    pub(super) fixed: usize,
+    /// These follow from the others, and are split only if propagation has not seen that.
+    derived: Arc<[VarId]>,
+    pub(super) progress: Progress,
+    /// The variable whose first part has just been given up.
+    pub(super) retried: Option<VarId>,
     weights: Vec<f32>,
     increment: f32,
     /// The variable whose split failed last. It is tried first until it has a value.
@@ -81,40 +94,42 @@ impl Brancher {
     }
 
     pub(super) fn new(flat: &Flat, seed: u64) -> Self {
-        let mut sources: Vec<Option<Vec<u32>>> = vec![None; flat.domains.len() - flat.own];
+        let mut is_made: Vec<bool> = (0..flat.domains.len()).map(|var| var >= flat.own).collect();
+        flat.derived.iter().for_each(|&var| is_made[var] = true);
+        let mut sources: Vec<Vec<u32>> = vec![Vec::new(); flat.domains.len()];
         let mut degrees = vec![0.0; flat.own];
         for constraint in &flat.constraints {
-            let scope = constraint.scope();
-            let mut own = Vec::new();
-            for &var in &scope {
-                match var.checked_sub(flat.own) {
-                    Some(made) => own.extend(sources[made].iter().flatten()),
-                    None => own.push(var as u32),
-                }
-            }
+            let mut scope = constraint.scope();
+            scope.retain(|&var| flat.domains[var].len() > 1);
+            let mut own: Vec<u32> = scope
+                .iter()
+                .flat_map(|&var| {
+                    sources[var].iter().copied().chain((!is_made[var]).then_some(var as u32))
+                })
+                .collect();
             own.sort_unstable();
             own.dedup();
             own.iter().for_each(|&var| degrees[var as usize] += 1.0);
-            for made in scope
-                .into_iter()
-                .filter(|&var| flat.domains[var].len() > 1)
-                .filter_map(|var| var.checked_sub(flat.own))
-            {
-                let known = sources[made].get_or_insert_default();
-                if known.is_empty() && own.len() <= MOST_SOURCES {
-                    known.clone_from(&own);
+            for var in scope.into_iter().filter(|&var| is_made[var]) {
+                degrees.get_mut(var).into_iter().for_each(|degree| *degree += 1.0);
+                if sources[var].is_empty() && own.len() <= MOST_SOURCES {
+                    sources[var].clone_from(&own);
                 }
             }
         }
         let made = sources
             .iter()
-            .zip(flat.own..)
-            .flat_map(|(own, made)| own.iter().flatten().map(move |&var| (made, var)));
+            .enumerate()
+            .flat_map(|(made, own)| own.iter().map(move |&var| (made, var)));
         let sources = Buckets::new(
             flat.domains.len(),
             (0..flat.own).map(|var| (var, var as u32)).chain(made),
         );
-        Self::of(Profile { sources, degrees, prefers_high: preferences(flat) }, seed)
+        let mut brancher =
+            Self::of(Profile { sources, degrees, prefers_high: preferences(flat) }, seed);
+        brancher.order.retain(|&var| !is_made[var]);
+        brancher.derived = flat.derived.as_slice().into();
+        brancher
     }
 
     fn of(profile: Profile, seed: u64) -> Self {
@@ -122,7 +137,9 @@ impl Brancher {
             var_order: VarOrder::default(),
             value_order: ValueOrder::default(),
             order: (0..profile.degrees.len()).collect(),
-            fixed: 0,
+            derived: Arc::default(),
+            progress: Progress::default(),
+            retried: None,
             weights: profile.degrees.iter().map(|degree| degree + 0.01).collect(),
             increment: 1.0,
             last_conflict: None,
@@ -148,7 +165,7 @@ impl Brancher {
     /// From now on only these variables are split.
     pub(super) fn branch_on(&mut self, variables: &[VarId]) {
         variables.clone_into(&mut self.order);
-        (self.fixed, self.last_conflict) = (0, None);
+        (self.derived, self.progress, self.last_conflict) = Default::default();
     }
 
     pub(super) fn blame(&mut self, culprit: Culprit, space: &Space) {
@@ -183,10 +200,18 @@ impl Brancher {
         store.size(var) as f32 / self.weights[var]
     }
 
+    pub(super) fn degree(&self, var: VarId) -> i64 {
+        self.profile.degrees[var] as i64
+    }
+
     /// The one variable that is not fixed, if there is just one.
     #[inline]
     pub(super) fn last_open(&self, store: &Store) -> Option<VarId> {
-        let mut open = self.order[self.fixed..].iter().copied().filter(|&var| !store.is_fixed(var));
+        let mut open = self.order[self.progress.fixed as usize..]
+            .iter()
+            .chain(&self.derived[self.progress.derived as usize..])
+            .copied()
+            .filter(|&var| !store.is_fixed(var));
         open.next().filter(|_| open.next().is_none())
     }
 
@@ -207,12 +232,12 @@ impl Brancher {
             (50_000_000 / self.order.len().max(1)).max(16)
         };
         let mut best: Option<(f32, VarId)> = None;
-        for place in self.fixed..self.order.len() {
+        for place in self.progress.fixed as usize..self.order.len() {
             let var = self.order[place];
             space.work += 3;
             if store.is_fixed(var) {
-                self.order.swap(place, self.fixed);
-                self.fixed += 1;
+                self.order.swap(place, self.progress.fixed as usize);
+                self.progress.fixed += 1;
                 continue;
             }
             let score = match self.var_order {
@@ -229,7 +254,12 @@ impl Brancher {
                 break;
             }
         }
-        best.map(|(_, var)| var)
+        best.map(|(_, var)| var).or_else(|| {
+            let rest = &self.derived[self.progress.derived as usize..];
+            let skipped = rest.iter().position(|&var| !store.is_fixed(var))?;
+            self.progress.derived += skipped as u32;
+            Some(rest[skipped])
+        })
     }
 
     /// What to try first. The search itself looks for the least constraining value.

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use super::cliques::cliques;
 use super::counts::{Count, covers};
 use super::propagators::arithmetic::{Abs, Extreme, Remainder, Times};
+use super::propagators::cardinality::Cardinality;
 use super::propagators::circuit::Circuit;
 use super::propagators::clause::Clause;
 use super::propagators::connected::Connected;
@@ -17,10 +18,12 @@ use super::propagators::energy::Energy;
 use super::propagators::equal::Equal;
 use super::propagators::hall::Hall;
 use super::propagators::inverse::Inverse;
+use super::propagators::lex::Lex;
 use super::propagators::linear::{Plus, Sum};
 use super::propagators::matching::Matching;
 use super::propagators::member::{Equivalence, Member};
 use super::propagators::predecessors::Predecessors;
+use super::propagators::regular::Regular;
 use super::propagators::table::{Index, Table};
 use super::propagators::{Cost, Propagator};
 use super::relaxation::cost_cut;
@@ -115,6 +118,16 @@ impl Compiler {
                 self.add(inverse);
             }
             Constraint::Cumulative { tasks, capacity } => self.resource(tasks, *capacity),
+            Constraint::Regular { word, automaton } => {
+                let regular = Regular::new(word, automaton, &mut self.store);
+                self.add(regular);
+            }
+            Constraint::Cardinality { items, counts } => {
+                self.add(Cardinality::new(items.clone(), counts.clone()))
+            }
+            Constraint::Lex { pairs, may_tie } => {
+                self.add(Lex { pairs: pairs.clone(), may_tie: *may_tie })
+            }
         }
     }
 

@@ -8,6 +8,7 @@ mod counts;
 mod cubes;
 mod domain;
 mod event;
+mod plan;
 mod propagators;
 mod queue;
 mod relaxation;

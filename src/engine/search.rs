@@ -6,14 +6,14 @@
 use std::sync::Arc;
 
 use super::arcs::{Arcs, Inference};
-use super::branch::{Brancher, ValueOrder, VarOrder};
+use super::branch::{Brancher, Progress, ValueOrder, VarOrder};
 use super::compile::compile;
 use super::event::{ArcId, Event, Observer};
 use super::space::{Propagation, Space};
 use super::store::{Pruning, Store};
 use crate::base::{Budget, Result, Stopped};
 use crate::encode::flat::{Atom, Flat, Test};
-use crate::model::{Problem, Ranges, VarId};
+use crate::model::{Phase, Problem, Ranges, VarId};
 
 /// The nanoseconds after which an unwatched step returns, even before a fixpoint.
 const STEP_WORK: u64 = 500_000;
@@ -56,8 +56,10 @@ struct HandSplit {
 #[derive(Clone, Debug)]
 struct Decision {
     choice: Choice,
-    /// How many variables the brancher knew to be fixed before it.
-    fixed: usize,
+    /// The brancher's, before it.
+    progress: Progress,
+    /// Whether it came after every variable that is shown had its value.
+    is_hidden: bool,
     /// Its node's depth, which counts the second parts above it too.
     depth: usize,
 }
@@ -77,8 +79,11 @@ pub(crate) struct Search {
     state: State,
     decisions: Vec<Decision>,
     depth: usize,
-    /// While the search is confined, how many variables were known to be fixed outside.
-    confined: Option<usize>,
+    /// While the search is confined, the brancher's progress outside.
+    confined: Option<Progress>,
+    plan: Arc<[Phase]>,
+    /// If only the first variables tell one solution from another, how many.
+    shown: Option<usize>,
     /// The cost variable, and the most that it may be.
     cost: Option<(VarId, i64)>,
     /// No solution that is still wanted costs less.
@@ -124,6 +129,8 @@ impl Search {
             decisions: Vec::new(),
             depth: 0,
             confined: None,
+            plan: Arc::default(),
+            shown: None,
             cost: None,
             cost_bound: None,
             restart: None,
@@ -135,6 +142,17 @@ impl Search {
 
     pub(crate) fn set_orders(&mut self, var_order: VarOrder, value_order: ValueOrder) {
         self.brancher.set_orders(var_order, value_order);
+    }
+
+    /// Splits by these phases first, and never restarts.
+    pub(crate) fn follow(&mut self, plan: Vec<Phase>) {
+        self.restart = self.restart.filter(|_| plan.is_empty());
+        self.plan = plan.into();
+    }
+
+    /// From now on, one way to fill in the other variables is enough for each solution of the first few.
+    pub(crate) fn show_only(&mut self, variables: usize) {
+        self.shown = Some(variables);
     }
 
     pub(crate) fn set_restarts(&mut self, restarts: bool) {
@@ -278,9 +296,9 @@ impl Search {
     /// Starts again from the root, confined to where all these atoms hold. The root must have been consistent.
     pub(crate) fn confine(&mut self, atoms: &[Atom]) {
         self.unwind();
-        if let Some(fixed) = self.confined.replace(self.brancher.fixed) {
+        if let Some(progress) = self.confined.replace(self.brancher.progress) {
             self.space.pop();
-            (self.brancher.fixed, self.confined) = (fixed, Some(fixed));
+            (self.brancher.progress, self.confined) = (progress, Some(progress));
         }
         self.space.push();
         let pruning = atoms.iter().try_for_each(|&atom| self.space.store.assume(atom));
@@ -343,6 +361,9 @@ impl Search {
 
     #[inline]
     fn branch(&mut self, observer: &mut impl Observer) {
+        if let Some(atom) = self.brancher.planned(&self.plan, &mut self.space) {
+            return self.decide(Choice::Atom(atom), observer);
+        }
         let Some(var) = self.brancher.variable(&mut self.space) else {
             self.state = State::Solved;
             // A restart could meet this solution again, unless the cost must now be lower.
@@ -383,22 +404,35 @@ impl Search {
 
     #[inline]
     fn decide(&mut self, choice: Choice, observer: &mut impl Observer) {
+        let is_hidden =
+            self.shown.is_some_and(|shown| (0..shown).rev().all(|var| self.store().is_fixed(var)));
         self.depth += 1;
         self.space.push();
         observer.see(Event::Split { var: choice.var(), depth: self.depth });
         self.enter(&choice, true, observer);
-        self.decisions.push(Decision { choice, fixed: self.brancher.fixed, depth: self.depth });
+        self.decisions.push(Decision {
+            choice,
+            progress: self.brancher.progress,
+            is_hidden,
+            depth: self.depth,
+        });
     }
 
     #[inline]
     fn backtrack(&mut self, observer: &mut impl Observer) {
-        let Some(Decision { choice, fixed, depth }) = self.decisions.pop() else {
+        // Another way to complete the same solution is of no interest.
+        while self.state == State::Solved && self.decisions.pop_if(|last| last.is_hidden).is_some()
+        {
+            self.space.pop();
+        }
+        let Some(Decision { choice, progress, depth, .. }) = self.decisions.pop() else {
             self.state = State::Exhausted;
             return observer.see(Event::Exhausted);
         };
         self.space.pop();
         self.arcs.iter_mut().for_each(Arcs::clear);
-        (self.brancher.fixed, self.depth) = (fixed, depth);
+        (self.brancher.progress, self.brancher.retried, self.depth) =
+            (progress, Some(choice.var()), depth);
         observer.see(Event::Backtrack { var: choice.var(), depth });
         self.enter(&choice, false, observer);
     }
@@ -429,7 +463,10 @@ impl Search {
     }
 
     fn unwind(&mut self) {
-        self.decisions.first().into_iter().for_each(|first| self.brancher.fixed = first.fixed);
+        self.decisions
+            .first()
+            .into_iter()
+            .for_each(|first| self.brancher.progress = first.progress);
         self.decisions.drain(..).for_each(|_| self.space.pop());
         (self.depth, self.brancher.last_conflict) = (0, None);
     }

@@ -49,6 +49,8 @@ pub enum Format {
     Xml,
     /// The modelling language.
     Model,
+    /// FlatZinc, which is only read.
+    FlatZinc,
 }
 
 impl Format {
@@ -60,6 +62,7 @@ impl Format {
             Self::Cnf => "cnf",
             Self::Xml => "xml",
             Self::Model => "model",
+            Self::FlatZinc => "fzn",
         }
     }
 }
@@ -190,6 +193,9 @@ impl Csp {
             Format::Model => model::read(source, &options.model)?.into(),
             Format::Csp => Self::Rank3(rank3::read(source, options.bit_order)?),
             Format::Cnf => Self::Cnf(dimacs::read(source)?),
+            Format::FlatZinc => {
+                model::extend(super::flatzinc::read(source)?, &options.model)?.into()
+            }
             Format::Xml => model::extend(super::cspif::read(source)?, &options.model)?.into(),
         })
     }

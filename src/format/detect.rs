@@ -12,13 +12,17 @@ pub(super) fn detect(source: &mut Source) -> Result<Format> {
         Some("csp") => Some(Format::Csp),
         Some("cnf" | "dimacs") => Some(Format::Cnf),
         Some("xml") => Some(Format::Xml),
+        Some("fzn" | "mzn") => Some(Format::FlatZinc),
         Some("model") => Some(Format::Model),
         _ => None,
     };
     for ahead in 0.. {
         let Some(block) = source.peek(ahead)? else { break };
         let mut lines = block.text.split_inclusive('\n').map(|line| skip_blanks(line.as_bytes()));
-        let is_remark = |line: &[u8]| matches!(line, [b'\n' | b'c' | b'C' | b'#', ..]);
+        let is_remark = |line: &[u8]| {
+            matches!(line, [b'\n' | b'c' | b'C' | b'#' | b'%', ..])
+                && !line.starts_with(b"constraint ")
+        };
         let Some(line) = lines.find(|line| !is_remark(line)) else { continue };
         if let Ok((rest, ())) = keyword("p")(line)
             && by_extension != Some(Format::Model)
@@ -30,12 +34,20 @@ pub(super) fn detect(source: &mut Source) -> Result<Format> {
                 format!("expected `cnf` or `csp`: arcwise does not read problems of kind {kind}");
             return Err(block.at(word(rest), message).into());
         }
+        if by_extension == Some(Format::FlatZinc)
+            && by_content(line).is_none_or(|it| it == Format::Model)
+            && !line.starts_with(b"let ")
+            || by_extension != Some(Format::Model)
+                && str::from_utf8(line).is_ok_and(super::flatzinc::is_item)
+        {
+            return Ok(Format::FlatZinc);
+        }
         return by_content(line).or(by_extension).ok_or_else(|| {
             let help = match signed("")(line) {
                 Ok(_) => "DIMACS starts with `p cnf`; `--from cnf` reads it without that header",
                 Err(_) => {
                     "expected a model (`var x in 1..9`), a rank-3 instance (`22: 1 2 3 0`), \
-                     DIMACS (`p cnf 3 2`) or CSPIF"
+                     DIMACS (`p cnf 3 2`), CSPIF or FlatZinc"
                 }
             };
             block

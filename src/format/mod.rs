@@ -6,6 +6,7 @@ mod csp;
 pub(crate) mod cspif;
 mod detect;
 pub(crate) mod dimacs;
+pub(crate) mod flatzinc;
 pub(crate) mod formula;
 mod header;
 mod json;

@@ -8,7 +8,7 @@ use crate::base::printable;
 use crate::model::{Declaration, Kind, Problem, Rule, Sense, Set};
 
 /// Names that mean something already, so that a symbol cannot take them.
-const BUILT_IN: [&str; 19] = [
+const BUILT_IN: [&str; 21] = [
     "bool",
     "abs",
     "len",
@@ -25,6 +25,8 @@ const BUILT_IN: [&str; 19] = [
     "no_overlap",
     "cumulative",
     "lex_less",
+    "regular",
+    "cardinality",
     "weight",
     "at",
     "from",

@@ -205,6 +205,8 @@ impl Compiler<'_> {
             }
             Global::Cumulative { .. } => Whole::Cumulative,
             Global::LexLess([first, _]) => Whole::LexLess(first.len()),
+            Global::Regular { automaton, .. } => Whole::Regular(automaton.clone()),
+            Global::Cardinality { values, .. } => Whole::Cardinality(values.clone()),
         };
         self.add(Op::Whole(Box::new(whole)), operands)
     }

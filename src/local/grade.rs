@@ -1,7 +1,7 @@
 //! How far a comparison or a global rule is from holding.
 
 use super::graph::{UNDEFINED, Whole};
-use crate::model::{Comparison, Set};
+use crate::model::{Automaton, Comparison, Set};
 
 /// Small distances count in full and large ones by their logarithm, so that no rule drowns the others.
 #[inline]
@@ -54,6 +54,20 @@ impl Whole {
                 *work += 12 * items.len() as u64;
                 overload(items)
             }
+            Self::Regular(automaton) => {
+                *work += (items.len() * automaton.states() * automaton.symbols()) as u64;
+                misspelt(items, automaton)
+            }
+            Self::Cardinality(values) => {
+                *work += (items.len() * values.len()) as u64;
+                let (items, counts) = items.split_at(items.len() - values.len());
+                let gap = |(value, count): (&i64, &i64)| {
+                    scaled(
+                        count.abs_diff(items.iter().filter(|&item| item == value).count() as i64),
+                    )
+                };
+                values.iter().zip(counts).map(gap).sum()
+            }
             Self::LexLess(length) => {
                 let (first, second) = items.split_at(*length);
                 match first.iter().zip(second).find(|(a, b)| a != b) {
@@ -64,6 +78,24 @@ impl Whole {
             }
         }
     }
+}
+
+/// The fewest letters to change for the word to be accepted, or one more than all if that cannot help.
+fn misspelt(word: &[i64], automaton: &Automaton) -> i64 {
+    let hopeless = word.len() as i64 + 1;
+    let mut changes = vec![hopeless; automaton.states() + 1];
+    changes[automaton.start()] = 0;
+    for &letter in word {
+        let mut next = vec![hopeless; changes.len()];
+        for (state, &so_far) in changes.iter().enumerate().skip(1).filter(|&(_, &it)| it < hopeless)
+        {
+            for (&to, symbol) in automaton.row(state).iter().zip(1..) {
+                next[to as usize] = next[to as usize].min(so_far + i64::from(symbol != letter));
+            }
+        }
+        changes = next;
+    }
+    automaton.accepting().map(|state| changes[state]).min().unwrap_or(hopeless)
 }
 
 /// The nodes that nothing leads to, and the separate pieces beyond one.

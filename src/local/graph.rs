@@ -7,7 +7,7 @@
 use std::sync::Arc;
 
 use crate::base::Buckets;
-use crate::model::{Comparison, Ranges, Set};
+use crate::model::{Automaton, Comparison, Ranges, Set};
 
 pub(super) type NodeId = usize;
 
@@ -58,6 +58,9 @@ pub(super) enum Whole {
     Cumulative,
     /// With the length of the first list.
     LexLess(usize),
+    Regular(Arc<Automaton>),
+    /// The operands are the items, and then a count for each of these values.
+    Cardinality(Vec<i64>),
 }
 
 /// One end of an edge. The factor is the operand's coefficient in a sum.

@@ -24,7 +24,9 @@ impl Problem {
                 self.magnitude(&pair[0])?.max(1).checked_mul(self.magnitude(&pair[1])?.max(1))?
             }
             Expr::Div(pair) => self.magnitude(&pair[1]).and(self.magnitude(&pair[0]))?,
-            Expr::Mod(pair) => self.magnitude(&pair[0])?.min(self.magnitude(&pair[1])?),
+            Expr::Mod(pair) => {
+                self.magnitude(&pair[0])?.min(self.magnitude(&pair[1])?.saturating_sub(1))
+            }
             // Schedules add up all their durations, and weigh them by their demands.
             Expr::Global(global)
                 if matches!(**global, Global::NoOverlap { .. } | Global::Cumulative { .. }) =>
@@ -34,6 +36,12 @@ impl Problem {
                     .map(|list| list.iter().map(|item| self.magnitude(item)).try_fold(0, add));
                 let total = totals.into_iter().try_fold(0, add)?;
                 (total <= limits::MAGNITUDE).then_some(1)?
+            }
+            Expr::Global(global)
+                if let Global::Cardinality { values, .. } = &**global
+                    && values.iter().any(|value| value.unsigned_abs() > limits::MAGNITUDE) =>
+            {
+                return None;
             }
             _ => {
                 let mut largest = Some(0);

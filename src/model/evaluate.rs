@@ -93,6 +93,19 @@ impl Global {
             Self::NoOverlap { .. } => fits(&first, &second, &vec![1; first.len()], 1),
             Self::Cumulative { .. } => first.is_empty() || fits(&first, &second, &third, fourth[0]),
             Self::LexLess(_) => first < second,
+            Self::Regular { automaton, .. } => automaton.accepts(
+                first
+                    .iter()
+                    .fold(automaton.start(), |state, &symbol| automaton.next(state, symbol)),
+            ),
+            Self::Cardinality { values, .. } => {
+                first.sort_unstable();
+                let count = |value: &i64| {
+                    first.partition_point(|item| item <= value)
+                        - first.partition_point(|item| item < value)
+                };
+                values.iter().map(|value| count(value) as i64).eq(second)
+            }
         })
     }
 }

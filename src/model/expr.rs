@@ -6,7 +6,7 @@
 
 use std::sync::Arc;
 
-use super::{Set, VarId};
+use super::{Automaton, Ranges, Set, VarId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Kind {
@@ -94,6 +94,16 @@ pub(crate) enum Global {
     },
     /// The lengths may differ: a proper prefix is less.
     LexLess([Vec<Expr>; 2]),
+    Regular {
+        word: Vec<Expr>,
+        automaton: Arc<Automaton>,
+    },
+    /// Each count is the number of items that have its value. They may have other values too.
+    Cardinality {
+        items: Vec<Expr>,
+        values: Vec<i64>,
+        counts: Vec<Expr>,
+    },
 }
 
 impl Comparison {
@@ -132,6 +142,25 @@ impl Expr {
             Self::Const(value, _) => Self::boolean(value == 0),
             Self::Not(inner) => *inner,
             other => Self::Not(Box::new(other)),
+        }
+    }
+
+    /// The condition that an integer is in a set, which is listed only if it is small.
+    pub(crate) fn within(item: Self, values: &Ranges) -> Self {
+        let most = crate::base::limits::MAGNITUDE as i64;
+        let values = values.intersection(&Ranges::between(-most, most));
+        let run = |&(low, high): &(i64, i64)| match (low == -most, high == most) {
+            (true, false) => item.clone().compare(Comparison::LessOrEqual, Self::integer(high)),
+            (false, true) => item.clone().compare(Comparison::GreaterOrEqual, Self::integer(low)),
+            (true, true) => Self::boolean(true),
+            (false, false) => Self::In(Box::new((item.clone(), Set::Range(low, high)))),
+        };
+        match values.runs() {
+            [only] => run(only),
+            runs if values.len() > 16 * runs.len() as u64 => {
+                Self::Or(runs.iter().map(run).collect())
+            }
+            _ => Self::In(Box::new((item, values.iter().collect()))),
         }
     }
 
@@ -183,6 +212,33 @@ impl Expr {
         }
     }
 
+    /// Replaces each variable for which `value` gives an expression.
+    pub(crate) fn substitute(&mut self, value: &mut impl FnMut(VarId) -> Option<Self>) {
+        let mut visit = |operand: &mut Self| operand.substitute(value);
+        match self {
+            Self::Const(..) => {}
+            Self::Var(var) => value(*var).into_iter().for_each(|value| *self = value),
+            Self::Sum(terms, _) => terms.iter_mut().for_each(|(_, term)| visit(term)),
+            Self::Times(pair) | Self::Div(pair) | Self::Mod(pair) | Self::Compare(_, pair) => {
+                pair.iter_mut().for_each(visit)
+            }
+            Self::Abs(inner) | Self::Not(inner) => visit(inner),
+            Self::Min(list) | Self::Max(list) | Self::And(list) | Self::Or(list) => {
+                list.iter_mut().for_each(visit)
+            }
+            Self::Element(element) => {
+                element.indices.iter_mut().for_each(|(index, _)| visit(index));
+                // An array of constants stays shared.
+                if element.items.iter().any(|item| !matches!(item, Self::Const(..))) {
+                    Arc::make_mut(&mut element.items).iter_mut().for_each(visit);
+                }
+            }
+            Self::If(parts) => parts.iter_mut().for_each(visit),
+            Self::In(member) => visit(&mut member.0),
+            Self::Global(global) => global.arguments_mut().into_iter().flatten().for_each(visit),
+        }
+    }
+
     /// Whether it has a value whatever its variables are.
     pub(crate) fn is_total(&self) -> bool {
         match self {
@@ -223,12 +279,31 @@ impl Global {
             Self::AllDifferent(list)
             | Self::Increasing(list)
             | Self::Table { scope: list, .. }
+            | Self::Regular { word: list, .. }
             | Self::Circuit { next: list, .. } => [list, &[], &[], &[]],
             Self::Inverse([(one, _), (other, _)])
             | Self::NoOverlap { starts: one, durations: other }
+            | Self::Cardinality { items: one, counts: other, .. }
             | Self::LexLess([one, other]) => [one, other, &[], &[]],
             Self::Cumulative { starts, durations, demands, capacity } => {
                 [starts, durations, demands, std::slice::from_ref(capacity)]
+            }
+        }
+    }
+
+    fn arguments_mut(&mut self) -> [&mut [Expr]; 4] {
+        match self {
+            Self::AllDifferent(list)
+            | Self::Increasing(list)
+            | Self::Table { scope: list, .. }
+            | Self::Regular { word: list, .. }
+            | Self::Circuit { next: list, .. } => [list, &mut [], &mut [], &mut []],
+            Self::Inverse([(one, _), (other, _)])
+            | Self::NoOverlap { starts: one, durations: other }
+            | Self::Cardinality { items: one, counts: other, .. }
+            | Self::LexLess([one, other]) => [one, other, &mut [], &mut []],
+            Self::Cumulative { starts, durations, demands, capacity } => {
+                [starts, durations, demands, std::slice::from_mut(capacity)]
             }
         }
     }

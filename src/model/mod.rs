@@ -1,14 +1,20 @@
 //! Finite-domain problems, and the evaluator that verifies their solutions.
 
+mod annotations;
+mod automaton;
 mod bounds;
 mod evaluate;
 mod expr;
+mod intervals;
 mod partial;
 mod problem;
 mod ranges;
 mod set;
 
+pub(crate) use annotations::{Annotations, Phase, Pick, ValueChoice, VariableChoice};
+pub(crate) use automaton::Automaton;
 pub(crate) use expr::{Comparison, Element, Expr, Global, Kind};
+pub(crate) use intervals::{INFINITE, Intervals};
 pub use problem::Problem;
 pub(crate) use problem::{Declaration, Objective, Rule, Sense, VarId};
 pub(crate) use ranges::Ranges;

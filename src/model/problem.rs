@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Expr, Kind, Set};
+use super::{Annotations, Expr, Kind, Set};
 use crate::base::{grouped, limits};
 
 /// A variable's number, from 0, in the order of declaration; an array's go by rows.
@@ -58,6 +58,7 @@ pub(crate) struct Objective {
 pub struct Problem {
     pub(crate) title: String,
     pub(crate) description: String,
+    pub(crate) annotations: Arc<Annotations>,
     declarations: Vec<Declaration>,
     /// Each variable's declaration.
     owners: Vec<u32>,
@@ -243,6 +244,7 @@ impl Problem {
         Self {
             title: self.title.clone(),
             description: self.description.clone(),
+            annotations: self.annotations.clone(),
             declarations: self.declarations.clone(),
             owners: self.owners.clone(),
             symbols: self.symbols.clone(),

@@ -17,7 +17,7 @@ use std::ops::ControlFlow;
 
 pub(crate) use explain::why_not;
 pub use explain::{Explanation, explain};
-pub(crate) use options::{Algorithm, Method};
+pub(crate) use options::{Algorithm, Conduct, Method};
 pub use options::{Engine, Options};
 pub use outcome::{Count, Outcome, Status};
 pub use value::Value;

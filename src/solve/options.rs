@@ -56,6 +56,17 @@ impl Method {
     }
 }
 
+/// What the conventions of FlatZinc ask of a search.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Conduct {
+    /// Whether solutions are listed in the order of the problem's plan.
+    pub(crate) follows_plan: bool,
+    /// Whether a list tells solutions apart by their output variables alone.
+    pub(crate) projects: bool,
+    /// Whether no better solution goes unreported, however soon the next one comes.
+    pub(crate) reports_each: bool,
+}
+
 /// How to search. The default is every core, no time limit, and the engines that suit the problem.
 #[derive(Clone, Debug, Default)]
 pub struct Options {
@@ -64,6 +75,7 @@ pub struct Options {
     pub(crate) seed: u64,
     pub(crate) max: bool,
     pub(crate) method: Method,
+    pub(crate) conduct: Conduct,
     /// Which part, from 1, and of how many.
     pub(crate) part: Option<(usize, usize)>,
     pub(crate) check: bool,

@@ -58,6 +58,11 @@ impl Outcome {
         Self { bound: Some(bound), ..Self::new(Some(best), is_complete, stats) }
     }
 
+    /// The same, but with nothing proved.
+    pub(super) fn unfinished(self) -> Self {
+        Self::new(self.solution, false, self.stats)
+    }
+
     /// When optimising, the value of the best solution found.
     pub fn objective(&self) -> Option<i64> {
         self.solution.as_ref()?.objective()

@@ -2,7 +2,8 @@
 
 use crate::base::Random;
 use crate::model::{
-    Comparison, Declaration, Element, Expr, Global, Kind, Objective, Problem, Rule, Sense, Set,
+    Automaton, Comparison, Declaration, Element, Expr, Global, Kind, Objective, Problem, Rule,
+    Sense, Set,
 };
 
 struct Maker<'a> {
@@ -92,7 +93,20 @@ impl Maker<'_> {
                 })
                 .collect()
         };
-        match self.random.below(9) {
+        match self.random.below(11) {
+            9 => {
+                let (states, symbols) = (1 + self.random.below(3), 1 + self.random.below(3));
+                let moves: Vec<i64> =
+                    (0..states * symbols).map(|_| self.random.below(states + 1) as i64).collect();
+                let accepting = self.random.bits() | self.random.bits();
+                let automaton =
+                    Automaton::new(symbols, &moves, 1, |state| accepting >> state & 1 == 1);
+                Global::Regular { word: distinct, automaton: automaton.unwrap().into() }
+            }
+            10 => {
+                let values: Vec<i64> = (0..self.random.below(4)).map(|_| self.small()).collect();
+                Global::Cardinality { items: distinct, counts: self.list(values.len(), 0), values }
+            }
             0 | 1 => Global::AllDifferent(distinct),
             2 => Global::Increasing(distinct),
             3 => Global::Table {
@@ -120,7 +134,9 @@ impl Maker<'_> {
         let comparison = [Equal, NotEqual, NotEqual, Less, LessOrEqual, Greater, GreaterOrEqual]
             [self.random.below(7)];
         let (size, inner) = (self.random.below(4), depth.saturating_sub(1));
-        match self.random.below(if depth == 0 { 6 } else { 14 }) {
+        match self.random.below(if depth == 0 { 6 } else { 15 }) {
+            14 => Expr::Var(self.random.below(self.numbers + self.booleans))
+                .compare(Equal, if size < 2 { self.number(depth) } else { self.condition(inner) }),
             0 if self.booleans > 0 => Expr::Var(self.numbers),
             0..=4 => self.number(depth).compare(comparison, self.number(depth)),
             5 => Expr::In(Box::new((self.number(depth), self.set()))),

@@ -92,7 +92,7 @@ fn rule(
         _ if scope.is_empty() => rule.text.to_string(),
         Format::Csp | Format::Cnf => rule.text.to_string(),
         Format::Xml if own_text(rule).is_some() => rule.text.to_string(),
-        Format::Xml | Format::Model => drawn.problem.show(&rule.expr),
+        Format::Xml | Format::Model | Format::FlatZinc => drawn.problem.show(&rule.expr),
     };
     let written = statement.and_then(|statement| match &statement.shape {
         Shape::Rule { body, is_repeated: false } => Some(outline.one_line(body)),

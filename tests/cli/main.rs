@@ -6,6 +6,7 @@ mod convert;
 mod cspif;
 mod errors;
 mod explain;
+mod flatzinc;
 mod generate;
 mod language;
 mod layers;

@@ -99,7 +99,11 @@ impl Encoder {
                 let arcs: f64 = next.iter().map(|&(var, _)| self.size(var) + 3.0).sum();
                 6.0 * arcs * width(next.len() as u128) as f64
             }
-            Constraint::Inverse(_) | Constraint::Cumulative { .. } => 0.0,
+            Constraint::Inverse(_)
+            | Constraint::Cumulative { .. }
+            | Constraint::Regular { .. }
+            | Constraint::Cardinality { .. }
+            | Constraint::Lex { .. } => 0.0,
         }
     }
 }

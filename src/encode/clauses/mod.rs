@@ -103,7 +103,11 @@ impl Encoder {
             Constraint::Table { scope, rows } => self.table(scope, rows),
             Constraint::AllDifferent(views) => self.all_different(views),
             Constraint::Circuit(next) => self.circuit(next),
-            Constraint::Inverse(_) | Constraint::Cumulative { .. } => {
+            Constraint::Inverse(_)
+            | Constraint::Cumulative { .. }
+            | Constraint::Regular { .. }
+            | Constraint::Cardinality { .. }
+            | Constraint::Lex { .. } => {
                 unreachable!("a simple flat problem has these spelt out")
             }
         }

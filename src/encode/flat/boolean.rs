@@ -28,6 +28,7 @@ impl Builder {
                 self.disjuncts(expr, wanted, &mut atoms);
                 self.require_any(atoms);
             }
+            (Expr::Compare(Comparison::Equal, pair), true) if self.require_same(pair) => {}
             (Expr::Compare(comparison, pair), _) if wanted || pair.iter().all(Expr::is_total) => {
                 let (sum, test) = self.difference(*comparison, pair, &mut None);
                 self.require_sum(

@@ -27,7 +27,9 @@ pub(super) struct Builder {
     pub(super) origin: Option<u32>,
     /// The flat number of each of the problem's variables, if only some are present.
     numbers: Option<FxHashMap<VarId, VarId>>,
-    definitions: FxHashMap<Definition, VarId>,
+    pub(super) definitions: FxHashMap<Definition, VarId>,
+    /// The last of them, and its first constraint.
+    pub(super) latest: Option<(Definition, usize)>,
     /// The pieces that spelt-out global rules have asked for.
     spelt_out: u64,
 }
@@ -45,6 +47,7 @@ impl Builder {
             origin: None,
             numbers,
             definitions: FxHashMap::default(),
+            latest: None,
             spelt_out: 0,
         };
         domains.for_each(|domain| _ = builder.fresh(domain));
@@ -120,8 +123,10 @@ impl Builder {
             return var;
         }
         let var = self.fresh(domain(self));
-        self.definitions.insert(definition, var);
+        self.definitions.insert(definition.clone(), var);
+        let first = self.flat.constraints.len();
         make(self, var);
+        self.latest = Some((definition, first));
         var
     }
 

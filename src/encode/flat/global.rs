@@ -75,6 +75,20 @@ impl Builder {
                 let (tasks, capacity) = self.tasks(global, &mut None);
                 self.push(Constraint::Cumulative { tasks, capacity });
             }
+            Global::Regular { word, automaton } => self.require_regular(word, automaton),
+            Global::Cardinality { items, values, counts } if !self.simple => {
+                self.require_cardinality(items, values, counts)
+            }
+            Global::LexLess(sides) if !self.simple => {
+                let [left, right] = sides.each_ref().map(|side| {
+                    side.iter().map(|item| self.operand(item, &mut None)).collect::<Vec<_>>()
+                });
+                let may_tie = left.len() < right.len();
+                self.push(Constraint::Lex {
+                    pairs: left.into_iter().zip(right).map(Into::into).collect(),
+                    may_tie,
+                });
+            }
             _ => {
                 for atom in self.conjuncts(global, &mut None) {
                     self.require_any(vec![atom]);
@@ -84,7 +98,7 @@ impl Builder {
     }
 
     /// Drops the columns of a variable that repeats, and the rows in which they disagree.
-    fn require_table(&mut self, scope: Vec<VarId>, rows: &Arc<[i64]>) {
+    pub(super) fn require_table(&mut self, scope: Vec<VarId>, rows: &Arc<[i64]>) {
         let mut firsts = rustc_hash::FxHashMap::default();
         let first: Vec<usize> = scope
             .iter()
@@ -145,6 +159,10 @@ impl Builder {
         let pieces = match global {
             Global::Increasing(_) | Global::LexLess(_) => 0,
             Global::Table { rows, .. } => rows.len(),
+            Global::Regular { automaton, .. } => {
+                size.saturating_mul(automaton.states() * automaton.symbols())
+            }
+            Global::Cardinality { values, .. } => size.saturating_mul(values.len()),
             _ => size.saturating_mul(size),
         };
         if !self.has_room(pieces) {
@@ -235,6 +253,12 @@ impl Builder {
                     self.relate(&load, Test::AtMost, &Sum::of(capacity))
                 };
                 tasks.iter().map(fits).collect()
+            }
+            Global::Regular { word, automaton } => {
+                vec![self.reify_regular(word, automaton, conditions)]
+            }
+            Global::Cardinality { items, values, counts } => {
+                self.reify_counts(items, values, counts, conditions)
             }
             Global::LexLess([left, right]) => {
                 let (left, right) =

@@ -7,14 +7,16 @@
 mod boolean;
 mod builder;
 mod global;
+mod naming;
 mod number;
+mod sequence;
 
 use std::ops::Not;
 use std::sync::Arc;
 
 use self::builder::Builder;
 use crate::base::{Budget, Result};
-use crate::model::{Problem, Ranges, Rule, VarId};
+use crate::model::{Automaton, Problem, Ranges, Rule, VarId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) enum Test {
@@ -84,6 +86,12 @@ pub(crate) enum Constraint {
     Inverse([Vec<(VarId, i64)>; 2]),
     /// The capacity cannot be negative. `no_overlap` has demands and capacity of 1.
     Cumulative { tasks: Vec<Task>, capacity: VarId },
+    /// The word is not empty, and its letters' domains lie within the symbols, which are at most 64.
+    Regular { word: Vec<VarId>, automaton: Arc<Automaton> },
+    /// Each value with the variable that counts it.
+    Cardinality { items: Vec<VarId>, counts: Vec<(i64, VarId)> },
+    /// The first pair that differs rises. If none does, it holds only with `may_tie`.
+    Lex { pairs: Vec<[VarId; 2]>, may_tie: bool },
 }
 
 #[derive(Clone, Debug, Default)]
@@ -92,6 +100,8 @@ pub(crate) struct Flat {
     pub(crate) domains: Vec<Ranges>,
     /// How many of the variables are the problem's own.
     pub(crate) own: usize,
+    /// Those of them whose values follow from the others'.
+    pub(crate) derived: Vec<VarId>,
     pub(crate) constraints: Vec<Constraint>,
     /// The index of the rule that each constraint first came from; `None` for the objective.
     pub(crate) origins: Vec<Option<u32>>,
@@ -104,7 +114,7 @@ pub(crate) struct Flat {
 pub(crate) struct Wanted {
     /// Whether to define the cost. Otherwise wishes are left out, and an objective need only be defined.
     pub(crate) cost: bool,
-    /// Whether to spell out `Inverse` and `Cumulative` in simpler constraints.
+    /// Whether to use only the constraints that have clauses: none of those from `Inverse` on.
     pub(crate) simple: bool,
 }
 
@@ -126,7 +136,7 @@ impl Flat {
         }
         builder.origin = None;
         builder.objective(problem, wanted.cost.then_some(&broken));
-        Ok(builder.finish())
+        Ok(Self { derived: problem.annotations.derived.clone(), ..builder.finish() })
     }
 
     /// One rule alone, taken as hard. Variable `i` is `scope[i]`.
@@ -153,7 +163,11 @@ impl Constraint {
             Self::Member(var, _, holds) => vec![*var, holds.var],
             Self::Apply(_, operands, result) => [&operands[..], &[*result]].concat(),
             Self::Element { index, items, result } => [&items[..], &[*index, *result]].concat(),
-            Self::Table { scope, .. } => scope.clone(),
+            Self::Table { scope, .. } | Self::Regular { word: scope, .. } => scope.clone(),
+            Self::Cardinality { items, counts } => {
+                items.iter().copied().chain(counts.iter().map(|&(_, count)| count)).collect()
+            }
+            Self::Lex { pairs, .. } => pairs.concat(),
             Self::AllDifferent(items) | Self::Circuit(items) => {
                 items.iter().map(|&(var, _)| var).collect()
             }

@@ -2,6 +2,7 @@
 //! all its variables are fixed and the constraint does not hold.
 
 pub(super) mod arithmetic;
+pub(super) mod cardinality;
 pub(super) mod circuit;
 pub(super) mod clause;
 pub(super) mod connected;
@@ -12,10 +13,12 @@ pub(super) mod energy;
 pub(super) mod equal;
 pub(super) mod hall;
 pub(super) mod inverse;
+pub(super) mod lex;
 pub(super) mod linear;
 pub(super) mod matching;
 pub(super) mod member;
 pub(super) mod predecessors;
+pub(super) mod regular;
 mod span;
 pub(super) mod table;
 

@@ -158,6 +158,20 @@ impl Printer<'_> {
                 format!("cumulative({}, {})", lists(3), self.show(capacity))
             }
             Global::LexLess(_) => format!("lex_less({})", lists(2)),
+            Global::Regular { automaton, .. } => {
+                let row =
+                    |state| format!("[{}]", join(automaton.row(state).iter().map(u32::to_string)));
+                let (moves, accepting) = (
+                    join((1..=automaton.states()).map(row)),
+                    join(automaton.accepting().map(|it| it.to_string())),
+                );
+                format!("regular({}, [{moves}], {}, {{{accepting}}})", lists(1), automaton.start())
+            }
+            Global::Cardinality { items, values, counts } => {
+                let kind = items.first().map_or(Kind::Integer, |item| self.problem.kind(item));
+                let values = join(values.iter().map(|&value| self.value(value, kind)));
+                format!("cardinality({}, [{values}], {})", self.list(items), self.list(counts))
+            }
         };
         (text, Level::Atom)
     }

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use crate::base::{Budget, Error, Result, Stats};
 use crate::model::{Problem, Sense};
-use crate::solve::{Outcome, Verified};
+use crate::solve::{Options, Outcome, Verified};
 
 /// A cost is the score, negated when maximising; without anything to optimise, it is 0.
 pub(super) struct Board<'a> {
@@ -18,16 +18,21 @@ pub(super) struct Board<'a> {
     /// No solution costs less.
     bound: AtomicI64,
     incumbent: Mutex<Option<(Arc<Verified>, &'static str)>>,
+    /// Better solutions that have yet to be reported: the last, or with `reports_each` all.
+    unreported: Mutex<Vec<Arc<Verified>>>,
+    reports_each: bool,
     prover: OnceLock<&'static str>,
     failure: OnceLock<Error>,
 }
 
 impl<'a> Board<'a> {
-    pub(super) fn new(problem: &'a Arc<Problem>, optimises: bool, budget: &Budget) -> Self {
+    pub(super) fn new(problem: &'a Arc<Problem>, optimises: bool, options: &Options) -> Self {
         Self {
             problem,
             optimises: optimises && problem.sense().is_some(),
-            budget: budget.child(),
+            budget: options.budget.child(),
+            reports_each: options.conduct.reports_each,
+            unreported: Mutex::default(),
             best: i64::MAX.into(),
             bound: i64::MIN.into(),
             incumbent: Mutex::default(),
@@ -56,6 +61,10 @@ impl<'a> Board<'a> {
         Some(self.incumbent.lock().unwrap_or_else(PoisonError::into_inner).as_ref()?.0.clone())
     }
 
+    pub(super) fn take_unreported(&self) -> Vec<Arc<Verified>> {
+        std::mem::take(&mut self.unreported.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+
     /// Verifies a solution, keeps it if it is the best so far, and says whether it was.
     pub(super) fn offer(&self, values: Vec<i64>, engine: &'static str) -> bool {
         let Ok(solution) =
@@ -67,7 +76,13 @@ impl<'a> Board<'a> {
         let mut incumbent = self.incumbent.lock().unwrap_or_else(PoisonError::into_inner);
         let is_better = self.best.fetch_min(cost, Relaxed) > cost;
         if is_better {
-            *incumbent = Some((Arc::new(solution), engine));
+            let (solution, mut unreported) = (
+                Arc::new(solution),
+                self.unreported.lock().unwrap_or_else(PoisonError::into_inner),
+            );
+            unreported.retain(|_| self.reports_each);
+            unreported.extend(self.optimises.then(|| solution.clone()));
+            *incumbent = Some((solution, engine));
         }
         if !self.optimises || cost <= self.bound() {
             self.finish(if self.optimises { "its bound" } else { engine });

@@ -7,7 +7,7 @@ use super::runners::Runner;
 use crate::base::{Buckets, Random, Stats};
 use crate::encode::flat::{Atom, Test};
 use crate::engine::{Search, State};
-use crate::model::{Problem, VarId};
+use crate::model::{Expr, Problem, VarId};
 
 const NAME: &str = "large-neighbourhood search";
 /// The failures after which a neighbourhood is left.
@@ -139,7 +139,13 @@ impl Neighbourhoods {
             .streak
             .take()
             .unwrap_or(draw % if draw < KINDS.len() { KINDS.len() } else { KINDS.len() - 2 });
-        let order = self.ranking(KINDS[kind], problem);
+        let mut order = self.ranking(KINDS[kind], problem);
+        // Keeping what follows from the others, or the objective, would leave nothing free.
+        let objective = problem.objective().map(|objective| &objective.expr);
+        order.retain(|&var| {
+            problem.annotations.derived.binary_search(&var).is_err()
+                && objective != Some(&Expr::Var(var))
+        });
         let (values, cost) = &self.current;
         let is_whole = matches!(KINDS[kind], Kind::Dive | Kind::Floor);
         let freed = if is_whole { order.len() } else { order.len().min(self.sizes[kind] as usize) };

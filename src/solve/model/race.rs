@@ -17,25 +17,19 @@ use crate::solve::{Algorithm, Engine, Options, Verified};
 const HEAD_START: u64 = 2_000_000;
 /// Without a timeout, local search alone gives up after this many nanoseconds without a better solution.
 const LOCAL_PATIENCE: u64 = 1_500_000_000;
+const PLANNED: &str = "annotated search";
 const MOST_SEATS: usize = 16;
 
-/// Runs until the board's race is over, or no engine can go on.
+/// Runs until the board's race is over, or no engine can go on. `lead` is a search that is under way, and
+/// that the caller will go on with.
 pub(super) fn run(
     board: &Board<'_>,
     options: &Options,
+    lead: Option<&mut Search>,
     on_better: &mut dyn FnMut(&Verified),
 ) -> Result<Stats> {
-    let mut reported = i64::MAX;
-    let mut report = || {
-        if board.optimises
-            && board.cost() < reported
-            && let Some(best) = board.incumbent()
-        {
-            reported = board.cost_of(&best);
-            on_better(&best);
-        }
-    };
-    let mut seats = match seats(board, options, &mut report) {
+    let mut report = || board.take_unreported().iter().for_each(|better| on_better(better));
+    let mut seats = match seats(board, options, lead, &mut report) {
         Err(error) if error.kind() == ErrorKind::Stopped => Vec::new(),
         seats => seats?,
     };
@@ -54,7 +48,7 @@ pub(super) fn run(
     Ok(stats.into_inner().unwrap_or_default())
 }
 
-fn alone(runner: impl Runner + 'static) -> Vec<Seat> {
+fn alone<'a>(runner: impl Runner + 'a) -> Vec<Seat<'a>> {
     let mut seat = Seat::default();
     seat.add(Box::new(runner), [1.0; 2]);
     vec![seat]
@@ -75,7 +69,12 @@ pub(in crate::solve) fn rooted(
     Ok(search)
 }
 
-fn seats(board: &Board<'_>, options: &Options, report: &mut dyn FnMut()) -> Result<Vec<Seat>> {
+fn seats<'a>(
+    board: &Board<'_>,
+    options: &Options,
+    lead: Option<&'a mut Search>,
+    report: &mut dyn FnMut(),
+) -> Result<Vec<Seat<'a>>> {
     let (problem, budget, method) = (board.problem, &board.budget, options.method);
     let flat = Flat::of(
         problem,
@@ -121,32 +120,52 @@ fn seats(board: &Board<'_>, options: &Options, report: &mut dyn FnMut()) -> Resu
     )?;
     let mut tree = Tree::new(root.clone(), "tree search");
     // Long enough for a descent without failures, however many variables there are.
-    tree.turn(HEAD_START + 500 * problem.variables() as u64, board);
+    let descent = HEAD_START + 500 * problem.variables() as u64;
+    let mut planned: Option<Box<dyn Runner + 'a>> = match (lead, &problem.annotations.plan[..]) {
+        (Some(lead), _) => Some(Box::new(Tree::new(lead, PLANNED))),
+        (None, plan) if plan.is_empty() || method.has_orders() => None,
+        (None, plan) => {
+            let mut search = root.clone();
+            search.follow(plan.to_vec());
+            let mut planned = Tree::new(search, PLANNED);
+            planned.turn(if options.conduct.follows_plan { 3 * descent } else { descent }, board);
+            report();
+            Some(Box::new(planned))
+        }
+    };
+    tree.turn(descent, board);
     if budget.is_spent() || method.has_orders() {
-        return Ok(alone(tree));
+        let mut seats = alone(tree);
+        planned.take().into_iter().for_each(|planned| seats[0].add(planned, [0.0; 2]));
+        return Ok(seats);
     }
     let (threads, is_auto) =
         (options.thread_count().min(MOST_SEATS), options.engine == Engine::Auto);
     let mut seats: Vec<Seat> = (0..threads).map(|_| Seat::default()).collect();
-    let mut seat = |number: usize, shares: [f64; 2], runner: Box<dyn Runner>| {
+    let mut seat = |number: usize, shares: [f64; 2], runner: Box<dyn Runner + 'a>| {
         seats[number.min(threads - 1)].add(runner, shares);
     };
-    // The order in which a model declares its variables is often the natural one to fill them in.
-    let mut in_order = root.clone();
-    in_order.set_orders(
-        VarOrder::Input,
-        if board.optimises { ValueOrder::Unguided } else { ValueOrder::Auto },
-    );
-    in_order.set_restarts(false);
-    seat(0, [1.0, 1.0], Box::new(tree));
-    seat(
-        if threads > 3 { 3 } else { 1 },
-        [0.3, 0.05],
-        Box::new(Tree::new(in_order, "tree search in input order")),
-    );
+    let other = if threads > 3 { 3 } else { 1 };
+    if let Some(planned) = planned {
+        // Whoever wrote the plan knew the model.
+        let share = if options.conduct.follows_plan { 1.5 } else { 1.0 };
+        seat(0, [share; 2], planned);
+        seat(other, [1.0; 2], Box::new(tree));
+    } else {
+        // The order in which a model declares its variables is often the natural one to fill them in.
+        let mut in_order = root.clone();
+        in_order.set_orders(
+            VarOrder::Input,
+            if board.optimises { ValueOrder::Unguided } else { ValueOrder::Auto },
+        );
+        in_order.set_restarts(false);
+        seat(0, [1.0; 2], Box::new(tree));
+        seat(other, [0.3, 0.05], Box::new(Tree::new(in_order, "tree search in input order")));
+    }
     for number in [1].into_iter().chain(4..threads) {
         let seed = options.seed.wrapping_add(number as u64);
-        if is_auto {
+        // Local search would have to stumble on the value of each derived variable.
+        if is_auto && flat.derived.len() <= flat.own / 20 {
             seat(number, [0.6, 0.05], Box::new(local(local::Algorithm::Auto, seed, u64::MAX)));
         }
         if let (Some(cost), State::Consistent) = (flat.cost, root.state()) {

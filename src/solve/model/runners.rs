@@ -1,5 +1,7 @@
 //! The engines that can pause, as they run in a race.
 
+use std::borrow::BorrowMut;
+
 use super::board::Board;
 use crate::base::Stats;
 use crate::engine::{Search, State};
@@ -16,39 +18,40 @@ pub(super) trait Runner: Send {
 }
 
 /// A complete search, with branch and bound.
-pub(super) struct Tree {
-    search: Search,
+pub(super) struct Tree<S> {
+    search: S,
     name: &'static str,
     /// The cost of the last solution that it took as its guide.
     guided_by: i64,
     finds: u64,
 }
 
-impl Tree {
-    pub(super) fn new(search: Search, name: &'static str) -> Self {
+impl<S> Tree<S> {
+    pub(super) fn new(search: S, name: &'static str) -> Self {
         Self { search, name, guided_by: i64::MAX, finds: 0 }
     }
 }
 
-impl Runner for Tree {
+impl<S: BorrowMut<Search> + Send> Runner for Tree<S> {
     fn turn(&mut self, work: u64, board: &Board<'_>) -> bool {
-        let limit = self.search.work() + work;
-        while self.search.work() < limit && !board.budget.is_spent() {
+        let search = self.search.borrow_mut();
+        let limit = search.work() + work;
+        while search.work() < limit && !board.budget.is_spent() {
             if board.cost() < self.guided_by {
                 self.guided_by = board.cost();
-                self.search.demand_cost_below(self.guided_by);
+                search.demand_cost_below(self.guided_by);
                 board
                     .incumbent()
                     .iter()
                     .filter_map(|best| best.values())
-                    .for_each(|(_, values)| self.search.set_guide(values));
+                    .for_each(|(_, values)| search.set_guide(values));
             }
-            match self.search.run(limit - self.search.work()) {
+            match search.run(limit - search.work()) {
                 State::Solved => {
                     // A watched search knows nothing of the objective, which may be undefined.
-                    let values = self.search.solution();
-                    self.search.charge(40 * (values.len() + board.problem.rules().len()) as u64);
-                    if !self.search.is_watched()
+                    let values = search.solution();
+                    search.charge(40 * (values.len() + board.problem.rules().len()) as u64);
+                    if !search.is_watched()
                         || board.problem.objective().is_none()
                         || board.problem.score(&values).is_some()
                     {
@@ -59,7 +62,7 @@ impl Runner for Tree {
                 _ => {}
             }
         }
-        self.search.cost_bound().into_iter().for_each(|bound| board.raise(bound, self.name));
+        search.cost_bound().into_iter().for_each(|bound| board.raise(bound, self.name));
         true
     }
 
@@ -68,7 +71,7 @@ impl Runner for Tree {
     }
 
     fn report(&self, stats: &mut Stats) {
-        let counts = self.search.counts();
+        let counts = self.search.borrow().counts();
         stats.add("nodes", counts.nodes);
         stats.add("failures", counts.failures);
         stats.add("restarts", counts.restarts);

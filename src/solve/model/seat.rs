@@ -24,8 +24,8 @@ const MOST_LITERALS: u64 = 40_000_000;
 const WORK_PER_BYTE: f64 = 35.0;
 
 /// A runner, and its share of its seat's time.
-struct Place {
-    runner: Box<dyn Runner>,
+struct Place<'a> {
+    runner: Box<dyn Runner + 'a>,
     /// While it brings better solutions, and otherwise.
     shares: [f64; 2],
     /// The seat's work when it last brought one.
@@ -35,8 +35,8 @@ struct Place {
 }
 
 #[derive(Default)]
-pub(super) struct Seat {
-    places: Vec<Place>,
+pub(super) struct Seat<'a> {
+    places: Vec<Place<'a>>,
     pub(super) hosts_varisat: bool,
     /// Whether the main tree search sits here.
     pub(super) is_first: bool,
@@ -64,8 +64,8 @@ pub(super) fn host(
         .map(|()| board.finish("varisat"))
 }
 
-impl Seat {
-    pub(super) fn add(&mut self, runner: Box<dyn Runner>, shares: [f64; 2]) {
+impl<'a> Seat<'a> {
+    pub(super) fn add(&mut self, runner: Box<dyn Runner + 'a>, shares: [f64; 2]) {
         self.places.push(Place { runner, shares, last_success: 0, owed: 0 });
     }
 
@@ -177,6 +177,12 @@ fn spelt_out_size(board: &Board<'_>) -> u64 {
             ) =>
         {
             (global.arguments()[0].len() as u64).pow(2)
+        }
+        Expr::Global(global) if let Global::Regular { word, automaton } = &**global => {
+            (word.len() * automaton.states() * automaton.symbols() / 4) as u64
+        }
+        Expr::Global(global) if let Global::Cardinality { items, values, .. } = &**global => {
+            (items.len() * values.len()) as u64
         }
         _ => 1,
     };

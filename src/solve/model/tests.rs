@@ -2,6 +2,8 @@
 
 use super::*;
 use crate::base::Random;
+use crate::encode::flat::{Flat, Wanted};
+use crate::engine::State;
 use crate::format::Csp;
 use crate::model::Sense;
 use crate::solve::{count, solve, solve_all};

@@ -6,10 +6,10 @@ use super::super::value::{Value, are_comparable};
 use super::Unroller;
 use super::logic::{Junction, clash};
 use crate::base::{counted, quoted};
-use crate::model::{Expr, Global, Kind, Set};
+use crate::model::{Automaton, Expr, Global, Kind, Set};
 
 /// Each function, with its parameters if their number is fixed.
-const FUNCTIONS: [(&str, &[&str]); 16] = [
+const FUNCTIONS: [(&str, &[&str]); 18] = [
     ("sum", &[]),
     ("abs", &["x"]),
     ("len", &["list"]),
@@ -26,6 +26,8 @@ const FUNCTIONS: [(&str, &[&str]); 16] = [
     ("no_overlap", &["starts", "durations"]),
     ("cumulative", &["starts", "durations", "demands", "capacity"]),
     ("lex_less", &["a", "b"]),
+    ("regular", &["word", "moves", "start", "accepting"]),
+    ("cardinality", &["items", "values", "counts"]),
 ];
 
 /// The check that each of a function's values must pass.
@@ -43,6 +45,7 @@ pub(super) fn unknown_function(name: &str, is_declared: bool, span: &Span) -> Op
         "exists" => Some("write `any(x[i] > 0 for i in 1..n)`".into()),
         "alldiff" | "distinct" | "different" | "unique" => suggestion("all_different", known),
         "disjunctive" => suggestion("no_overlap", known),
+        "global_cardinality" | "gcc" => suggestion("cardinality", known),
         "length" | "size" | "card" => suggestion("len", known),
         "zip" | "dict" | "position" | "index" | "lookup" => {
             Some("`keyed(keys, values)` is a list that is indexed by the keys".into())
@@ -173,6 +176,8 @@ impl Unroller {
                 let capacity = self.number(&arguments[3])?;
                 Global::Cumulative { starts, durations, demands, capacity }
             }
+            "regular" => self.regular(arguments)?,
+            "cardinality" => self.cardinality(arguments)?,
             "increasing" => Global::Increasing(self.gather(arguments, Self::as_number)?),
             "circuit" => {
                 let (next, (nodes, kind)) = self.mapping(arguments)?;
@@ -195,6 +200,65 @@ impl Unroller {
                 Global::AllDifferent(values)
             }
         })
+    }
+
+    fn constants(&mut self, node: &Node, what: &str, check: Check) -> Outcome<Vec<(i64, Kind)>> {
+        let values = self.gather(std::slice::from_ref(node), check)?;
+        let constant = |expr: &Expr| match *expr {
+            Expr::Const(value, kind) => Ok((value, kind)),
+            _ => Err(self.not_constant(what, expr, &node.span)),
+        };
+        values.iter().map(constant).collect()
+    }
+
+    fn regular(&mut self, arguments: &[Node]) -> Outcome<Global> {
+        let (word, table) =
+            (self.gather(&arguments[..1], Self::as_number)?, self.value(&arguments[1])?);
+        let widths: Vec<_> = (0..table.len().filter(|_| table.depth() == 2).unwrap_or(0))
+            .map(|row| table.item(row).len())
+            .collect();
+        let symbols = widths
+            .first()
+            .copied()
+            .flatten()
+            .filter(|&width| widths.iter().all(|&it| it == Some(width)));
+        let moves: Vec<i64> = self
+            .constants(&arguments[1], "a move", Self::as_number)?
+            .iter()
+            .map(|it| it.0)
+            .collect();
+        let (start, (accepting, _)) =
+            (self.integer(&arguments[2], "the start")?, self.as_set(&arguments[3], false)?);
+        let automaton = Automaton::new(symbols.unwrap_or(0) as usize, &moves, start, |state| {
+            accepting.contains(state)
+        });
+        let span = arguments[1].span.start..arguments[2].span.end;
+        Ok(Global::Regular {
+            word,
+            automaton: automaton.map_err(|message| Fault::new(&span, message))?.into(),
+        })
+    }
+
+    fn cardinality(&mut self, arguments: &[Node]) -> Outcome<Global> {
+        let items = self.gather(&arguments[..1], Self::as_single)?;
+        let values = self.constants(&arguments[1], "a value to count", Self::as_single)?;
+        values.iter().try_for_each(|&(_, kind)| {
+            self.maps_into(&items[..items.len().min(1)], kind, &arguments[1].span)
+        })?;
+        values
+            .first()
+            .map(|&(_, kind)| self.maps_into(&items, kind, &arguments[0].span))
+            .transpose()?;
+        let counts = self.gather(&arguments[2..], Self::as_number)?;
+        if counts.len() != values.len() {
+            let message = format!(
+                "expected {}, one for each value, found {}",
+                counted(values.len(), "count"),
+                counts.len()
+            );
+            return Err(Fault::new(&arguments[2].span, message));
+        }
+        Ok(Global::Cardinality { items, values: values.iter().map(|it| it.0).collect(), counts })
     }
 
     /// The values with their index set: an array's own, or else from 1.

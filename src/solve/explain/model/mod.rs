@@ -38,6 +38,7 @@ pub(super) fn explain(problem: &Arc<Problem>, options: &Options) -> Result<Expla
                 (found.solution, found.is_complete) = (Some(solution.without_objective()), true);
             }
         }
+        Answer::Refuted if !problem.covers(None) => {}
         Answer::Refuted => blame(&questions, &mut found)?,
     }
     found.stats.set("subsets_tried", questions.asked.get());

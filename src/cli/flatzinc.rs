@@ -1,0 +1,195 @@
+//! `arcwise flatzinc`
+
+use std::ffi::OsString;
+use std::io::{self, Write};
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use super::common::{open, within};
+use super::output::Output;
+use super::{Exit, interrupt, report};
+use crate::base::{Budget, Diagnostic, Result, Stats};
+use crate::format::{Csp, Format, ReadOptions, flatzinc};
+use crate::model::Problem;
+use crate::solve::{self, Conduct, Options, Outcome, Status, Verified};
+
+/// Solve FlatZinc by the conventions of MiniZinc's solvers
+#[derive(clap::Args)]
+#[command(
+    args_override_self = true,
+    after_help = "Example:\n  arcwise flatzinc -a -s queens.fzn\n\n\
+    Any answer exits with 0, even that there is no solution."
+)]
+pub(super) struct Args {
+    /// The FlatZinc file, or `-` for the standard input
+    file: PathBuf,
+    /// Print every solution or, when optimising, each better one
+    #[arg(short, long)]
+    all_solutions: bool,
+    /// Stop after N solutions; 0 for all
+    #[arg(short, long, value_name = "N")]
+    num_solutions: Option<u64>,
+    /// When optimising, print each better solution
+    #[arg(short, long, alias = "intermediate-solutions")]
+    intermediate: bool,
+    /// Do not keep to the order of the search annotations
+    #[arg(short, long)]
+    free_search: bool,
+    /// Print statistics
+    #[arg(short, long)]
+    statistics: bool,
+    /// Say on the standard error what the search did
+    #[arg(short, long)]
+    verbose: bool,
+    /// The number of threads; 0 for one on each core
+    #[arg(short, long, value_name = "N", default_value = "1", value_parser = clap::value_parser!(u16).range(0..=1024))]
+    parallel: u16,
+    /// Fix every random choice
+    #[arg(short, long, value_name = "N", default_value = "0", allow_negative_numbers = true)]
+    random_seed: i128,
+    /// Stop after this many milliseconds; 0 for never
+    #[arg(short, long, value_name = "MS", default_value = "0")]
+    time_limit: u64,
+}
+
+/// MiniZinc runs a solver as `PROGRAM FLAGS FILE.fzn`, and has no way to name a command.
+pub(super) fn expand_shorthand(mut arguments: Vec<OsString>) -> Vec<OsString> {
+    let is_flatzinc =
+        |argument: &OsString| Path::new(argument).extension().is_some_and(|it| it == "fzn");
+    let has_no_command =
+        |first: &OsString| first.as_encoded_bytes().starts_with(b"-") || is_flatzinc(first);
+    if arguments.get(1).is_some_and(has_no_command) && arguments[1..].iter().any(is_flatzinc) {
+        arguments.insert(1, "flatzinc".into());
+    }
+    arguments
+}
+
+struct Printer {
+    out: Output,
+    printed: u64,
+    flushed: Option<Instant>,
+}
+
+impl Printer {
+    /// `may_wait` lets a solution stay in the buffer, if they are coming fast.
+    fn solution(&mut self, solution: &Verified, may_wait: bool) -> io::Result<()> {
+        let Some((problem, values)) = solution.values() else { return Ok(()) };
+        flatzinc::output::write(problem, values, &mut self.out)?;
+        self.printed += 1;
+        if !may_wait
+            || self.printed < 100
+            || self.flushed.is_none_or(|time| time.elapsed() > Duration::from_millis(20))
+        {
+            self.flushed = Some(Instant::now());
+            self.out.flush()?;
+        }
+        Ok(())
+    }
+}
+
+fn read(path: &Path) -> (Result<Csp>, Vec<Diagnostic>) {
+    match open(path) {
+        Ok(mut source) => (
+            Csp::read(&mut source, &ReadOptions::default().format(Format::FlatZinc)),
+            source.warnings().to_vec(),
+        ),
+        Err(error) => (Err(error), Vec::new()),
+    }
+}
+
+/// Prints the solutions, and says whether the search went to its end.
+fn search(
+    csp: &Csp,
+    problem: &Problem,
+    args: &Args,
+    budget: &Budget,
+    printer: &mut Printer,
+) -> Result<(Outcome, bool)> {
+    let is_optimised = problem.objective().is_some();
+    let shows_each =
+        args.all_solutions || args.num_solutions.is_some() || (is_optimised && args.intermediate);
+    let limit = match args.num_solutions {
+        Some(count @ 1..) => count,
+        _ if shows_each || is_optimised => u64::MAX,
+        _ => 1,
+    };
+    let follows_plan = !args.free_search && !problem.annotations.plan.is_empty();
+    let mut options = Options::default()
+        .budget(budget.child())
+        .seed(args.random_seed as u64)
+        .threads(args.parallel.into());
+    options.conduct = Conduct { follows_plan, projects: limit > 1, reports_each: shows_each };
+    let mut written = Ok(());
+    let mut print = |solution: &Verified| {
+        if written.is_ok() && printer.printed < limit {
+            written = printer.solution(solution, !is_optimised);
+        }
+        if written.is_err() || printer.printed == limit {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        }
+    };
+    let outcome = if !is_optimised && (limit > 1 || follows_plan) {
+        solve::solve_all(csp, &options, print)?
+    } else if is_optimised && shows_each {
+        solve::solve_reporting(csp, &options, &mut |better| {
+            _ = print(better).map_break(|()| options.budget.cancel())
+        })?
+    } else {
+        solve::solve(csp, &options).inspect(|outcome| _ = outcome.solution().map(print))?
+    };
+    written?;
+    let is_finished = outcome.is_complete() && printer.printed < limit;
+    Ok((outcome, is_finished))
+}
+
+pub(super) fn run(args: &Args) -> Result<Exit> {
+    let (start, path) = (Instant::now(), args.file.clone());
+    let budget = match args.time_limit {
+        0 => Budget::unlimited(),
+        milliseconds => Budget::with_timeout(Duration::from_millis(milliseconds)),
+    };
+    interrupt::cancels(&budget);
+    let mut printer = Printer { out: Output::stdout(), printed: 0, flushed: None };
+    let Some((csp, mut warnings)) = within(&budget, move || read(&path)) else {
+        writeln!(printer.out, "=====UNKNOWN=====")?;
+        return printer.out.finish().map(|()| Exit::Yes);
+    };
+    let csp = csp?;
+    let Csp::Model(problem) = &csp else { unreachable!("FlatZinc is read as a model") };
+    // The last warning is then of the clamp, and is worth giving only if that matters.
+    let clamp = if problem.annotations.clamped.is_empty() { None } else { warnings.pop() };
+    report::warnings(&warnings);
+    let mut stats = Stats::default();
+    stats.set_seconds("initTime", start.elapsed());
+    let start = Instant::now();
+    let (outcome, is_finished) = search(&csp, problem, args, &budget, &mut printer)?;
+    stats.set_seconds("solveTime", start.elapsed());
+    let out = &mut printer.out;
+    match (outcome.status(), is_finished) {
+        (Status::Unsatisfiable, _) => writeln!(out, "=====UNSATISFIABLE=====")?,
+        (Status::Unknown, _) => writeln!(out, "=====UNKNOWN=====")?,
+        (_, true) => writeln!(out, "==========")?,
+        (_, false) => {}
+    }
+    if !outcome.is_complete() && !budget.is_spent() && Some(printer.printed) != args.num_solutions {
+        report::warnings(clamp.as_slice());
+    }
+    stats.set("variables", problem.variables());
+    stats.set("constraints", problem.rules().len());
+    stats.set("nSolutions", printer.printed);
+    outcome.objective().into_iter().for_each(|value| stats.set("objective", value));
+    outcome.bound().into_iter().for_each(|value| stats.set("objectiveBound", value));
+    ["nodes", "failures", "restarts"].into_iter().for_each(|name| stats.set(name, 0));
+    stats.extend(outcome.stats.clone());
+    if args.statistics {
+        stats.iter().try_for_each(|(name, value)| writeln!(out, "%%%mzn-stat: {name}={value}"))?;
+        writeln!(out, "%%%mzn-stat-end")?;
+    }
+    if args.verbose {
+        stats.lines().for_each(|line| report::notice(&format!("% {line}")));
+    }
+    printer.out.finish().map(|()| Exit::Yes)
+}
