@@ -14,6 +14,8 @@ use crate::format::{Csp, Format, ReadOptions, flatzinc};
 use crate::model::Problem;
 use crate::solve::{self, Conduct, Options, Outcome, Status, Verified};
 
+const SMALL_BYTES: u64 = 1 << 18;
+
 /// Solve FlatZinc by the conventions of MiniZinc's solvers
 #[derive(clap::Args)]
 #[command(
@@ -153,7 +155,12 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
     };
     interrupt::cancels(&budget);
     let mut printer = Printer { out: Output::stdout(), printed: 0, flushed: None };
-    let Some((csp, mut warnings)) = within(&budget, move || read(&path)) else {
+    // A small file is read before a thread could have started.
+    let is_small = path.metadata().is_ok_and(|file| file.is_file() && file.len() < SMALL_BYTES)
+        && path.extension().is_some_and(|it| it == "fzn");
+    let Some((csp, mut warnings)) =
+        (if is_small { Some(read(&path)) } else { within(&budget, move || read(&path)) })
+    else {
         writeln!(printer.out, "=====UNKNOWN=====")?;
         return printer.out.finish().map(|()| Exit::Yes);
     };

@@ -21,15 +21,17 @@ use super::propagators::inverse::Inverse;
 use super::propagators::lex::Lex;
 use super::propagators::linear::{Plus, Sum};
 use super::propagators::matching::Matching;
-use super::propagators::member::{Equivalence, Member};
+use super::propagators::member::Member;
+use super::propagators::precedes::Precedes;
 use super::propagators::predecessors::Predecessors;
 use super::propagators::regular::Regular;
 use super::propagators::table::{Index, Table};
-use super::propagators::{Cost, Propagator};
+use super::propagators::{Condition, Cost, Propagator};
 use super::relaxation::cost_cut;
-use super::space::{Space, Wiring};
+use super::space::Space;
 use super::store::Store;
-use crate::base::{Buckets, Budget, Stopped};
+use super::wiring::Wiring;
+use crate::base::{Budget, Stopped};
 use crate::encode::flat::{Atom, Constraint, Flat, Linear, Operation, Task, Test};
 use crate::model::{Ranges, VarId};
 
@@ -37,6 +39,8 @@ use crate::model::{Ranges, VarId};
 const LONGEST: usize = 128;
 /// The most pairs of operands for which a division becomes a table, and the most in all such tables.
 const TABULATED: (u64, u64) = (1024, 1 << 20);
+/// The most items of a matrix for which its index is kept consistent with its row and column.
+const INDEX_ROWS: u64 = 4096;
 
 #[derive(Default)]
 struct Compiler {
@@ -45,6 +49,10 @@ struct Compiler {
     /// `(x, y, offset)` for `x != y + offset`.
     unequal: Vec<(VarId, VarId, i64)>,
     groups: Vec<Vec<(VarId, i64)>>,
+    /// The clauses of two atoms, which need no propagator.
+    pairs: Vec<[Atom; 2]>,
+    /// The variables that pick an item of an array.
+    is_index: Vec<bool>,
     tables: FxHashMap<(usize, usize), Arc<Index>>,
     tabulated: u64,
 }
@@ -52,9 +60,13 @@ struct Compiler {
 pub(super) fn compile(flat: &Flat, budget: &Budget) -> Result<Space, Stopped> {
     let mut compiler = Compiler::default();
     flat.domains.iter().for_each(|domain| _ = compiler.store.add(domain));
-    for (index, constraint) in flat.constraints.iter().enumerate() {
-        budget.check_at(index)?;
-        compiler.constraint(constraint);
+    compiler.is_index = indices(flat);
+    let mut constraints = flat.constraints.iter().enumerate().peekable();
+    while let Some((index, constraint)) = constraints.next() {
+        budget.check_at(index / 2)?;
+        if constraints.next_if(|(_, next)| compiler.reified(constraint, next)).is_none() {
+            compiler.constraint(constraint);
+        }
     }
     let pairs: Vec<(VarId, VarId)> =
         compiler.unequal.iter().filter(|pair| pair.2 == 0).map(|&(x, y, _)| (x, y)).collect();
@@ -70,24 +82,108 @@ pub(super) fn compile(flat: &Flat, budget: &Budget) -> Result<Space, Stopped> {
     Ok(compiler.finish())
 }
 
+/// An index, and whatever equals one up to an offset. Only there do holes in a sum's domain pay for themselves.
+fn indices(flat: &Flat) -> Vec<bool> {
+    let mut is_index = vec![false; flat.domains.len()];
+    for constraint in flat.constraints.iter().rev() {
+        match constraint {
+            Constraint::Element { index, .. } => is_index[*index] = true,
+            Constraint::Linear(Linear { terms, test: Test::Equal, .. }, None)
+                if let [(1, x), (-1, y)] = terms[..] =>
+            {
+                is_index[x] |= is_index[y];
+            }
+            _ => {}
+        }
+    }
+    is_index
+}
+
 impl Compiler {
+    /// Makes one propagator of a comparison of two variables and its negation, if that is what these are.
+    fn reified(&mut self, one: &Constraint, other: &Constraint) -> bool {
+        let (Constraint::Linear(negation, Some(fails)), Constraint::Linear(linear, Some(holds))) =
+            (one, other)
+        else {
+            return false;
+        };
+        linear.terms.len() == 2
+            && *fails == !*holds
+            && *negation == !linear
+            && self.binary(linear, Condition::Exactly(*holds))
+    }
+
+    /// It returns false unless this compares one variable with another and an offset.
+    fn binary(&mut self, linear: &Linear, condition: Condition) -> bool {
+        let ([(1, x), (-1, y)] | [(-1, y), (1, x)]) = linear.terms[..] else { return false };
+        match (linear.test, condition) {
+            (Test::NotEqual, Condition::Always) => self.unequal.push((x, y, linear.bound)),
+            (Test::Equal, _) => self.add(Equal { pair: [x, y], offset: linear.bound, condition }),
+            (Test::AtMost, _) => self.add(Precedes { pair: [x, y], gap: -linear.bound, condition }),
+            _ => return false,
+        }
+        true
+    }
+
+    /// Makes a table of an equation that works out an index from a row and a column, if that is small.
+    fn index_sum(&mut self, linear: &Linear) -> bool {
+        let is_result = |&(factor, var): &(i64, VarId)| {
+            factor.abs() == 1 && self.is_index.get(var) == Some(&true)
+        };
+        let mut terms = linear.terms.clone();
+        terms.sort_by_key(|term| (is_result(term), self.store.size(term.1)));
+        let Some((&(sign, result), [_] | [_, _])) =
+            terms.split_last().filter(|(last, _)| is_result(last))
+        else {
+            return false;
+        };
+        let operands = &terms[..terms.len() - 1];
+        let size = operands
+            .iter()
+            .fold(1, |size: u64, &(_, var)| size.saturating_mul(self.store.size(var)));
+        if linear.test != Test::Equal || size > INDEX_ROWS || self.tabulated > TABULATED.1 {
+            return false;
+        }
+        self.tabulated += size;
+        let mut rows = vec![(Vec::new(), linear.bound)];
+        for &(factor, var) in operands {
+            let extend = |(row, rest): &(Vec<i64>, i64)| {
+                self.store
+                    .values(var)
+                    .map(|value| ([row, &[value][..]].concat(), rest - factor * value))
+                    .collect::<Vec<_>>()
+            };
+            rows = rows.iter().flat_map(extend).collect();
+        }
+        rows.retain(|(_, rest)| self.store.contains(result, sign * rest));
+        let rows: Vec<i64> =
+            rows.into_iter().flat_map(|(row, rest)| row.into_iter().chain([sign * rest])).collect();
+        self.table(
+            terms.iter().map(|&(_, var)| var).collect(),
+            Arc::new(Index::new(&rows, terms.len())),
+        );
+        true
+    }
+
     fn add(&mut self, propagator: impl Propagator + 'static) {
         self.propagators.push(Box::new(propagator));
     }
 
     fn constraint(&mut self, constraint: &Constraint) {
         match constraint {
-            Constraint::Clause(atoms) => self.add(Clause(atoms.clone())),
-            Constraint::Linear(linear, condition) => self.linear(linear.clone(), *condition),
-            Constraint::Member(var, set, holds) => match *set.runs() {
-                [(low, high)] if low == high => {
-                    self.add(Equivalence([Atom::new(*var, Test::Equal, low), *holds]))
-                }
-                [(i64::MIN, high)] => {
-                    self.add(Equivalence([Atom::new(*var, Test::AtMost, high), *holds]))
-                }
-                _ => self.add(Member { var: *var, set: set.clone(), holds: *holds }),
+            Constraint::Clause(atoms) => match atoms[..] {
+                [one, other] => self.pairs.push([one, other]),
+                _ => self.add(Clause(atoms.clone())),
             },
+            Constraint::Linear(linear, condition) => self.linear(linear.clone(), *condition),
+            Constraint::Member(var, set, holds) => {
+                let is_member = match *set.runs() {
+                    [(low, high)] if low == high => Atom::new(*var, Test::Equal, low),
+                    [(i64::MIN, high)] => Atom::new(*var, Test::AtMost, high),
+                    _ => return self.add(Member { var: *var, set: set.clone(), holds: *holds }),
+                };
+                self.pairs.extend([[!is_member, *holds], [is_member, !*holds]]);
+            }
             Constraint::Apply(operation, operands, result) => {
                 self.apply(*operation, operands, *result)
             }
@@ -194,16 +290,13 @@ impl Compiler {
     }
 
     fn linear(&mut self, mut linear: Linear, condition: Option<Atom>) {
-        match (&linear.terms[..], linear.test, condition) {
-            (&[(1, x), (-1, y)], Test::NotEqual, None) => {
-                return self.unequal.push((x, y, linear.bound));
-            }
-            (&[(1, x), (-1, y)], Test::Equal, _) => {
-                return self.add(Equal { pair: [x, y], offset: linear.bound, condition });
-            }
-            _ => {}
-        }
-        if let (Some(plus), None) = (Plus::of(&linear), condition) {
+        let (is_hard, condition) =
+            (condition.is_none(), condition.map_or(Condition::Always, Condition::If));
+        if self.binary(&linear, condition)
+            || is_hard && linear.terms.len() <= 3 && self.index_sum(&linear)
+        {
+            return;
+        } else if let Some(plus) = Plus::of(&linear).filter(|_| is_hard) {
             return self.add(plus);
         }
         while linear.terms.len() > LONGEST {
@@ -216,15 +309,17 @@ impl Compiler {
                 });
                 let total = self.store.add(&Ranges::between(range.0, range.1));
                 let terms = [terms, &[(-1, total)]].concat();
-                self.add(Sum {
-                    linear: Linear { terms, test: Test::Equal, bound: 0 },
-                    condition: None,
-                });
+                self.sum(Linear { terms, test: Test::Equal, bound: 0 }, Condition::Always);
                 (1, total)
             };
             linear.terms = linear.terms.chunks(LONGEST / 4).map(subtotal).collect();
         }
-        self.add(Sum { linear, condition });
+        self.sum(linear, condition);
+    }
+
+    fn sum(&mut self, linear: Linear, condition: Condition) {
+        let sum = Sum::new(linear, condition, &mut self.store);
+        self.add(sum);
     }
 
     fn apply(&mut self, operation: Operation, operands: &[VarId], result: VarId) {
@@ -284,42 +379,8 @@ impl Compiler {
     }
 
     fn finish(self) -> Space {
-        let mut watches: Vec<(u32, u32, u8)> = Vec::new();
-        for (index, propagator) in (0..).zip(&self.propagators) {
-            let open =
-                propagator.watches().into_iter().filter(|&(var, _)| !self.store.is_fixed(var));
-            watches.extend(open.map(|(var, changes)| (var as u32, index, changes)));
-        }
-        let variables = self.store.variables();
-        let members = self
-            .groups
-            .iter()
-            .enumerate()
-            .flat_map(|(group, items)| items.iter().enumerate().map(move |item| (group, item)));
-        let unequal = self
-            .unequal
-            .iter()
-            .flat_map(|&(x, y, offset)| [(x, (y as u32, offset)), (y, (x as u32, -offset))]);
-        let wiring = Wiring {
-            watchers: Buckets::new(
-                variables,
-                watches.iter().map(|&(var, index, changes)| (var as usize, (index, changes))),
-            ),
-            scopes: Buckets::new(
-                self.propagators.len(),
-                watches.iter().map(|&(var, index, _)| (index as usize, var)),
-            ),
-            costs: self.propagators.iter().map(|propagator| propagator.cost()).collect(),
-            unequal: Buckets::new(variables, unequal),
-            groups: Buckets::new(
-                self.groups.len(),
-                members.clone().map(|(group, (_, &(var, offset)))| (group, (var as u32, offset))),
-            ),
-            memberships: Buckets::new(
-                variables,
-                members.map(|(group, (place, &(var, _)))| (var, (group as u32, place as u32))),
-            ),
-        };
-        Space::new(self.store, wiring, self.propagators)
+        let Self { mut store, propagators, unequal, groups, pairs, .. } = self;
+        let wiring = Wiring::new(&mut store, &propagators, &unequal, &groups, &pairs);
+        Space::new(store, wiring, propagators)
     }
 }

@@ -107,6 +107,10 @@ impl Domain {
                 self.bits.unbounded_shl(shift as u32)
             };
         }
+        self.wide_window(from, arena)
+    }
+
+    fn wide_window(&self, from: i64, arena: &[u64]) -> u64 {
         let within = bits_between(self.min - from, self.max - from);
         match self.shape {
             Shape::Words if within != 0 => {

@@ -19,6 +19,9 @@ mod support;
 #[cfg(test)]
 mod tests;
 
+mod triggers;
+mod wiring;
+
 pub(crate) use arcs::Inference;
 pub(crate) use branch::{ValueOrder, VarOrder};
 pub(crate) use cubes::{Cube, cubes};

@@ -6,7 +6,8 @@ use super::domain::ones;
 use super::propagators::{Cost, Propagator, Status};
 use super::queue::Queue;
 use super::store::{Conflict, Store, change};
-use crate::base::Buckets;
+use super::triggers::Reaction;
+use super::wiring::Wiring;
 use crate::model::VarId;
 
 const QUEUED: u8 = 1;
@@ -15,21 +16,6 @@ const ENTAILED: u8 = 2;
 /// How an optional propagator's boredom changes when it fails, prunes and does nothing, and its limit.
 const BOREDOM: [i32; 3] = [-12, -1, 2];
 const MOST_BOREDOM: i32 = 1000;
-
-/// What never changes, and is shared between clones.
-#[derive(Default)]
-pub(super) struct Wiring {
-    /// For each variable, the propagators that it wakes, and on which changes.
-    pub(super) watchers: Buckets<(u32, u8)>,
-    pub(super) scopes: Buckets<u32>,
-    pub(super) costs: Vec<Cost>,
-    /// For each variable, each `other + offset` that it must not equal.
-    pub(super) unequal: Buckets<(u32, i64)>,
-    /// Lists of `variable + offset` that must all differ. Fixed values are removed without a propagator.
-    pub(super) groups: Buckets<(u32, i64)>,
-    /// For each variable, its groups and its place in each.
-    pub(super) memberships: Buckets<(u32, u32)>,
-}
 
 /// What was at work when a conflict came.
 #[derive(Clone, Copy, Debug)]
@@ -55,6 +41,8 @@ pub(super) struct Space {
     states: Vec<u8>,
     /// One for each cost.
     queues: [Queue; 3],
+    /// Changes whose watchers have been woken, but whose differences and triggers are still to be applied.
+    pending: Vec<(VarId, u8)>,
     entailed: Vec<u32>,
     entailed_by_level: Vec<usize>,
     /// For each optional propagator, how little it has done lately, and the wakings that it will sleep through.
@@ -97,7 +85,15 @@ impl Space {
             .chain(&wiring.unequal[var])
             .map(|&(other, _)| other as usize)
             .filter(|&other| !self.store.is_fixed(other));
-        wiring.watchers[var].iter().all(|&(index, _)| self.states[index as usize] == ENTAILED)
+        let is_idle = |(atom, reaction)| match reaction {
+            _ if self.store.test(atom) == Some(false) => true,
+            Reaction::Wake(index) => self.states[index as usize] == ENTAILED,
+            Reaction::Assume(other) => self.store.test(other) == Some(true),
+        };
+        wiring.watchers[var]
+            .iter()
+            .all(|watcher| self.states[watcher.propagator as usize] == ENTAILED)
+            && wiring.triggers.of(var).all(is_idle)
             && others.by_ref().take(wiring.memberships[var].len() + 1).count()
                 == wiring.memberships[var].len()
     }
@@ -110,6 +106,7 @@ impl Space {
 
     pub(super) fn pop(&mut self) {
         self.store.pop();
+        self.pending.clear();
         let kept = self.entailed_by_level.pop().unwrap_or(self.entailed.len());
         let waiting = self.queues.iter_mut().flat_map(|queue| std::iter::from_fn(|| queue.pop()));
         waiting
@@ -130,14 +127,14 @@ impl Space {
             let Some(index) = self.queues.iter_mut().find_map(Queue::pop) else {
                 return Propagation::Fixpoint;
             };
-            if let Err(culprit) = self.run(index as usize, is_thorough, limit) {
+            if let Err(culprit) = self.run(index as usize, is_thorough) {
                 return Propagation::Failed(culprit);
             }
         }
     }
 
     #[inline]
-    fn run(&mut self, index: usize, is_thorough: bool, limit: u64) -> Result<(), Culprit> {
+    fn run(&mut self, index: usize, is_thorough: bool) -> Result<(), Culprit> {
         let cost = self.wiring.costs[index];
         self.states[index] = 0;
         if cost == Cost::Optional && !is_thorough && self.boredom[index].1 > 0 {
@@ -159,61 +156,102 @@ impl Space {
                 self.entailed.push(index as u32);
             }
             Status::Settled => {
-                // It need not hear of its own changes, unless differences have added to them.
+                // It need not hear of its own changes.
                 self.states[index] = QUEUED;
-                let woken = self.wake(limit);
+                self.wake_watchers();
                 self.states[index] = 0;
-                if woken? || self.store.has_changes() {
-                    self.states[index] = QUEUED;
-                    self.queues[cost as usize].push_if(index as u32, true);
-                }
             }
         }
         Ok(())
     }
 
-    /// Passes on each change to a domain. It says whether that applied any differences.
     #[inline]
-    fn wake(&mut self, limit: u64) -> Result<bool, Culprit> {
-        let (wiring, mut has_applied) = (&*self.wiring, false);
-        while self.work <= limit
-            && let Some((var, changes)) = self.store.take_change()
-        {
+    fn wake_watchers(&mut self) {
+        let wiring = &*self.wiring;
+        while let Some((var, changes)) = self.store.take_change() {
             self.work += 10;
-            for &(index, wanted) in &wiring.watchers[var] {
-                let state = &mut self.states[index as usize];
-                let wakes = (wanted & changes != 0) & (*state == 0);
+            for watcher in &wiring.watchers[var] {
+                // The kinds of change are bits in rising order, so none of the rest can match.
+                if watcher.changes & watcher.changes.wrapping_neg() > changes {
+                    break;
+                }
+                let state = &mut self.states[watcher.propagator as usize];
+                let wakes = (watcher.changes & changes != 0) & (*state == 0);
                 *state |= u8::from(wakes) * QUEUED;
-                self.queues[wiring.costs[index as usize] as usize].push_if(index, wakes);
+                self.queues[watcher.cost as usize].push_if(watcher.propagator, wakes);
             }
-            if changes & change::FIXED != 0 {
-                let value = self.store.min(var);
-                let mut exclude = |others: &[(u32, i64)], value: i64| {
-                    self.work += 3 * others.len() as u64;
-                    has_applied |= !others.is_empty();
-                    for chunk in others.chunks(64) {
-                        // Finding first who has the value takes no branches.
-                        let holds = |bits: u64, &(other, offset): &(u32, i64)| {
-                            bits << 1
-                                | u64::from(self.store.may_contain(other as usize, value - offset))
-                        };
-                        for (other, offset) in
-                            ones(chunk.iter().rev().fold(0, holds)).map(|place| chunk[place])
-                        {
-                            let pruning = self.store.remove(other as usize, value - offset);
-                            pruning.map_err(|Conflict| Culprit::Pair(var, other as usize))?;
-                        }
-                    }
-                    Ok(())
-                };
-                exclude(&wiring.unequal[var], value)?;
-                for &(group, place) in &wiring.memberships[var] {
-                    let (before, rest) = wiring.groups[group as usize].split_at(place as usize);
-                    exclude(before, value + rest[0].1)?;
-                    exclude(&rest[1..], value + rest[0].1)?;
+            if changes & change::FIXED != 0 || wiring.triggers.watches(var) {
+                self.pending.push((var, changes));
+            }
+        }
+    }
+
+    /// Passes on each change to a domain.
+    #[inline]
+    fn wake(&mut self, limit: u64) -> Result<(), Culprit> {
+        loop {
+            self.wake_watchers();
+            if self.pending.is_empty() || self.work > limit {
+                return Ok(());
+            }
+            while let Some((var, changes)) = self.pending.pop() {
+                if self.wiring.triggers.watches(var) {
+                    self.react(var, changes)?;
+                }
+                if changes & change::FIXED != 0 {
+                    self.keep_apart(var)?;
                 }
             }
         }
-        Ok(has_applied)
+    }
+
+    #[inline]
+    fn react(&mut self, var: VarId, changes: u8) -> Result<(), Culprit> {
+        let Self { wiring, states, queues, store, work, .. } = self;
+        wiring.triggers.fire(var, changes, store, |reaction, store| {
+            *work += 6;
+            match reaction {
+                Reaction::Assume(atom) => {
+                    store.assume(atom).map_err(|Conflict| Culprit::Pair(var, atom.var))?
+                }
+                Reaction::Wake(index) => {
+                    let wakes = states[index as usize] == 0;
+                    states[index as usize] |= u8::from(wakes) * QUEUED;
+                    queues[wiring.costs[index as usize] as usize].push_if(index, wakes);
+                }
+            }
+            Ok(())
+        })
+    }
+
+    /// Takes a fixed variable's value from those that must differ from it.
+    #[inline]
+    fn keep_apart(&mut self, var: VarId) -> Result<(), Culprit> {
+        let (wiring, value) = (&*self.wiring, self.store.min(var));
+        let mut exclude = |others: &[(u32, i64)], value: i64| {
+            self.work += 3 * others.len() as u64;
+            for chunk in others.chunks(64) {
+                // Finding first who has the value takes no branches.
+                let holds = |bits: u64, &(other, offset): &(u32, i64)| {
+                    bits << 1 | u64::from(self.store.may_contain(other as usize, value - offset))
+                };
+                for (other, offset) in
+                    ones(chunk.iter().rev().fold(0, holds)).map(|place| chunk[place])
+                {
+                    let pruning = self.store.remove(other as usize, value - offset);
+                    pruning.map_err(|Conflict| Culprit::Pair(var, other as usize))?;
+                }
+            }
+            Ok(())
+        };
+        if !wiring.unequal[var].is_empty() {
+            exclude(&wiring.unequal[var], value)?;
+        }
+        for &(group, place) in &wiring.memberships[var] {
+            let (before, rest) = wiring.groups[group as usize].split_at(place as usize);
+            exclude(before, value + rest[0].1)?;
+            exclude(&rest[1..], value + rest[0].1)?;
+        }
+        Ok(())
     }
 }

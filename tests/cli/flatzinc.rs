@@ -33,7 +33,9 @@ fn solutions_and_their_endings() {
         (&["-a", "-f", "-p", "2", "-r", "-5", "-t", "60000"], "constraint int_lt(b, 1);\nsolve satisfy;".into()),
         (&["-a"], "constraint int_eq(b, 3);\nsolve :: int_search([spare], impact, indomain, complete) satisfy;".into()),
     ];
-    let shown = cases.map(|(flags, end)| format!("## {flags:?} {end}\n{}", solved(flags, &format!("{PAIR}{end}"))));
+    let shown = cases.map(|(flags, end)| {
+        format!("## {flags:?} {end}\n{}", solved(flags, &format!("{PAIR}{end}")))
+    });
     insta::assert_snapshot!(shown.join("\n"));
 }
 
@@ -46,7 +48,9 @@ fn each_annotation_gives_its_order() {
              solve :: seq_search([int_search([x, y, z], {which}, {how}, complete)]) satisfy;"
         );
         let said = solved(&["-n", count], &text);
-        said.lines().filter_map(|line| line[4..].strip_suffix(';')?.parse().ok()).collect::<Vec<i64>>()
+        said.lines()
+            .filter_map(|line| line[4..].strip_suffix(';')?.parse().ok())
+            .collect::<Vec<i64>>()
     };
     for (how, expected) in [
         ("indomain_min", [1, 2, 3, 7, 20]),
@@ -80,7 +84,12 @@ fn each_annotation_gives_its_order() {
 #[test]
 fn statistics_and_a_time_limit() {
     let said = solved(&["-s"], &format!("{PAIR}solve maximize b;"));
-    for line in ["%%%mzn-stat: solveTime=", "%%%mzn-stat: nodes=", "%%%mzn-stat: objective=4\n", "%%%mzn-stat-end\n"] {
+    for line in [
+        "%%%mzn-stat: solveTime=",
+        "%%%mzn-stat: nodes=",
+        "%%%mzn-stat: objective=4\n",
+        "%%%mzn-stat-end\n",
+    ] {
         assert!(said.contains(line), "{said}");
     }
     let endless = "var 1..1000000000000: x :: output_var;\nsolve satisfy;";
@@ -107,14 +116,24 @@ fn what_is_refused_is_named() {
         "var int: x :: output_var;\nconstraint int_div(x, 3000000000, 5);\nsolve satisfy;",
     ];
     insta::assert_snapshot!(texts.map(|text| solved(&[], text)).join("\n\n"));
-    assert!(solved(&[], &format!("solve :: {}", "a([".repeat(100_000))).contains("levels of nesting"));
+    assert!(
+        solved(&[], &format!("solve :: {}", "a([".repeat(100_000))).contains("levels of nesting")
+    );
 }
 
 #[test]
 fn the_other_commands_take_flatzinc() {
-    let (open, closed) = (format!("{PAIR}solve maximize b;"), format!("{PAIR}constraint int_lt(a, 2);\nsolve satisfy;"));
+    let (open, closed) = (
+        format!("{PAIR}solve maximize b;"),
+        format!("{PAIR}constraint int_lt(a, 2);\nsolve satisfy;"),
+    );
     let folder = Folder::with(&[("open.fzn", &open), ("closed.fzn", &closed)]);
-    let commands: [&[&str]; 4] = [&["solve", "open.fzn", "-j1"], &["count", "open.fzn"], &["explain", "closed.fzn"], &["convert", "open.fzn", "--to", "model"]];
+    let commands: [&[&str]; 4] = [
+        &["solve", "open.fzn", "-j1"],
+        &["count", "open.fzn"],
+        &["explain", "closed.fzn"],
+        &["convert", "open.fzn", "--to", "model"],
+    ];
     insta::assert_snapshot!(commands.map(|args| folder.arcwise(args, "").to_string()).join("\n\n"));
     for format in ["model", "xml", "cnf", "csp"] {
         let converted = arcwise(&["convert", "-", "--to", format], &open).stdout;
@@ -127,10 +146,21 @@ fn the_other_commands_take_flatzinc() {
 #[test]
 fn the_installed_configuration_runs_a_file() {
     let folder = Folder::with(&[("open.fzn", &format!("{PAIR}solve maximize b;"))]);
-    assert!(command(folder.path(), &["minizinc", "install"]).env("HOME", folder.path()).output().unwrap().status.success());
-    let configuration: serde_json::Value = serde_json::from_str(&folder.read(".minizinc/solvers/arcwise.msc")).unwrap();
+    assert!(
+        command(folder.path(), &["minizinc", "install"])
+            .env("HOME", folder.path())
+            .output()
+            .unwrap()
+            .status
+            .success()
+    );
+    let configuration: serde_json::Value =
+        serde_json::from_str(&folder.read(".minizinc/solvers/arcwise.msc")).unwrap();
     let library = configuration["mznlib"].as_str().unwrap();
-    assert_eq!(folder.read(&format!(".minizinc/solvers/{library}/redefinitions.mzn")), "include \"nosets.mzn\";\n");
+    assert_eq!(
+        folder.read(&format!(".minizinc/solvers/{library}/redefinitions.mzn")),
+        "include \"nosets.mzn\";\n"
+    );
     let mut solver = std::process::Command::new(configuration["executable"].as_str().unwrap());
     let said = solver.args(["-i", "open.fzn"]).current_dir(folder.path()).output().unwrap().stdout;
     assert!(said.ends_with(b"----------\n==========\n"));

@@ -1,6 +1,6 @@
 //! Some atom holds: when all but one are false, that one is made true.
 
-use super::{Outcome, Propagator, Status, on_true};
+use super::{Outcome, Propagator, Status};
 use crate::encode::flat::Atom;
 use crate::engine::store::{Conflict, Store};
 use crate::model::VarId;
@@ -11,7 +11,11 @@ pub(in crate::engine) struct Clause(pub(in crate::engine) Vec<Atom>);
 
 impl Propagator for Clause {
     fn watches(&self) -> Vec<(VarId, u8)> {
-        self.0.iter().map(|&atom| on_true(!atom)).collect()
+        Vec::new()
+    }
+
+    fn triggers(&self) -> Vec<Atom> {
+        self.0.iter().map(|&atom| !atom).collect()
     }
 
     fn propagate(&mut self, store: &mut Store) -> Outcome {

@@ -1,6 +1,6 @@
 //! `x = y + offset`, value by value.
 
-use super::{Outcome, Propagator, Status, is_in_force, on_true, refute};
+use super::{Condition, Outcome, Propagator, Status};
 use crate::encode::flat::Atom;
 use crate::engine::store::{Pruning, Store, change};
 use crate::model::VarId;
@@ -12,7 +12,7 @@ const WIDEST: i64 = 512;
 pub(in crate::engine) struct Equal {
     pub(in crate::engine) pair: [VarId; 2],
     pub(in crate::engine) offset: i64,
-    pub(in crate::engine) condition: Option<Atom>,
+    pub(in crate::engine) condition: Condition,
 }
 
 /// Whether `x = y + offset` is possible.
@@ -49,16 +49,28 @@ pub(super) fn equate(store: &mut Store, x: VarId, y: VarId, offset: i64) -> Prun
 
 impl Propagator for Equal {
     fn watches(&self) -> Vec<(VarId, u8)> {
-        self.pair.iter().map(|&var| (var, change::ANY)).chain(self.condition.map(on_true)).collect()
+        self.pair.map(|var| (var, change::ANY)).into()
+    }
+
+    fn triggers(&self) -> Vec<Atom> {
+        self.condition.triggers()
     }
 
     fn propagate(&mut self, store: &mut Store) -> Outcome {
-        let [x, y] = self.pair;
-        match is_in_force(self.condition, store) {
-            Some(false) => Ok(Status::Entailed),
-            Some(true) => equate(store, x, y, self.offset).map(|()| Status::Settled),
-            None if can_equal(store, x, y, self.offset) => Ok(Status::Unsettled),
-            None => refute(self.condition, store),
+        let ([x, y], offset) = (self.pair, self.offset);
+        match (self.condition.state(store), self.condition) {
+            (Some(true), _) => equate(store, x, y, offset).map(|()| Status::Settled),
+            (Some(false), Condition::Exactly(_)) => match (store.is_fixed(x), store.is_fixed(y)) {
+                (true, _) => store.remove(y, store.min(x) - offset).map(|()| Status::Entailed),
+                (_, true) => store.remove(x, store.min(y) + offset).map(|()| Status::Entailed),
+                _ => Ok(Status::Unsettled),
+            },
+            (Some(false), _) => Ok(Status::Entailed),
+            (None, _) if !can_equal(store, x, y, offset) => self.condition.conclude(false, store),
+            (None, _) if store.is_fixed(x) && store.is_fixed(y) => {
+                self.condition.conclude(true, store)
+            }
+            (None, _) => Ok(Status::Unsettled),
         }
     }
 }

@@ -1,15 +1,29 @@
 //! Linear constraints, by bounds: a term can exceed its least value by no more than the slack that
 //! the least values of all the terms leave.
 
-use super::{Outcome, Propagator, Status, is_in_force, on_true, refute};
+use super::{Condition, Outcome, Propagator, Status};
 use crate::encode::flat::{Atom, Linear, Test};
-use crate::engine::store::{Store, change};
+use crate::engine::store::{Cell, Store, change};
 use crate::model::VarId;
+
+/// With fewer terms, setting the fixed ones aside costs more than it saves.
+const LONG: usize = 6;
 
 #[derive(Clone)]
 pub(in crate::engine) struct Sum {
-    pub(in crate::engine) linear: Linear,
-    pub(in crate::engine) condition: Option<Atom>,
+    linear: Linear,
+    /// Never `Exactly`.
+    condition: Condition,
+    /// In a long sum, two cells: how many terms from the first may be open, and the bound less the others.
+    open: Option<Cell>,
+}
+
+impl Sum {
+    pub(in crate::engine) fn new(linear: Linear, condition: Condition, store: &mut Store) -> Self {
+        let open = (linear.terms.len() >= LONG)
+            .then(|| store.add_cells([linear.terms.len() as u64, linear.bound as u64]));
+        Self { linear, condition, open }
+    }
 }
 
 impl Propagator for Sum {
@@ -19,22 +33,41 @@ impl Propagator for Sum {
             Test::NotEqual => (var, change::FIXED),
             _ => (var, change::BOUNDS),
         };
-        self.linear.terms.iter().map(watch).chain(self.condition.map(on_true)).collect()
+        self.linear.terms.iter().map(watch).collect()
+    }
+
+    fn triggers(&self) -> Vec<Atom> {
+        self.condition.triggers()
     }
 
     fn propagate(&mut self, store: &mut Store) -> Outcome {
-        let in_force = is_in_force(self.condition, store);
+        let in_force = self.condition.state(store);
         if in_force == Some(false) {
             return Ok(Status::Entailed);
         }
-        let Linear { terms, test, bound } = &self.linear;
+        let Linear { terms, test, bound } = &mut self.linear;
+        let (mut count, mut bound) = match self.open {
+            Some(cell) => (store.cell(cell) as usize, store.cell(Cell(cell.0 + 1)) as i64),
+            None => (terms.len(), *bound),
+        };
         let (mut least, mut most, mut widest) = (0, 0, 0);
-        for &(coefficient, var) in terms {
+        for place in (0..count).rev() {
+            let (coefficient, var) = terms[place];
             let (low, high) = (coefficient * store.min(var), coefficient * store.max(var));
+            if self.open.is_some() && low == high {
+                (count, bound) = (count - 1, bound - low);
+                terms.swap(place, count);
+                continue;
+            }
             least += low.min(high);
             most += low.max(high);
             widest = widest.max((high - low).abs());
         }
+        if let Some(cell) = self.open {
+            store.set_cell(cell, count as u64);
+            store.set_cell(Cell(cell.0 + 1), bound as u64);
+        }
+        let terms = &terms[..count];
         let (room, excess) = (bound - least, most - bound);
         let (cannot_hold, must_hold) = match test {
             Test::AtMost => (room < 0, excess <= 0),
@@ -42,7 +75,7 @@ impl Propagator for Sum {
             _ => (room == 0 && excess == 0, room < 0 || excess < 0),
         };
         if cannot_hold {
-            return refute(self.condition, store);
+            return self.condition.conclude(false, store);
         } else if must_hold {
             return Ok(Status::Entailed);
         } else if in_force.is_none() {

@@ -17,13 +17,14 @@ pub(super) mod lex;
 pub(super) mod linear;
 pub(super) mod matching;
 pub(super) mod member;
+pub(super) mod precedes;
 pub(super) mod predecessors;
 pub(super) mod regular;
 mod span;
 pub(super) mod table;
 
-use super::store::{Conflict, Store, change};
-use crate::encode::flat::{Atom, Test};
+use super::store::{Conflict, Store};
+use crate::encode::flat::Atom;
 use crate::model::VarId;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,6 +52,11 @@ pub(super) trait Propagator: Cloned + Send + Sync {
     /// Its variables, each with the changes that should wake it.
     fn watches(&self) -> Vec<(VarId, u8)>;
 
+    /// The atoms that should wake it by becoming true.
+    fn triggers(&self) -> Vec<Atom> {
+        Vec::new()
+    }
+
     fn propagate(&mut self, store: &mut Store) -> Outcome;
 
     fn cost(&self) -> Cost {
@@ -74,23 +80,42 @@ impl Clone for Box<dyn Propagator> {
     }
 }
 
-/// The changes that can make an atom true.
-fn on_true(atom: Atom) -> (VarId, u8) {
-    (atom.var, [change::FIXED, change::ANY, change::MAX, change::MIN][atom.test as usize])
+/// When a constraint must hold.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Condition {
+    Always,
+    If(Atom),
+    /// And where the atom is false, it must not.
+    Exactly(Atom),
 }
 
-/// Whether a constraint is in force: always without a condition, and `None` while that is open.
-#[inline]
-fn is_in_force(condition: Option<Atom>, store: &Store) -> Option<bool> {
-    condition.map_or(Some(true), |condition| store.test(condition))
-}
+impl Condition {
+    fn triggers(self) -> Vec<Atom> {
+        match self {
+            Self::Always => Vec::new(),
+            Self::If(atom) => vec![atom],
+            Self::Exactly(atom) => vec![atom, !atom],
+        }
+    }
 
-/// The outcome for a constraint that cannot hold.
-#[inline]
-fn refute(condition: Option<Atom>, store: &mut Store) -> Outcome {
-    store.assume(!condition.ok_or(Conflict)?).map(|()| Status::Entailed)
-}
+    /// `None` while it is open.
+    #[inline]
+    fn state(self, store: &Store) -> Option<bool> {
+        match self {
+            Self::Always => Some(true),
+            Self::If(atom) | Self::Exactly(atom) => store.test(atom),
+        }
+    }
 
-const _: () = assert!(
-    Test::Equal as usize == 0 && Test::NotEqual as usize == 1 && Test::AtMost as usize == 2
-);
+    /// The outcome for a constraint that is now sure to hold, or sure not to.
+    #[inline]
+    fn conclude(self, holds: bool, store: &mut Store) -> Outcome {
+        match (self, holds) {
+            (Self::Always, false) => return Err(Conflict),
+            (Self::Always | Self::If(_), true) => {}
+            (Self::Exactly(atom), true) => store.assume(atom)?,
+            (Self::If(atom) | Self::Exactly(atom), false) => store.assume(!atom)?,
+        }
+        Ok(Status::Entailed)
+    }
+}

@@ -4,7 +4,6 @@
 //! start to an accepting state. Only layers next to a change are looked at again.
 
 use super::{Cost, Outcome, Propagator, Status};
-use crate::engine::domain::ones;
 use crate::engine::store::{Cell, Conflict, Store, change};
 use crate::model::{Automaton, VarId};
 
@@ -21,7 +20,7 @@ struct Layer {
     letter: VarId,
     /// Those that are left come first. The states before and after a layer are numbered afresh.
     edges: Vec<Edge>,
-    /// The number of edges left, and then the letter's values when they were last filtered.
+    /// The number of edges left, and then the letter's size when they were last filtered.
     memory: Cell,
     /// The first word of the states that are left before the layer, and after it.
     states: [Cell; 2],
@@ -119,15 +118,15 @@ impl Regular {
         }
         store.remove_window(layer.letter, 1, !supported)?;
         store.set_cell(layer.memory, count as u64);
-        store.set_cell(Cell(layer.memory.0 + 1), values & supported);
-        Ok([0, 1].map(|side| {
-            let cells = (layer.states[side].0..).map(Cell).zip(&self.reached[side]);
-            cells.fold(false, |has_shrunk, (cell, &bits)| {
-                let is_new = store.cell(cell) != bits;
+        store.set_cell(Cell(layer.memory.0 + 1), (values & supported).count_ones().into());
+        let mut has_shrunk = [false; 2];
+        for side in 0..2 {
+            for (cell, &bits) in (layer.states[side].0..).map(Cell).zip(&self.reached[side]) {
+                has_shrunk[side] |= store.cell(cell) != bits;
                 store.set_cell(cell, bits);
-                has_shrunk | is_new
-            })
-        }))
+            }
+        }
+        Ok(has_shrunk)
     }
 }
 
@@ -144,7 +143,7 @@ impl Propagator for Regular {
         let (mut is_stale, mut open) = (false, 0);
         for place in 0..self.layers.len() {
             let Layer { letter, memory, .. } = self.layers[place];
-            let has_changed = store.window(letter, 1) != store.cell(Cell(memory.0 + 1));
+            let has_changed = store.size(letter) != store.cell(Cell(memory.0 + 1));
             let [before, after] =
                 if is_stale || has_changed { self.filter(place, store)? } else { [false; 2] };
             (self.layers[place].is_stale, is_stale) = (before, after);
@@ -153,7 +152,7 @@ impl Propagator for Regular {
         is_stale = false;
         for place in (0..self.layers.len()).rev() {
             is_stale = (is_stale && self.filter(place, store)?[0]) || self.layers[place].is_stale;
-            open += usize::from(ones(store.window(self.layers[place].letter, 1)).nth(1).is_some());
+            open += usize::from(!store.is_fixed(self.layers[place].letter));
         }
         Ok(match (self.has_repeats, open) {
             (true, _) => Status::Unsettled,

@@ -14,7 +14,9 @@ use crate::engine::propagators::{Cost, Propagator, circuit::Circuit};
 use crate::engine::space::Propagation;
 use crate::engine::store::Store;
 use crate::engine::{Search, Strategy};
-use crate::model::{Comparison, Declaration, Expr, Global, Kind, Problem, Ranges, Rule, Set};
+use crate::model::{
+    Automaton, Comparison, Declaration, Expr, Global, Kind, Problem, Ranges, Rule, Set,
+};
 
 fn store(domains: &[Ranges]) -> Store {
     let mut store = Store::default();
@@ -236,4 +238,55 @@ fn counts_of_every_value_add_up() {
     assert_eq!(solutions(&[2, 1]), Some(60));
     assert_eq!(solutions(&[2, 2, 1]), None);
     assert_eq!(solutions(&[2, 2, 3]), None);
+}
+
+#[test]
+fn regular_is_domain_consistent_as_values_go() {
+    let random = &mut Random::new(83);
+    for _ in 0..1500 {
+        let states = [3, 5, 90][random.below(3)];
+        let moves: Vec<i64> = (0..3 * states).map(|_| random.below(states + 1) as i64).collect();
+        let accepting = random.bits();
+        let accepts = move |state: i64| state > 0 && accepting >> (state % 64) & 1 == 1;
+        let automaton = Automaton::new(3, &moves, 1, accepts).unwrap().into();
+        let word = (0..6).map(Expr::Var).collect();
+        let flat = flatten(6, Set::Range(1, 3), vec![Global::Regular { word, automaton }.into()]);
+        let step = move |state: i64, symbol: &i64| {
+            if state == 0 { 0 } else { moves[(3 * state + symbol - 4) as usize] }
+        };
+        let twin: Twin = Box::new(move |word| accepts(word.iter().fold(1, &step)));
+        let (mut space, mut domains) =
+            (compile(&flat, &Budget::unlimited()).unwrap(), flat.domains[..6].to_vec());
+        loop {
+            let solutions = rows(&domains, &twin);
+            let is_consistent = matches!(space.propagate(u64::MAX, true), Propagation::Fixpoint);
+            assert_eq!(is_consistent, !solutions.is_empty());
+            domains = (0..6).map(|var| solutions.iter().map(|row| row[var]).collect()).collect();
+            assert!(!is_consistent || (0..6).all(|var| space.store.ranges(var) == domains[var]));
+            if solutions.len() < 2 {
+                break;
+            }
+            for var in [random.below(6), random.below(6)] {
+                let _ = space.store.remove(var, 1 + random.below(3) as i64);
+                domains[var] = space.store.ranges(var);
+            }
+        }
+    }
+}
+
+#[test]
+fn cardinality_decides_the_items_once_a_count_is_reached() {
+    let rule = |counts: [i64; 2]| {
+        let (items, counts) = ((0..3).map(Expr::Var).collect(), counts.map(Expr::integer).into());
+        let mut flat = flatten(
+            3,
+            Set::Range(1, 3),
+            vec![Global::Cardinality { items, values: vec![1, 2], counts }.into()],
+        );
+        flat.domains[..2].clone_from_slice(&intervals(&[(1, 1), (1, 2)]));
+        propagated(&flat)
+    };
+    assert_eq!(rule([1, 1]), Some(intervals(&[(1, 1), (2, 2), (3, 3)])));
+    assert_eq!(rule([3, 0]), Some(intervals(&[(1, 1); 3])));
+    assert_eq!(rule([0, 1]), None);
 }

@@ -94,7 +94,8 @@ const CONSTRAINTS: &[(&str, Meaning)] = &[
 /// A file around one constraint, in which an argument may be a constant or a repeat. With it come each
 /// variable's values, and for each argument its variable or else its value.
 fn instance(call: &str, random: &mut Random) -> (String, Vec<Vec<i64>>, Vec<Result<usize, i64>>) {
-    let (mut text, mut written, mut domains, mut arguments) = (String::new(), String::new(), Vec::new(), Vec::new());
+    let (mut text, mut written, mut domains, mut arguments) =
+        (String::new(), String::new(), Vec::new(), Vec::new());
     let mut kinds = Vec::new();
     for c in call.chars() {
         if c != 'I' && c != 'B' {
@@ -107,8 +108,13 @@ fn instance(call: &str, random: &mut Random) -> (String, Vec<Vec<i64>>, Vec<Resu
             (0, Some(var)) => Ok(var),
             (1, _) => Err(all.start + random.below(all.count()) as i64),
             (shape, _) => {
-                let values: Vec<i64> = all.filter(|_| c == 'B' || shape > 4 || random.below(3) > 0).collect();
-                let domain = if c == 'B' { "bool".into() } else { format!("{values:?}").replace('[', "{").replace(']', "}") };
+                let values: Vec<i64> =
+                    all.filter(|_| c == 'B' || shape > 4 || random.below(3) > 0).collect();
+                let domain = if c == 'B' {
+                    "bool".into()
+                } else {
+                    format!("{values:?}").replace('[', "{").replace(']', "}")
+                };
                 text += &format!("var {domain}: x{} :: output_var;\n", domains.len());
                 domains.push(values);
                 kinds.push(c);
@@ -142,7 +148,9 @@ fn solutions(csp: &Csp, options: &Options) -> Vec<Vec<i64>> {
 #[test]
 fn each_constraint_has_its_meaning_plain_reified_and_implied() {
     let random = &mut Random::new(80);
-    for (&(call, holds), round) in CONSTRAINTS.iter().flat_map(|one| (0..36).map(move |round| (one, round))) {
+    for (&(call, holds), round) in
+        CONSTRAINTS.iter().flat_map(|one| (0..36).map(move |round| (one, round)))
+    {
         let suffix = ["", "_reif", "_imp"][round % 3];
         let call = match suffix {
             "" => call.to_owned(),
@@ -150,10 +158,13 @@ fn each_constraint_has_its_meaning_plain_reified_and_implied() {
         };
         let (text, domains, arguments) = instance(&call, random);
         let mut expected = domains.iter().fold(vec![vec![]], |rows: Vec<Vec<i64>>, values| {
-            rows.iter().flat_map(|row| values.iter().map(move |&value| [&row[..], &[value]].concat())).collect()
+            rows.iter()
+                .flat_map(|row| values.iter().map(move |&value| [&row[..], &[value]].concat()))
+                .collect()
         });
         expected.retain(|row| {
-            let values: Vec<i64> = arguments.iter().map(|it| it.map_or_else(|value| value, |var| row[var])).collect();
+            let values: Vec<i64> =
+                arguments.iter().map(|it| it.map_or_else(|value| value, |var| row[var])).collect();
             match (suffix, values.split_last()) {
                 ("_reif", Some((&truth, rest))) => holds(rest) == (truth == 1),
                 ("_imp", Some((&truth, rest))) => holds(rest) || truth == 0,
@@ -162,7 +173,11 @@ fn each_constraint_has_its_meaning_plain_reified_and_implied() {
         });
         let csp = read(&text).unwrap_or_else(|error| panic!("{error} in {text}"));
         let engine = if round % 4 == 3 { Engine::Sat } else { Engine::Auto };
-        assert_eq!(solutions(&csp, &Options::default().threads(1).engine(engine)), expected, "{engine:?} {text}");
+        assert_eq!(
+            solutions(&csp, &Options::default().threads(1).engine(engine)),
+            expected,
+            "{engine:?} {text}"
+        );
     }
 }
 
@@ -171,9 +186,14 @@ fn each_constraint_has_its_meaning_plain_reified_and_implied() {
 #[test]
 fn definitions_change_neither_the_output_nor_the_count() {
     let (random, mut fewer) = (&mut Random::new(82), 0);
-    let defining: Vec<&str> = CONSTRAINTS.iter().map(|&(call, _)| call).filter(|call| !call.contains("[]") && !call.contains("71")).collect();
+    let defining: Vec<&str> = CONSTRAINTS
+        .iter()
+        .map(|&(call, _)| call)
+        .filter(|call| !call.contains("[]") && !call.contains("71"))
+        .collect();
     for _ in 0..1500 {
-        let mut text = String::from("var -1..2: I0;\nvar 0..2: I1;\nvar bool: B0;\nvar bool: B1;\n");
+        let mut text =
+            String::from("var -1..2: I0;\nvar 0..2: I1;\nvar bool: B0;\nvar bool: B1;\n");
         text += "var 0..1: I2;\nvar -2..4: I3;\nvar bool: B2;\nvar bool: B3;\nvar bool: B4;\n";
         text += "array [1..4] of var int: out :: output_array([0..1, 1..2]) = [I1, 7, I0, I1];\n";
         for _ in 0..2 + random.below(4) {
@@ -193,10 +213,12 @@ fn definitions_change_neither_the_output_nor_the_count() {
             let call: String = call.chars().map(name).collect();
             text += &format!("constraint {call} :: defines_var({last});\n");
         }
-        let [with, without] = ["defines_var", "nothing"].map(|word| read(&(text.replace("defines_var", word) + "solve satisfy;")).unwrap());
+        let [with, without] = ["defines_var", "nothing"]
+            .map(|word| read(&(text.replace("defines_var", word) + "solve satisfy;")).unwrap());
         fewer += usize::from(with.variables() < without.variables());
         let mut options = Options::default().threads(1);
-        let mut expected: Vec<Vec<i64>> = solutions(&without, &options).iter().map(|row| row[..4].to_vec()).collect();
+        let mut expected: Vec<Vec<i64>> =
+            solutions(&without, &options).iter().map(|row| row[..4].to_vec()).collect();
         assert_eq!(count(&with, &options).unwrap().to_u64(), Some(expected.len() as u64), "{text}");
         expected.dedup();
         options.conduct.projects = true;
@@ -208,7 +230,8 @@ fn definitions_change_neither_the_output_nor_the_count() {
 #[test]
 fn a_clamp_never_passes_for_a_proof() {
     let verdict = |rules: &str, goal: &str| {
-        let csp = read(&format!("var int: x;\nvar int: y;\nconstraint {rules};\nsolve {goal};")).unwrap();
+        let csp =
+            read(&format!("var int: x;\nvar int: y;\nconstraint {rules};\nsolve {goal};")).unwrap();
         let options = Options::default().threads(1);
         let outcome = solve(&csp, &options).unwrap();
         if outcome.solution().is_none() {
@@ -220,8 +243,20 @@ fn a_clamp_never_passes_for_a_proof() {
     let far = "int_eq_reif(x, 9000000000, true); constraint int_ne_reif(y, 9000000001, false)";
     assert_eq!(verdict(far, "maximize x"), (Status::Optimum, Some(9_000_000_000)));
     assert_eq!(verdict("int_div(x, 3000000000, 5)", "satisfy"), (Status::Unknown, None));
-    assert_eq!(verdict("int_le(x, 3); constraint int_lt(5, x)", "satisfy"), (Status::Unsatisfiable, None));
-    assert_eq!(verdict("int_le(3, x); constraint int_lt(x, y)", "minimize y"), (Status::Optimum, Some(4)));
-    assert_eq!(verdict("int_le(3, x); constraint int_lt(x, y)", "maximize x").0, Status::Satisfiable);
-    assert_eq!(verdict("int_times(x, y, 35); constraint int_lt(x, y)", "maximize x"), (Status::Optimum, Some(5)));
+    assert_eq!(
+        verdict("int_le(x, 3); constraint int_lt(5, x)", "satisfy"),
+        (Status::Unsatisfiable, None)
+    );
+    assert_eq!(
+        verdict("int_le(3, x); constraint int_lt(x, y)", "minimize y"),
+        (Status::Optimum, Some(4))
+    );
+    assert_eq!(
+        verdict("int_le(3, x); constraint int_lt(x, y)", "maximize x").0,
+        Status::Satisfiable
+    );
+    assert_eq!(
+        verdict("int_times(x, y, 35); constraint int_lt(x, y)", "maximize x"),
+        (Status::Optimum, Some(5))
+    );
 }

@@ -148,7 +148,7 @@ fn seats<'a>(
     let other = if threads > 3 { 3 } else { 1 };
     if let Some(planned) = planned {
         // Whoever wrote the plan knew the model.
-        let share = if options.conduct.follows_plan { 1.5 } else { 1.0 };
+        let share = if options.conduct.follows_plan { 2.5 } else { 1.0 };
         seat(0, [share; 2], planned);
         seat(other, [1.0; 2], Box::new(tree));
     } else {
