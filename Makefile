@@ -28,7 +28,7 @@ test:
 	cargo test --locked
 
 test-browser: build $(NODE_TOOLS)
-	@$(BROWSER_TESTS)/need-chromium.sh
+	@test -n "$$CHROMIUM" || command -v google-chrome >/dev/null || tests/need.sh chromium fonts-dejavu-core
 	node --test --test-concurrency=2 --test-reporter=spec $(BROWSER_TESTS)/*.test.js
 
 $(NODE_TOOLS): $(BROWSER_TESTS)/package-lock.json

@@ -37,8 +37,8 @@ fn count_uses(expr: &Expr, uses: &mut [u32]) {
     }
 }
 
-/// The definitions, each after those of the variables in it. One that lies on a cycle, or is a variable's
-/// second, is left out.
+/// The definitions, each after those of the variables in it. A variable's second is left out, and so is
+/// that of the variable at which a cycle is entered, which tends to be one of the model's own.
 fn in_order(file: &File<'_>) -> Vec<usize> {
     let mut waiting: Vec<Option<usize>> = vec![None; file.variables.len()];
     for (index, constraint) in file.constraints.iter().enumerate() {
@@ -47,24 +47,25 @@ fn in_order(file: &File<'_>) -> Vec<usize> {
         }
     }
     let (mut order, mut is_open) = (Vec::new(), vec![false; waiting.len()]);
-    // Each definition that is being visited, with the variables still to see, and whether it is sound.
-    let mut stack: Vec<(VarId, usize, Vec<VarId>, bool)> = Vec::new();
+    // Each definition that is being visited, with the variables still to see.
+    let mut stack: Vec<(VarId, usize, Vec<VarId>)> = Vec::new();
     for root in 0..waiting.len() {
         let mut next = Some(root);
         loop {
-            if let Some(var) = next
-                && let Some(index) = waiting[var].take()
-                && let Meaning::Defines(_, value) = &file.constraints[index].meaning
-            {
-                is_open[var] = true;
-                stack.push((var, index, value.scope(), true));
+            if let Some(var) = next {
+                is_open[var] = false;
+                if let Some(index) = waiting[var].take()
+                    && let Meaning::Defines(_, value) = &file.constraints[index].meaning
+                {
+                    is_open[var] = true;
+                    stack.push((var, index, value.scope()));
+                }
             }
-            let Some((var, index, rest, is_sound)) = stack.last_mut() else { break };
+            let Some((var, index, rest)) = stack.last_mut() else { break };
             next = rest.pop();
-            *is_sound &= next.is_none_or(|other| !is_open[other]);
             if next.is_none() {
-                is_open[*var] = false;
-                order.extend(is_sound.then_some(*index));
+                // It is still open only if nothing led back to it.
+                order.extend(is_open[*var].then_some(*index));
                 stack.pop();
             }
         }

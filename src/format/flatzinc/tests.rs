@@ -172,6 +172,17 @@ fn each_constraint_has_its_meaning_plain_reified_and_implied() {
             }
         });
         let csp = read(&text).unwrap_or_else(|error| panic!("{error} in {text}"));
+        if round < 6 {
+            let mut model = Vec::new();
+            crate::encode::convert(&csp, crate::Format::Model, &mut model, &mut |_| ()).unwrap();
+            let model = String::from_utf8(model).unwrap();
+            let again = model.parse().unwrap_or_else(|error| panic!("{error} in {model}"));
+            assert_eq!(
+                count(&again, &Options::default()).unwrap().to_u64(),
+                Some(expected.len() as u64),
+                "{text}{model}"
+            );
+        }
         let engine = if round % 4 == 3 { Engine::Sat } else { Engine::Auto };
         assert_eq!(
             solutions(&csp, &Options::default().threads(1).engine(engine)),
@@ -258,5 +269,16 @@ fn a_clamp_never_passes_for_a_proof() {
     assert_eq!(
         verdict("int_times(x, y, 35); constraint int_lt(x, y)", "maximize x"),
         (Status::Optimum, Some(5))
+    );
+}
+
+#[test]
+fn a_cycle_of_definitions_is_broken_at_the_models_own_variable() {
+    let text = "var 0..1: x;\nvar bool: b;\nvar 0..1: n;\nconstraint int_eq(x, n) :: defines_var(x);\n\
+        constraint int_eq_reif(x, 1, b) :: defines_var(b);\nconstraint bool2int(b, n) :: defines_var(n);\nsolve satisfy;";
+    let Csp::Model(problem) = read(text).unwrap() else { panic!("not a model") };
+    assert_eq!(
+        (problem.variables(), problem.name(0), problem.annotations.derived.len()),
+        (1, "x".into(), 0)
     );
 }

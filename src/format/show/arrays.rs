@@ -93,7 +93,30 @@ impl Printer<'_> {
         }
     }
 
-    pub(super) fn element(&self, Element { indices, items }: &Element) -> String {
+    /// A model takes an item of a Boolean list as false where the index is out of range, and an item of
+    /// any other list as undefined. So unless it `is_condition`, the list is made one of numbers.
+    pub(super) fn element(
+        &self,
+        Element { indices, items }: &Element,
+        is_condition: bool,
+    ) -> String {
+        let looks_boolean = |mut item: &Expr| {
+            while let Expr::Sum(terms, 0) = item
+                && let [(1, only)] = &terms[..]
+            {
+                item = only;
+            }
+            self.problem.kind(item) == Kind::Boolean
+        };
+        if self.file.is_some()
+            && !is_condition
+            && !items.is_empty()
+            && items.iter().all(looks_boolean)
+        {
+            let mut items = items.to_vec();
+            items[0] = Expr::Times([Expr::integer(1), items[0].clone()].into());
+            return self.element(&Element { indices: indices.clone(), items: items.into() }, false);
+        }
         let has_indices = |array: &&Declaration| {
             array.dimensions.iter().map(|(set, _)| set).eq(indices.iter().map(|(_, set)| set))
         };

@@ -191,11 +191,16 @@ impl Printer<'_> {
             Expr::Abs(inner) => (format!("abs({})", self.show(inner)), Atom),
             Expr::Min(list) => (self.call("min", list), Atom),
             Expr::Max(list) => (self.call("max", list), Atom),
-            Expr::Element(element) => (self.element(element), Atom),
+            Expr::Element(element) => (self.element(element, false), Atom),
             Expr::If(parts) => {
                 let (condition, then) =
                     (self.operand(&parts[0], Iff), self.operand(&parts[1], Iff));
                 (format!("if {condition} then {then} else {}", self.show(&parts[2])), If)
+            }
+            Expr::Compare(Comparison::Equal, pair)
+                if let [Expr::Element(element), Expr::Const(1, Kind::Boolean)] = &**pair =>
+            {
+                (format!("{} = true", self.element(element, true)), Compare)
             }
             Expr::Compare(comparison, pair) => {
                 match (comparison, pair.iter().all(|side| self.is_condition(side))) {

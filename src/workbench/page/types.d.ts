@@ -74,7 +74,7 @@ export interface Network {
 export interface View {
   /** What the other routes call the problem, for as long as the server keeps it. */
   problem: string;
-  format: "model" | "xml" | "csp" | "cnf";
+  format: "model" | "xml" | "csp" | "cnf" | "fzn";
   title: string;
   description: string;
   variables: number;
