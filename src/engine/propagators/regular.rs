@@ -120,9 +120,9 @@ impl Regular {
         store.set_cell(layer.memory, count as u64);
         store.set_cell(Cell(layer.memory.0 + 1), (values & supported).count_ones().into());
         let mut has_shrunk = [false; 2];
-        for side in 0..2 {
+        for (side, has_shrunk) in has_shrunk.iter_mut().enumerate() {
             for (cell, &bits) in (layer.states[side].0..).map(Cell).zip(&self.reached[side]) {
-                has_shrunk[side] |= store.cell(cell) != bits;
+                *has_shrunk |= store.cell(cell) != bits;
                 store.set_cell(cell, bits);
             }
         }

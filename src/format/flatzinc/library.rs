@@ -38,9 +38,12 @@ const REDEFINITIONS: [(&str, &str); 4] = [
     ),
 ];
 
-/// Each global that is passed through, with its parameters. FlatZinc forgets where an array starts and
-/// how it is shaped, so some are passed on under another name, with other parameters and these arguments.
-fn globals() -> Vec<(String, String, Option<(String, &'static str)>)> {
+/// FlatZinc forgets where an array starts and how it is shaped, so some globals are passed on under
+/// another name, with these parameters and arguments.
+type Renamed = (String, &'static str);
+
+/// Each global that is passed through, with its parameters.
+fn globals() -> Vec<(String, String, Option<Renamed>)> {
     let base = |list: &str| format!("{INTS}: {list}, int: {list}_base");
     let automaton =
         |moves| format!("{INTS}: x, int: Q, int: S, {moves} of int: d, int: q0, set of int: F");

@@ -30,6 +30,9 @@ pub(super) enum Term<'a> {
     Float,
 }
 
+/// A name with its arguments.
+type Annotation<'a> = (&'a str, Rc<[Term<'a>]>);
+
 pub(super) struct Cursor<'a> {
     pub(super) block: &'a Block,
     /// It never starts with a blank or a comment.
@@ -209,8 +212,7 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    /// Each as a name with its arguments.
-    pub(super) fn annotations(&mut self) -> Outcome<Vec<(&'a str, Rc<[Term<'a>]>)>> {
+    pub(super) fn annotations(&mut self) -> Outcome<Vec<Annotation<'a>>> {
         let mut annotations = Vec::new();
         while self.eat("::") {
             if let Term::Call(name, arguments) = self.term(0, true)? {

@@ -71,7 +71,10 @@ pub(super) fn list(
             match outcome.solution().and_then(Verified::values) {
                 Some(_) if search.state() == State::Solved || options.conduct.follows_plan => {}
                 Some((_, values)) => search.start_at(values),
-                None if outcome.is_complete() => break Ok(stats.extend(outcome.stats)),
+                None if outcome.is_complete() => {
+                    stats.extend(outcome.stats);
+                    break Ok(());
+                }
                 None => break Err(Error::stopped()),
             }
         }
