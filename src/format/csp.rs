@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::model::{self, ModelOptions};
 use super::{Boolean, detect, dimacs, rank3};
-use crate::base::{Result, Source, printable};
+use crate::base::{Budget, Result, Source, printable};
 use crate::cnf::Cnf;
 use crate::model::Problem;
 use crate::rank3::Instance;
@@ -162,6 +162,12 @@ impl ReadOptions {
     /// Accepts a model without any variable or rule, as one that is still being written.
     pub(crate) fn may_be_empty(mut self) -> Self {
         self.model.may_be_empty = true;
+        self
+    }
+
+    /// Makes reading a model fail once this is spent.
+    pub(crate) fn within(mut self, budget: &Budget) -> Self {
+        self.model.budget = budget.clone();
         self
     }
 

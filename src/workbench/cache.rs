@@ -8,7 +8,7 @@ use super::draft::{Draft, too_long};
 use super::given::Held;
 use super::lock;
 use super::opened::Opened;
-use crate::base::{Error, Result, limits, quoted};
+use crate::base::{Budget, Error, Result, limits, quoted};
 
 pub(super) struct Cache {
     /// Keyed afresh in each process, so that an id cannot be guessed.
@@ -36,6 +36,10 @@ impl Cache {
     }
 
     pub(super) fn open(&self, draft: &Draft) -> Result<Arc<Opened>> {
+        self.open_within(draft, &Budget::unlimited())
+    }
+
+    pub(super) fn open_within(&self, draft: &Draft, budget: &Budget) -> Result<Arc<Opened>> {
         let Some(text) = &draft.text else {
             let held = self.held.as_ref().filter(|held| held.name == draft.name);
             return held.map(|held| held.opened.clone()).ok_or_else(|| {
@@ -50,7 +54,7 @@ impl Cache {
         if let Some(opened) = self.find(&id) {
             return Ok(opened);
         }
-        let opened = Arc::new(Opened::new(id, draft.parse()?, text)?);
+        let opened = Arc::new(Opened::new(id, draft.parse_within(budget)?, text)?);
         let mut recent = lock(&self.recent);
         recent.retain(|other| other.id != opened.id);
         recent.push_front(opened.clone());

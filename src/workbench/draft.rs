@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::places::Places;
-use crate::base::{Diagnostic, Error, Result, Source, limits, quoted};
+use crate::base::{Budget, Diagnostic, Error, Result, Source, limits, quoted};
 use crate::format::{Csp, Format, ReadOptions};
 
 /// The text of each data file, by its name.
@@ -53,8 +53,12 @@ impl Draft {
     }
 
     pub(super) fn parse(&self) -> Result<Parsed> {
+        self.parse_within(&Budget::unlimited())
+    }
+
+    pub(super) fn parse_within(&self, budget: &Budget) -> Result<Parsed> {
         let (format, data) = (self.format()?, self.data.clone());
-        let options = ReadOptions::default().format(format).may_be_empty();
+        let options = ReadOptions::default().format(format).may_be_empty().within(budget);
         let options = options.data_loader(move |name| load(&data, name));
         let mut source = Source::from_text(&self.name, self.text());
         let csp = Csp::read(&mut source, &options)?;
@@ -101,4 +105,20 @@ pub(super) fn too_long(name: &str) -> Error {
 pub(super) fn first_remark(text: &str) -> &str {
     let line = text.trim_start().lines().next().unwrap_or_default();
     line.strip_prefix('#').or(line.strip_prefix("c ")).unwrap_or_default().trim()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_model_that_nobody_waits_for_is_not_unrolled() {
+        let (draft, budget) =
+            (Draft::new("a.model", "var x in 1..9\nx != i for i in 1..100"), Budget::unlimited());
+        assert!(draft.parse_within(&budget).is_ok());
+        budget.cancel();
+        assert!(
+            draft.parse_within(&budget).err().unwrap().to_string().ends_with("reading was stopped")
+        );
+    }
 }

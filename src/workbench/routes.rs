@@ -111,7 +111,9 @@ impl Workbench {
             "start" => parse(body).map(|Nothing {}| self.start())?,
             "sample" => json!({"draft": samples::draft(&parse::<Named>(body)?.name)?}),
             "import" => import::answer(parse(body)?)?,
-            "open" => json!({"view": self.cache.open(&parse::<Open>(body)?.draft)?.view}),
+            "open" => {
+                json!({"view": self.cache.open_within(&parse::<Open>(body)?.draft, budget)?.view})
+            }
             "edit" => edit::answer(parse(body)?, &self.cache)?,
             "export" => export::answer(parse(body)?, &self.cache)?,
             "steps" => steps::answer(parse(body)?, &*problem()?, budget)?,

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::base::{Result, Source};
+use crate::base::{Budget, Result, Source};
 
 /// Opens a data file, given its name as the model writes it.
 pub(crate) type DataLoader = Arc<dyn Fn(&str) -> Result<Source> + Send + Sync>;
@@ -14,6 +14,8 @@ pub(crate) struct ModelOptions {
     pub(crate) settings: Vec<(String, String)>,
     pub(crate) data_file: Option<PathBuf>,
     pub(crate) loader: Option<DataLoader>,
+    /// Unrolling stops once it is spent.
+    pub(crate) budget: Budget,
     pub(crate) extra_rules: Vec<String>,
     pub(crate) may_be_empty: bool,
 }

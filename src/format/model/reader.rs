@@ -27,7 +27,7 @@ impl<'a> Reader<'a> {
         options: &'a ModelOptions,
         warnings: &'a mut Vec<Diagnostic>,
     ) -> Self {
-        let unroller = Unroller::over(problem);
+        let unroller = Unroller::over(problem, &options.budget);
         Self {
             options,
             unroller,

@@ -25,14 +25,16 @@ export class Refused extends Error {
  * @template {keyof Routes} R
  * @param {R} route
  * @param {Routes[R][0]} request
+ * @param {AbortSignal} [signal] Gives the call up, with a refusal.
  * @returns {Promise<Routes[R][1]>}
  */
-export async function call(route, request) {
+export async function call(route, request, signal) {
   const [body, headers] = [JSON.stringify(request), { "content-type": "application/json" }];
   for (;;) {
-    const reply = await fetch(`api/${route}`, { method: "POST", headers, body })
+    const reply = await fetch(`api/${route}`, { method: "POST", headers, body, signal })
       .then(async (response) => ({ isOk: response.ok, text: await response.text() }))
       .catch(() => null);
+    if (signal?.aborted) throw new Refused([{ message: "no longer wanted" }]);
     byId("lost").hidden = reply !== null;
     if (reply === null) {
       await new Promise((resume) => setTimeout(resume, RETRY_MS));

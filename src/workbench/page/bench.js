@@ -22,7 +22,11 @@ const MOST_UNDONE = 200;
  * @param {Draft} draft
  */
 function meaning({ name, text, data }) {
-  return JSON.stringify([name, text?.replace(/ at \([-\d., ]+\)/g, ""), data]);
+  return JSON.stringify([
+    name,
+    text?.replace(/^(\s*var .*) at \([-\d., ]+\)(?=\s*(#[^"`\n]*)?$)/gm, "$1"),
+    data,
+  ]);
 }
 
 export class Bench {
@@ -38,6 +42,7 @@ export class Bench {
   /** The draft behind the view. @type {Draft | null} */
   #viewed = null;
   #events = new EventTarget();
+  #reading = new AbortController();
   #typed = { at: 0, timer: 0 };
   /** @type {Promise<unknown>} */
   #edits = Promise.resolve();
@@ -88,6 +93,9 @@ export class Bench {
 
   /** @param {Work} work */
   async open(work) {
+    const isAtRisk = !this.isKept && this.work.isEdited;
+    if (isAtRisk && !confirm(`Your edits to ${this.draft.name} are kept nowhere. Drop them?`))
+      return;
     Object.assign(this, { work, view: null, errors: [], past: [], future: [] });
     this.#viewed = null;
     this.#keep(work.revision === 0);
@@ -119,14 +127,16 @@ export class Bench {
   }
 
   async #read() {
-    const draft = this.draft;
+    // Giving up an earlier reading also stops the server's work on it.
+    this.#reading.abort();
+    const [draft, { signal }] = [this.draft, (this.#reading = new AbortController())];
     try {
       // The positions mean nothing to the server here.
-      const { view } = await call("open", { draft: { ...draft, places: {} } });
+      const { view } = await call("open", { draft: { ...draft, places: {} } }, signal);
       if (draft === this.draft) this.#show(view);
     } catch (error) {
       if (!(error instanceof Refused)) throw error;
-      if (draft !== this.draft) return;
+      if (draft !== this.draft || signal.aborted) return;
       this.errors = error.messages;
       this.#emit("view");
       this.#emit("problem");

@@ -27,10 +27,12 @@ export class Dialog {
       this.body,
       this.fault,
     );
-    // Only the backdrop belongs to the dialog itself.
+    // Only the backdrop belongs to the dialog itself. A stray click there must not lose what was entered.
+    let isTouched = false;
+    this.element.addEventListener("input", () => (isTouched = true));
     this.element.addEventListener(
       "pointerdown",
-      ({ target }) => target === this.element && this.close(),
+      ({ target }) => target === this.element && !isTouched && this.close(),
     );
   }
 

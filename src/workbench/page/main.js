@@ -111,6 +111,7 @@ export class App {
   #changeProblem() {
     const { view, errors, network } = this.bench;
     this.search.reset();
+    this.local.stop();
     this.local.run = null;
     if (errors.length > 0 && !view) this.tabs.select("text");
     else if (errors.length > 0) this.render();

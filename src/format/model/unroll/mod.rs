@@ -18,6 +18,7 @@ mod stray;
 use super::fault::Fault;
 use super::syntax::{NameId, Names};
 use super::value::Value;
+use crate::base::Budget;
 use crate::model::Problem;
 
 #[derive(Clone, Default)]
@@ -43,20 +44,23 @@ pub(super) struct Unroller {
     pub(super) warnings: Vec<Fault>,
     /// Symbols that only comparisons have mentioned.
     strays: rustc_hash::FxHashSet<i64>,
+    budget: Budget,
+    /// The steps at which the budget is next looked at.
+    next_check: u64,
     steps: u64,
     parts: u64,
 }
 
 impl Unroller {
     /// Starts from a problem, with its variables in scope.
-    pub(super) fn over(problem: Problem) -> Self {
+    pub(super) fn over(problem: Problem, budget: &Budget) -> Self {
         let mut unroller = Self::default();
         for declaration in problem.declarations() {
             let id = unroller.names.intern(&declaration.name);
             unroller.make_room();
             unroller.bindings[id] = Binding::Bound(Value::declared(declaration));
         }
-        Self { problem, ..unroller }
+        Self { problem, budget: budget.clone(), ..unroller }
     }
 
     /// Gives a binding to each name that the parser has met since the last call.

@@ -9,7 +9,9 @@ use crate::model::Expr;
 impl Unroller {
     /// Whether a limit on the whole model has been passed, so that reading on is useless.
     pub(in super::super) fn is_exhausted(&self) -> bool {
-        self.steps > limits::MODEL_STEPS || self.parts > limits::MODEL_PARTS
+        self.steps > limits::MODEL_STEPS
+            || self.parts > limits::MODEL_PARTS
+            || self.budget.is_spent()
     }
 
     /// Refuses work that would pass the limit, before any of it is done.
@@ -23,6 +25,10 @@ impl Unroller {
 
     pub(super) fn work(&mut self, steps: u64, span: &Span) -> Outcome<()> {
         self.steps = self.steps.saturating_add(steps);
+        if self.steps >= self.next_check {
+            self.budget.check().map_err(|_| Fault::new(span, "reading was stopped"))?;
+            self.next_check = self.steps.saturating_add(1 << 14);
+        }
         self.foresee(0, span)
     }
 
