@@ -88,10 +88,10 @@ fn indices(flat: &Flat) -> Vec<bool> {
     for constraint in flat.constraints.iter().rev() {
         match constraint {
             Constraint::Element { index, .. } => is_index[*index] = true,
-            Constraint::Linear(Linear { terms, test: Test::Equal, .. }, None)
-                if let [(1, x), (-1, y)] = terms[..] =>
-            {
-                is_index[x] |= is_index[y];
+            Constraint::Linear(Linear { terms, test: Test::Equal, .. }, None) => {
+                if let [(1, x), (-1, y)] = terms[..] {
+                    is_index[x] |= is_index[y];
+                }
             }
             _ => {}
         }

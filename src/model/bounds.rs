@@ -37,9 +37,8 @@ impl Problem {
                 let total = totals.into_iter().try_fold(0, add)?;
                 (total <= limits::MAGNITUDE).then_some(1)?
             }
-            Expr::Global(global)
-                if let Global::Cardinality { values, .. } = &**global
-                    && values.iter().any(|value| value.unsigned_abs() > limits::MAGNITUDE) =>
+            _ if matches!(expr.global(), Some(Global::Cardinality { values, .. })
+                if values.iter().any(|value| value.unsigned_abs() > limits::MAGNITUDE)) =>
             {
                 return None;
             }

@@ -137,6 +137,10 @@ impl Expr {
         Self::Compare(comparison, Box::new([self, other]))
     }
 
+    pub(crate) fn global(&self) -> Option<&Global> {
+        if let Self::Global(global) = self { Some(global) } else { None }
+    }
+
     pub(crate) fn negated(self) -> Self {
         match self {
             Self::Const(value, _) => Self::boolean(value == 0),

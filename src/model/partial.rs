@@ -41,13 +41,13 @@ impl Problem {
                     (!verdicts.contains(&None)).then_some(!decisive)
                 }
             }
-            Expr::Global(global) if let Global::AllDifferent(list) = &**global => {
+            _ => {
+                let Global::AllDifferent(list) = expr.global()? else { return None };
                 let known =
                     list.iter().filter(|item| item.scope().iter().all(|&var| is_given[var]));
                 (!Expr::from(Global::AllDifferent(known.cloned().collect())).holds(values))
                     .then_some(false)
             }
-            _ => None,
         }
     }
 }

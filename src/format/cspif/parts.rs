@@ -33,17 +33,15 @@ pub(super) struct Splitter<'a> {
 }
 
 fn size(expr: &Expr) -> u64 {
-    let mut total = 1;
-    match expr {
-        Expr::Global(global) if let Global::Table { rows, .. } = &**global => {
-            total += rows.len() as u64
-        }
-        Expr::Element(element) => {
-            let indices: u64 = element.indices.iter().map(|(index, _)| size(index)).sum();
-            return indices + element.items.iter().map(size).max().unwrap_or(0);
-        }
-        _ => {}
+    if let Expr::Element(element) = expr {
+        let indices: u64 = element.indices.iter().map(|(index, _)| size(index)).sum();
+        return indices + element.items.iter().map(size).max().unwrap_or(0);
     }
+    let mut total = if let Some(Global::Table { rows, .. }) = expr.global() {
+        1 + rows.len() as u64
+    } else {
+        1
+    };
     expr.for_operands(&mut |operand| total += size(operand));
     total
 }
@@ -131,11 +129,10 @@ impl<'a> Splitter<'a> {
         let queens = match inner {
             Expr::And(list) if list.len() == scope.len() * scope.len().saturating_sub(1) => {
                 match list.get(1) {
-                    Some(Expr::Compare(_, pair))
-                        if let Expr::Const(distance @ 1..=0xFFFF_FFFF, _) = pair[1] =>
-                    {
-                        Some(Type::Queens(distance))
-                    }
+                    Some(Expr::Compare(_, pair)) => match pair[1] {
+                        Expr::Const(distance @ 1..=0xFFFF_FFFF, _) => Some(Type::Queens(distance)),
+                        _ => None,
+                    },
                     _ => None,
                 }
             }
@@ -195,8 +192,8 @@ impl<'a> Splitter<'a> {
         let (problem, rows) = (self.problem, table_size(self.problem, scope));
         self.reserve(rows.saturating_mul(scope.len() as u64).saturating_add(OVERHEAD))?;
         // The evaluator would search a table from its start for each row.
-        let listed = match expr {
-            Expr::Global(global) if let Global::Table { scope, rows } = &**global => {
+        let listed = match expr.global() {
+            Some(Global::Table { scope, rows }) => {
                 Some((scope, rows.chunks(scope.len()).collect::<FxHashSet<_>>()))
             }
             _ => None,

@@ -197,12 +197,14 @@ impl Printer<'_> {
                     (self.operand(&parts[0], Iff), self.operand(&parts[1], Iff));
                 (format!("if {condition} then {then} else {}", self.show(&parts[2])), If)
             }
-            Expr::Compare(Comparison::Equal, pair)
-                if let [Expr::Element(element), Expr::Const(1, Kind::Boolean)] = &**pair =>
-            {
-                (format!("{} = true", self.element(element, true)), Compare)
-            }
             Expr::Compare(comparison, pair) => {
+                if let (
+                    Comparison::Equal,
+                    [Expr::Element(element), Expr::Const(1, Kind::Boolean)],
+                ) = (comparison, &**pair)
+                {
+                    return (format!("{} = true", self.element(element, true)), Compare);
+                }
                 match (comparison, pair.iter().all(|side| self.is_condition(side))) {
                     (Comparison::Equal, true) => {
                         self.infix(pair.each_ref(), "iff", [Implies, Iff, Implies])

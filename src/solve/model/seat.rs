@@ -169,21 +169,14 @@ fn compiled(board: &Board<'_>, literals: u64) -> Option<(Flat, Encoding)> {
 
 /// About how many pieces the simple flat form has: a schedule or an inverse is spelt out pair by pair.
 fn spelt_out_size(board: &Board<'_>) -> u64 {
-    let size = |expr: &Expr| match expr {
-        Expr::Global(global)
-            if matches!(
-                **global,
-                Global::NoOverlap { .. } | Global::Cumulative { .. } | Global::Inverse(_)
-            ) =>
-        {
-            (global.arguments()[0].len() as u64).pow(2)
-        }
-        Expr::Global(global) if let Global::Regular { word, automaton } = &**global => {
+    let size = |expr: &Expr| match expr.global() {
+        Some(
+            global @ (Global::NoOverlap { .. } | Global::Cumulative { .. } | Global::Inverse(_)),
+        ) => (global.arguments()[0].len() as u64).pow(2),
+        Some(Global::Regular { word, automaton }) => {
             (word.len() * automaton.states() * automaton.symbols() / 4) as u64
         }
-        Expr::Global(global) if let Global::Cardinality { items, values, .. } = &**global => {
-            (items.len() * values.len()) as u64
-        }
+        Some(Global::Cardinality { items, values, .. }) => (items.len() * values.len()) as u64,
         _ => 1,
     };
     board.problem.rules().iter().map(|rule| size(&rule.expr)).sum()
