@@ -7,7 +7,7 @@ BROWSER_TESTS := tests/browser
 NODE_TOOLS := $(BROWSER_TESTS)/node_modules/.bin
 PAGE := src/workbench/page
 
-.PHONY: build demo test test-browser lint lint-page corpus bench
+.PHONY: build demo test test-browser test-install browser-tools lint lint-page portable licences corpus bench
 
 build:
 	cargo build --release --locked
@@ -27,8 +27,10 @@ demo: build
 test:
 	cargo test --locked
 
-test-browser: build $(NODE_TOOLS)
+browser-tools: $(NODE_TOOLS)
 	@test -n "$$CHROMIUM" || command -v google-chrome >/dev/null || tests/need.sh chromium fonts-dejavu-core
+
+test-browser: build browser-tools
 	node --test --test-concurrency=2 --test-reporter=spec $(BROWSER_TESTS)/*.test.js
 
 $(NODE_TOOLS): $(BROWSER_TESTS)/package-lock.json
@@ -43,6 +45,15 @@ lint-page: $(NODE_TOOLS)
 lint:
 	cargo fmt --check
 	cargo clippy --locked --all-targets -- -D warnings
+
+test-install:
+	tests/install.sh
+
+portable:
+	tests/portable.sh
+
+licences:
+	tests/licences.sh
 
 # ONLY names the parts to run, as in `make bench ONLY=verify`.
 corpus: build

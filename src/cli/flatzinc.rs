@@ -20,7 +20,7 @@ const SMALL_BYTES: u64 = 1 << 18;
 #[derive(clap::Args)]
 #[command(
     args_override_self = true,
-    after_help = "Example:\n  arcwise flatzinc -a -s queens.fzn\n\n\
+    after_help = "Example:\n  arcwise flatzinc -a -s instances/queens.fzn\n\n\
     Any answer exits with 0, even that there is no solution."
 )]
 pub(super) struct Args {

@@ -40,12 +40,6 @@ fn solver_folder() -> Result<PathBuf> {
     Ok(Path::new(&home).join(folder).join("solvers"))
 }
 
-fn write(path: &Path, text: &str) -> Result<()> {
-    let mut out = Output::create(path)?;
-    out.write_all(text.as_bytes())?;
-    out.finish()
-}
-
 pub(super) fn run(Args { command: Command::Install { dir } }: &Args) -> Result<Exit> {
     let folder = dir.clone().map_or_else(solver_folder, Ok)?;
     let executable =
@@ -53,9 +47,9 @@ pub(super) fn run(Args { command: Command::Install { dir } }: &Args) -> Result<E
     let (library, configuration) = (folder.join(library::FOLDER), folder.join("arcwise.msc"));
     std::fs::create_dir_all(&library)
         .map_err(|cause| Error::io(format!("create {}", library.display()), &cause))?;
-    library::files().iter().try_for_each(|(name, text)| write(&library.join(name), text))?;
+    library::files().iter().try_for_each(|(name, text)| Output::save(&library.join(name), text))?;
     // It comes last, so that MiniZinc never finds half a library.
-    write(&configuration, &library::configuration(&executable))?;
+    Output::save(&configuration, &library::configuration(&executable))?;
     let (mut out, path) = (Output::stdout(), configuration.to_string_lossy());
     let solver = if dir.is_some() { &path } else { "arcwise" };
     writeln!(

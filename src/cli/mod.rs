@@ -1,11 +1,14 @@
 //! The command line. Each command parses its arguments, calls the library and prints.
 
 mod common;
+mod completions;
 mod convert;
 mod count;
+mod examples;
 mod explain;
 mod flatzinc;
 mod interrupt;
+mod man;
 mod method;
 mod minizinc;
 mod output;
@@ -31,7 +34,9 @@ struct Cli {
     command: Command,
 }
 
-const AFTER_HELP: &str = "`arcwise -c N` is short for `arcwise sudoku generate -c N`.\n\n\
+const AFTER_HELP: &str = "Examples:\n  arcwise examples -o instances\n  \
+    arcwise solve instances/australia.model\n  arcwise serve\n\n\
+    `arcwise -c N` is short for `arcwise sudoku generate -c N`.\n\n\
     Exit codes: 0 yes, 1 no, 2 bad usage or input, 3 unfinished.";
 
 #[derive(Subcommand)]
@@ -47,6 +52,9 @@ enum Command {
     Sudoku(sudoku::Args),
     Flatzinc(flatzinc::Args),
     Minizinc(minizinc::Args),
+    Examples(examples::Args),
+    Completions(completions::Args),
+    Man(man::Args),
 }
 
 /// How a command ends.
@@ -81,6 +89,9 @@ impl Command {
             Self::Sudoku(args) => sudoku::run(&args),
             Self::Flatzinc(args) => flatzinc::run(&args),
             Self::Minizinc(args) => minizinc::run(&args),
+            Self::Examples(args) => examples::run(&args),
+            Self::Completions(args) => completions::run(&args),
+            Self::Man(args) => man::run(&args),
         }
     }
 }

@@ -33,6 +33,13 @@ impl Output {
         Ok(Self::new(Box::new(file), pending, name))
     }
 
+    /// Writes a whole file.
+    pub(super) fn save(path: &Path, text: &str) -> Result<()> {
+        let mut out = Self::create(path)?;
+        out.write_all(text.as_bytes())?;
+        out.finish()
+    }
+
     fn new(
         target: Box<dyn Write + Send>,
         pending: Option<(TempPath, PathBuf)>,

@@ -24,8 +24,8 @@ const FLUSH_INTERVAL: Duration = Duration::from_millis(50);
 
 /// Tell each step of arc consistency and search as a sentence
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  arcwise trace problem.xml --ac-only\n  \
-    arcwise trace queens.model --algorithm min-conflicts --seed 1")]
+#[command(after_help = "Examples:\n  arcwise trace instances/scheduling.model --ac-only\n  \
+    arcwise trace instances/queens.model --algorithm min-conflicts --seed 1")]
 pub(super) struct Args {
     /// Stop after arc consistency, and print each variable's domain
     #[arg(long, conflicts_with_all = ["all", "solutions"])]

@@ -14,6 +14,7 @@ pub(crate) mod legend;
 mod model;
 pub(crate) mod names;
 pub(crate) mod rank3;
+pub(crate) mod samples;
 mod show;
 pub(crate) mod solution;
 mod token;

@@ -101,12 +101,6 @@ pub(super) fn too_long(name: &str) -> Error {
     Diagnostic::new(message).in_file(name).with_help(help).into()
 }
 
-/// The comment on a text's first line, in a model or a Boolean file.
-pub(super) fn first_remark(text: &str) -> &str {
-    let line = text.trim_start().lines().next().unwrap_or_default();
-    line.strip_prefix('#').or(line.strip_prefix("c ")).unwrap_or_default().trim()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -3,11 +3,12 @@
 use serde_json::{Value, json};
 
 use super::board;
-use super::draft::{Parsed, first_remark};
+use super::draft::Parsed;
 use super::edit::{as_model, own_text};
 use super::opened::Drawn;
 use crate::base::{Diagnostic, Result, printable};
 use crate::format::outline::{Outline, Shape, Statement};
+use crate::format::samples::first_remark;
 use crate::format::{Csp, Format};
 use crate::model::{Kind, VarId};
 

@@ -1,7 +1,7 @@
 """Finite-domain models beside Gecode and CP-SAT, by the time that each solver reports.
 
 GECODE_MSC names a MiniZinc solver configuration, and CPSAT_PYTHON a Python that has `ortools`.
-TASKS may name what to run: the tasks of the table, `threads`, `start-up` and `scaling`.
+TASKS may name what to run: the tasks of the table, `threads` and `start-up`.
 """
 
 import json
@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from harness import ARCWISE, OUTPUT, WORK, cached, header, median, peak_bytes, peer, row, run
+from harness import ARCWISE, OUTPUT, WORK, header, median, peer, row, run
 
 PEERS = Path(__file__).parent / "peers"
 INSTANCES = Path(__file__).parents[2] / "instances"
@@ -154,17 +154,8 @@ def start_up():
     print(f"The whole process takes {1000 * wall:.1f} ms on australia.model.\n")
 
 
-def scaling():
-    text = "let n = 3\nvar x[1..n] in 1..3\nx[i] != x[i mod n + 1] for i in 1..n\n"
-    ring = cached("ring.model", lambda: [text])
-    header("variables, and rules, of a ring to colour", "time (s)", "memory (MB)")
-    for size in (100_000, 1_000_000):
-        command = ARCWISE, "solve", ring, "--set", f"n={size}"
-        row(f"{size:,}", median(*command, repeat=1).wall, f"{peak_bytes(*command) / 1e6:.0f}")
-
-
 def main():
-    extras = {"threads": two_threads, "start-up": start_up, "scaling": scaling}
+    extras = {"threads": two_threads, "start-up": start_up}
     known = [*TASKS, *extras]
     chosen = os.environ.get("TASKS", "").replace(",", " ").split() or known
     if unknown := set(chosen) - set(known):

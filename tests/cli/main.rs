@@ -5,11 +5,14 @@ mod compile;
 mod convert;
 mod cspif;
 mod errors;
+mod examples;
 mod explain;
 mod flatzinc;
 mod generate;
 mod language;
 mod layers;
+#[cfg(unix)]
+mod manual;
 mod max;
 mod puzzle;
 mod relation;

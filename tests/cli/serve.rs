@@ -181,7 +181,7 @@ fn every_sample_opens_and_only_the_right_ones_have_a_board() {
             view["network"]["board"]["kind"].as_str().map(|kind| format!("{name}: {kind}")),
         );
     }
-    assert_eq!(boards, ["queens.model: queens", "sudoku.model: sudoku"]);
+    assert_eq!(boards, ["queens.model: queens", "sudoku.model: sudoku", "queens.fzn: queens"]);
     assert_eq!(server.view(&server.sample("sudoku9.csp"))["network"], Value::Null);
 }
 

@@ -19,6 +19,7 @@ use crate::base::Result;
 
 /// Encode, solve and check sudoku boards
 #[derive(clap::Args)]
+#[command(after_help = "Example:\n  arcwise sudoku puzzle | arcwise sudoku solve - --format grid")]
 pub(super) struct Args {
     #[command(subcommand)]
     command: Command,

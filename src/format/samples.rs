@@ -1,0 +1,125 @@
+//! The files of `instances/`, which are part of the binary.
+
+use crate::base::{Diagnostic, Result, quoted};
+
+macro_rules! embedded {
+    ($($name:literal),* $(,)?) => {
+        &[$(($name, include_str!(concat!("../../instances/", $name)))),*]
+    };
+}
+
+/// The problems come first, from the simplest to teach with.
+const FILES: &[(&str, &str)] = embedded![
+    "chain.model",
+    "scheduling.model",
+    "australia.model",
+    "crossword.model",
+    "queens.model",
+    "sudoku.model",
+    "send.model",
+    "zebra.model",
+    "magic.model",
+    "verify-satisfied.csp",
+    "verify-violated.csp",
+    "verify-short-lines.csp",
+    "sudoku4-first-row.csp",
+    "sudoku4.csp",
+    "queens.fzn",
+    "crowded.model",
+    "golomb.model",
+    "knight.model",
+    "exams.model",
+    "roster.model",
+    "jobshop.model",
+    "packing.model",
+    "seating.model",
+    "league.model",
+    "shifts.model",
+    "rooms.model",
+    "sudoku9.csp",
+    "sudoku4.txt",
+    "sudoku9.txt",
+    "exams.json",
+    "jobshop.json",
+    "league.json",
+    "packing.csv",
+    "rooms-talks.csv",
+    "rooms.csv",
+    "seating.json",
+    "shifts.json",
+    "verify-satisfied.assignment",
+    "verify-satisfied.output",
+    "verify-short-lines.assignment",
+    "verify-short-lines.output",
+    "verify-violated.assignment",
+    "verify-violated.output",
+];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Sample {
+    pub(crate) name: &'static str,
+    pub(crate) text: &'static str,
+}
+
+pub(crate) fn files() -> impl Iterator<Item = Sample> {
+    FILES.iter().map(|&(name, text)| Sample { name, text })
+}
+
+pub(crate) fn problems() -> impl Iterator<Item = Sample> {
+    files().filter(|file| matches!(file.parts().1, "model" | "csp" | "fzn" | "txt"))
+}
+
+/// The problem of this name, which may lack its extension.
+pub(crate) fn find(name: &str) -> Result<Sample> {
+    problems().find(|sample| sample.name == name || sample.parts().0 == name).ok_or_else(|| {
+        let nearest = problems().min_by_key(|sample| {
+            strsim::damerau_levenshtein(name.split('.').next().unwrap_or(name), sample.parts().0)
+        });
+        let help = format!(
+            "the nearest is `{}`, and `arcwise examples` lists them all",
+            nearest.map_or("", |it| it.name)
+        );
+        Diagnostic::new(format!("there is no example named {}", quoted(name)))
+            .with_help(help)
+            .into()
+    })
+}
+
+impl Sample {
+    /// The stem and the extension.
+    pub(crate) fn parts(self) -> (&'static str, &'static str) {
+        self.name.rsplit_once('.').unwrap_or((self.name, ""))
+    }
+
+    /// Whether the other is its data, or an assignment to verify against it.
+    pub(crate) fn needs(self, other: &Self) -> bool {
+        other.parts() == (self.parts().0, "assignment")
+            || self.text.contains(&format!("from \"{}\"", other.name))
+    }
+
+    pub(crate) fn description(self) -> &'static str {
+        match first_remark(self.text) {
+            "" => "A sudoku puzzle, for the `sudoku` commands.",
+            remark => remark,
+        }
+    }
+}
+
+/// The comment on a text's first line.
+pub(crate) fn first_remark(text: &str) -> &str {
+    let line = text.trim_start().lines().next().unwrap_or_default();
+    line.strip_prefix(['#', '%']).or(line.strip_prefix("c ")).unwrap_or_default().trim()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn every_file_is_embedded() {
+        let folder = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/instances")).unwrap();
+        let mut names: Vec<_> = folder.map(|entry| entry.unwrap().file_name()).collect();
+        let mut embedded: Vec<&str> = super::files().map(|file| file.name).collect();
+        names.sort();
+        embedded.sort_unstable();
+        assert_eq!(names, embedded);
+    }
+}
