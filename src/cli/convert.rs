@@ -43,8 +43,9 @@ enum Target {
 }
 
 pub(super) fn run(args: &Args) -> Result<Exit> {
-    let csp = args.problem.read()?;
+    // A target that cannot be written is reported before a long read.
     let mut out = Output::create(&args.output)?;
+    let csp = args.problem.read()?;
     let format = match args.to {
         Target::Csp => Some(Format::Csp),
         Target::Cnf => Some(Format::Cnf),

@@ -1,5 +1,8 @@
-//! Ctrl-C. A search stops and prints what it has; anything else ends at once, leaving no temporary file.
+//! Signals. At Ctrl-C a search stops and prints what it has. Anything else ends at once, leaving no
+//! temporary file.
 
+use std::fs::{File, OpenOptions};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -13,6 +16,14 @@ struct State {
     temporary: Vec<PathBuf>,
 }
 
+impl State {
+    fn remove_temporary_files(&self) {
+        for path in &self.temporary {
+            let _ = std::fs::remove_file(path);
+        }
+    }
+}
+
 fn state() -> MutexGuard<'static, State> {
     static STATE: Mutex<State> = Mutex::new(State {
         search: None,
@@ -24,9 +35,8 @@ fn state() -> MutexGuard<'static, State> {
 }
 
 pub(super) fn install() {
-    // A write past the file-size limit then fails like any other, rather than killing the process.
     #[cfg(unix)]
-    let _ = nix::sys::signal::SigSet::from(nix::sys::signal::SIGXFSZ).thread_block();
+    fatal::hold();
     // Without a handler, Ctrl-C still ends the process.
     let _ = ctrlc::set_handler(|| {
         let mut state = state();
@@ -38,9 +48,7 @@ pub(super) fn install() {
         if let Some(budget) = state.search.take() {
             return budget.cancel();
         }
-        for path in &state.temporary {
-            let _ = std::fs::remove_file(path);
-        }
+        state.remove_temporary_files();
         report::notice("interrupted");
         std::process::exit(Exit::Unfinished as i32);
     });
@@ -54,11 +62,18 @@ pub(super) fn cancels(budget: &Budget) {
 /// Makes Ctrl-C a success, as it is the way to end a server.
 pub(super) fn is_the_usual_end() {
     state().is_serving = true;
+    // A server writes no file, and the browser that it starts would inherit the held signals.
+    #[cfg(unix)]
+    fatal::release();
 }
 
-/// Makes Ctrl-C remove this file, if it is still there.
-pub(super) fn removes(path: &Path) {
-    state().temporary.push(path.to_owned());
+/// Creates a file that a signal removes, if it is still there.
+pub(super) fn create_temporary(path: &Path) -> io::Result<File> {
+    // Under the lock, no signal can find the file made but not yet listed.
+    let mut state = state();
+    let file = OpenOptions::new().write(true).create_new(true).open(path)?;
+    state.temporary.push(path.to_owned());
+    Ok(file)
 }
 
 /// Why a search ended early.
@@ -67,5 +82,46 @@ pub(super) fn cause(budget: &Budget) -> &'static str {
         (true, _) => "interrupted",
         (false, true) => "timed out",
         (false, false) => "gave up",
+    }
+}
+
+/// The signals that end the process as they always do, but only once it has tidied up.
+#[cfg(unix)]
+mod fatal {
+    use nix::sys::signal::{SIGHUP, SIGTERM, SIGXFSZ, SigSet, Signal, raise};
+
+    /// It must come before any other thread starts, since each inherits the mask.
+    pub(super) fn hold() {
+        // A write past the file-size limit then fails like any other, rather than killing the process.
+        let _ = SigSet::from(SIGXFSZ).thread_block();
+        let signals = SIGTERM | SIGHUP;
+        let _ = signals.thread_block();
+        let watcher = std::thread::Builder::new().spawn(move || {
+            while let Ok(signal) = signals.wait() {
+                if !is_ignored(signal) {
+                    let state = super::state();
+                    state.remove_temporary_files();
+                    release();
+                    let _ = raise(signal);
+                    // The first process of a container does not die of it.
+                    std::process::exit(128 + signal as i32);
+                }
+            }
+        });
+        if watcher.is_err() {
+            release();
+        }
+    }
+
+    pub(super) fn release() {
+        let _ = (SIGTERM | SIGHUP).thread_unblock();
+    }
+
+    /// Linux delivers a held signal even if it is ignored, as SIGHUP is under `nohup`.
+    fn is_ignored(signal: Signal) -> bool {
+        let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+        let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));
+        mask.and_then(|mask| u128::from_str_radix(mask.trim(), 16).ok())
+            .is_some_and(|mask| mask >> (signal as i32 - 1) & 1 == 1)
     }
 }

@@ -110,13 +110,11 @@ fn open(path: &Path) -> io::Result<(File, Option<(TempPath, PathBuf)>)> {
     let target = follow_links(path)?;
     let folder =
         target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let create = |path: &Path| OpenOptions::new().write(true).create_new(true).open(path);
     let (file, temporary) = tempfile::Builder::new()
         .prefix(".arcwise-")
         .suffix(".tmp")
-        .make_in(folder, create)?
+        .make_in(folder, interrupt::create_temporary)?
         .into_parts();
-    interrupt::removes(&temporary);
     if let Some(existing) = existing {
         file.set_permissions(existing.permissions())?;
     }

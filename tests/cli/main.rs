@@ -7,6 +7,7 @@ mod cspif;
 mod errors;
 mod examples;
 mod explain;
+mod faults;
 mod flatzinc;
 mod generate;
 mod language;
