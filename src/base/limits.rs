@@ -26,6 +26,8 @@ pub(crate) const SHEET_PUZZLES: u64 = 10_000;
 pub(crate) const LINE_BYTES: u64 = 1 << 30;
 /// Bytes that a compressed file may unpack to.
 pub(crate) const UNPACKED_BYTES: u64 = 1 << 31;
+/// Bytes of memory that an xz stream's header may ask for; `xz -9` needs a quarter of it.
+pub(crate) const XZ_MEMORY_BYTES: u64 = 256 << 20;
 /// Binary digits in a count that is printed in decimal.
 pub(crate) const COUNT_BITS: u64 = 10_000_000;
 /// Variables and constraints together in a graph for Graphviz.

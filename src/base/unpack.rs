@@ -6,16 +6,14 @@ use super::limits;
 
 pub(super) type Reader = Box<dyn Read + Send>;
 
-/// The memory that an xz stream's header may ask for; `xz -9` needs a quarter of it.
-const XZ_MEMORY_KB: u32 = 256 << 10;
-
 /// Returns a reader of the plain bytes, in UTF-8 or Latin-1.
 pub(super) fn unpack(reader: Reader) -> io::Result<Reader> {
     let (magic, reader) = peek(reader)?;
     let (magic, reader) = if magic.starts_with(b"\x1f\x8b") {
         peek(Bounded::around(flate2::read::MultiGzDecoder::new(reader)))?
     } else if magic.starts_with(b"\xfd7zXZ\0") {
-        let xz = lzma_rust2::XzReader::new_mem_limit(BufReader::new(reader), true, XZ_MEMORY_KB);
+        let kibibytes = (limits::XZ_MEMORY_BYTES >> 10) as u32;
+        let xz = lzma_rust2::XzReader::new_mem_limit(BufReader::new(reader), true, kibibytes);
         peek(Bounded::around(xz))?
     } else {
         (magic, reader)
@@ -49,7 +47,12 @@ impl<R: Read + Send + 'static> Bounded<R> {
 impl<R: Read> Read for Bounded<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = self.decoder.read(buffer).map_err(|cause| {
-            io::Error::other(format!("the compressed data is damaged or cut short ({cause})"))
+            io::Error::other(match cause.kind() {
+                io::ErrorKind::OutOfMemory => {
+                    limits::too_many("bytes of memory to unpack it", limits::XZ_MEMORY_BYTES)
+                }
+                _ => format!("the compressed data is damaged or cut short ({cause})"),
+            })
         })?;
         self.produced += count as u64;
         if self.produced > limits::UNPACKED_BYTES {

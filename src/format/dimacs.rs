@@ -22,9 +22,15 @@ struct Reader {
     in_trailer: bool,
     /// Empty clauses met when the declared clauses were all there, and nothing since.
     stray_zeros: Vec<usize>,
+    most_clauses: u64,
+    most_literals: u64,
 }
 
 pub(super) fn read(source: &mut Source) -> Result<Cnf> {
+    read_at_most(source, limits::CONSTRAINTS, limits::LITERALS)
+}
+
+fn read_at_most(source: &mut Source, most_clauses: u64, most_literals: u64) -> Result<Cnf> {
     let mut reader = Reader {
         cnf: Cnf::new(0),
         legend: Vec::new(),
@@ -35,6 +41,8 @@ pub(super) fn read(source: &mut Source) -> Result<Cnf> {
         last_line: 0,
         in_trailer: false,
         stray_zeros: Vec::new(),
+        most_clauses,
+        most_literals,
     };
     while let Some(block) = source.next_block()? {
         reader.block(&block)?;
@@ -66,8 +74,8 @@ impl Reader {
             };
         }
         for (count, what, limit) in [
-            (self.cnf.len(), "clauses", limits::CONSTRAINTS),
-            (self.cnf.literals().len() + self.open.len(), "literals", limits::LITERALS),
+            (self.cnf.len(), "clauses", self.most_clauses),
+            (self.cnf.literals().len() + self.open.len(), "literals", self.most_literals),
         ] {
             if count as u64 > limit {
                 return Err(block.at(input, limits::too_many(what, limit)));
@@ -255,5 +263,16 @@ mod tests {
                 read(&mut Source::from_text("test", String::from_utf8(text).unwrap())).unwrap();
             assert!(again.clauses().eq(cnf.clauses()) && again.variables() == cnf.variables());
         }
+    }
+
+    #[test]
+    fn clauses_and_literals_are_limited_whatever_the_header_says() {
+        let read = |clauses, literals| {
+            let mut source = Source::from_text("test", "p cnf 3 1\n1 2 0\n-1 0\n2 3 0");
+            read_at_most(&mut source, clauses, literals).map_err(|error| error.to_string())
+        };
+        assert_eq!(read(3, 5).unwrap().len(), 3);
+        assert!(read(2, 5).unwrap_err().ends_with("too many clauses: the limit is 2"));
+        assert!(read(3, 4).unwrap_err().ends_with("too many literals: the limit is 4"));
     }
 }

@@ -34,6 +34,20 @@ pub(crate) fn read(text: &str) -> Result<Relation> {
     }
 }
 
+/// Reads a formula over `a`, `b` and `c`.
+///
+/// ```
+/// assert_eq!("a -> b".parse::<arcwise::Relation>()?.number(), 207);
+/// # Ok::<(), arcwise::Error>(())
+/// ```
+impl std::str::FromStr for Relation {
+    type Err = crate::Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        read(text)
+    }
+}
+
 /// The input after whichever of the spellings comes next.
 fn after<'a>(input: &'a [u8], spellings: &[&'static str]) -> Option<&'a [u8]> {
     if input.starts_with(b"=>") && spellings.contains(&"=") {
@@ -47,10 +61,9 @@ fn after<'a>(input: &'a [u8], spellings: &[&'static str]) -> Option<&'a [u8]> {
 
 fn binary(input: &[u8], level: usize, depth: usize) -> Parsed<'_, Relation> {
     if depth > limits::NESTING {
-        return Err(nom::Err::Failure(Fault {
-            at: input,
-            expected: "a formula that is nested less deeply",
-        }));
+        const _: () = assert!(limits::NESTING == 200);
+        let expected = "a formula that is nested less deeply (the limit is 200)";
+        return Err(nom::Err::Failure(Fault { at: input, expected }));
     }
     let Some(&(spellings, combine)) = OPERATORS.get(level) else { return atom(input, depth) };
     if let (FIRST_COMPARISON, Some(rest)) = (level, after(input, &["not"])) {

@@ -4,7 +4,10 @@ use std::fmt;
 
 use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 
-use crate::base::{Block, Diagnostic};
+use crate::base::{Block, Diagnostic, limits};
+
+/// The depth past which serde_json stops.
+const NESTING: u64 = 127;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Json {
@@ -25,7 +28,11 @@ impl Json {
             let offset = lines.map(str::len).sum::<usize>() + fault.column().saturating_sub(1);
             let cause = fault.to_string();
             let cause = cause.split(" at line ").next().unwrap_or_default();
-            block.at_span(offset..offset + 1, format!("this is not valid JSON: {cause}"))
+            let message = match cause {
+                "recursion limit exceeded" => limits::too_many("levels of nested JSON", NESTING),
+                _ => format!("this is not valid JSON: {cause}"),
+            };
+            block.at_span(offset..offset + 1, message)
         })
     }
 

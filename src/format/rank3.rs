@@ -22,9 +22,16 @@ struct Reader {
 }
 
 pub(super) fn read(source: &mut Source, order: BitOrder) -> Result<Instance> {
+    read_at_most(source, order, limits::CONSTRAINTS)
+}
+
+fn read_at_most(source: &mut Source, order: BitOrder, most: u64) -> Result<Instance> {
     let mut reader = Reader { instance: Instance::new(0), legend: Vec::new(), header: None, order };
     while let Some(block) = source.next_block()? {
         reader.block(&block)?;
+        if reader.instance.constraints().len() as u64 > most {
+            return Err(source.diagnostic(limits::too_many("constraints", most)).into());
+        }
     }
     let found = reader.instance.constraints().len();
     match reader.header {
@@ -55,9 +62,6 @@ impl Reader {
                 b'p' | b'P' => self.header(block, input, line)?,
                 _ => return Err(unexpected(block, input, "a relation number").with_help(SHAPE)),
             };
-        }
-        if self.instance.constraints().len() as u64 > limits::CONSTRAINTS {
-            return Err(block.at(input, limits::too_many("constraints", limits::CONSTRAINTS)));
         }
         Ok(())
     }
@@ -235,5 +239,13 @@ mod tests {
     #[test]
     fn the_first_variable_can_be_position_0() {
         assert_eq!(parse("187: 1 2 0", BitOrder::First).constraints()[0].to_string(), "187: 2 1 0");
+    }
+
+    #[test]
+    fn constraints_are_limited_whatever_the_header_says() {
+        let text = "p 1 1\n170: 1 0\n85: 1 0";
+        let read = |most| read_at_most(&mut Source::from_text("test", text), BitOrder::Last, most);
+        assert_eq!(read(2).unwrap().constraints().len(), 2);
+        assert_eq!(read(1).unwrap_err().to_string(), "test: too many constraints: the limit is 1");
     }
 }

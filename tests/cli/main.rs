@@ -12,6 +12,7 @@ mod flatzinc;
 mod generate;
 mod language;
 mod layers;
+mod limits;
 #[cfg(unix)]
 mod manual;
 mod max;

@@ -2,7 +2,7 @@
 
 use super::row::{self, Row};
 use super::{Reader, symbol};
-use crate::base::{Error, Result, counted};
+use crate::base::{Error, Result, counted, limits};
 use crate::sudoku::Board;
 use crate::sudoku::board::order_of;
 
@@ -48,8 +48,11 @@ impl Reader {
             Err(mistake) => Line::Text(self.cursor.at(mistake.piece, mistake.message).into()),
             Ok(()) => {
                 let cells = counted(self.row.cells.len(), "cell");
-                let help =
-                    "a row has 4, 9, 16, 25, … cells, and a board on one line 16, 81, 256, …";
+                let help = if self.row.cells.len() > limits::BOARD_SIZE {
+                    &limits::too_many("cells for a row", limits::BOARD_SIZE as u64)
+                } else {
+                    "a row has 4, 9, 16, 25, … cells, and a board on one line 16, 81, 256, …"
+                };
                 let message = format!("this line has {cells}, which fits no board");
                 Line::Text(self.cursor.at(line, message).with_help(help).into())
             }
