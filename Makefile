@@ -61,3 +61,7 @@ corpus: build
 
 bench: build
 	$(PYTHON) -B tests/bench $(ONLY)
+
+.PHONY: fuzz
+fuzz:
+	tests/fuzz/run.sh $(or $(SECONDS),600) $(ONLY)

@@ -1,0 +1,50 @@
+#!/usr/bin/env bash
+# Usage: run.sh SECONDS [TARGET...]. Runs the targets side by side, and fails if any finds a fault.
+set -euo pipefail
+cd "$(dirname "$0")/../.."
+seconds=$1
+shift
+targets=${*:-$(ls tests/fuzz/seeds)}
+work=${CARGO_TARGET_DIR:-target}/fuzz
+host=$(rustc -vV | sed -n 's/^host: //p')
+
+# The targets use the same versions of the dependencies as the product.
+cp Cargo.lock tests/fuzz
+# Naming the target keeps these flags away from build scripts, which do not link libFuzzer.
+coverage=(level=4 inline-8bit-counters pc-table trace-compares)
+RUSTFLAGS="-Cpasses=sancov-module ${coverage[*]/#/-Cllvm-args=-sanitizer-coverage-}" \
+  cargo build --manifest-path tests/fuzz/Cargo.toml --target "$host" --target-dir "$work"
+
+fuzz() {
+  local folder=$work/$1 TIMEFORMAT='%0R s on the clock, %0U + %0S s of CPU'
+  rm -rf "$folder/faults"
+  mkdir -p "$folder"/{corpus,faults}
+  awk -v to="$folder/corpus/seed-" '/^~~~$/ { n++; next } { print > (to (n + 0)) }' "tests/fuzz/seeds/$1"
+  case $1 in
+    rank3) cp instances/verify-*.csp "$folder/corpus" ;;
+    model) cp instances/*.model "$folder/corpus" ;;
+    sudoku) cp instances/sudoku*.txt "$folder/corpus" ;;
+  esac
+  time FUZZ_TARGET=$1 nice -n 19 "$work/$host/debug/arcwise-fuzz" "$folder/corpus" \
+    -dict=tests/fuzz/words.dict -max_len=2048 -max_total_time="$seconds" -timeout=60 -rss_limit_mb=2048 \
+    -fork=1 -ignore_crashes=1 -ignore_timeouts=1 -ignore_ooms=1 -artifact_prefix="$folder/faults/" \
+    >"$folder/log" 2>&1 || true
+}
+
+for target in $targets; do
+  [[ -f tests/fuzz/seeds/$target ]] || { echo "there is no target $target" >&2; exit 2; }
+done
+trap 'kill 0' INT
+for target in $targets; do
+  fuzz "$target" 2>"$work/$target.time" &
+done
+wait
+
+status=0
+for target in $targets; do
+  runs=$(sed -n 's/^#\([0-9]*\): .*/\1/p' "$work/$target/log" | tail -1)
+  echo "$target: ${runs:-no} executions, $(<"$work/$target.time")"
+  [[ -n $runs ]] || status=1
+  if find "$work/$target/faults" -type f ! -name 'slow-unit-*' | grep .; then status=1; fi
+done
+exit $status
