@@ -2,16 +2,13 @@
 
 mod arcs;
 mod branch;
-mod cliques;
 mod compile;
-mod counts;
 mod cubes;
 mod domain;
 mod event;
 mod plan;
 mod propagators;
 mod queue;
-mod relaxation;
 mod search;
 mod space;
 mod store;

@@ -3,17 +3,20 @@
 //! It is a state machine that can be paused at any step and cloned. Unwatched, a step runs the
 //! propagators of the whole flat problem; watched, it revises one arc of the problem as written.
 
+mod steering;
+mod watched;
+
 use std::sync::Arc;
 
-use super::arcs::{Arcs, Inference};
+use super::arcs::Arcs;
 use super::branch::{Brancher, Progress, ValueOrder, VarOrder};
 use super::compile::compile;
-use super::event::{ArcId, Event, Observer};
+use super::event::{Event, Observer};
 use super::space::{Propagation, Space};
 use super::store::{Pruning, Store};
-use crate::base::{Budget, Result, Stopped};
+use crate::base::{Budget, Stopped};
 use crate::encode::flat::{Atom, Flat, Test};
-use crate::model::{Phase, Problem, Ranges, VarId};
+use crate::model::{Phase, Ranges, VarId};
 
 /// The nanoseconds after which an unwatched step returns, even before a fixpoint.
 const STEP_WORK: u64 = 500_000;
@@ -103,22 +106,6 @@ impl Search {
         Ok(search)
     }
 
-    /// A search of the hard rules as they were written, arc by arc and without restarts.
-    pub(crate) fn watched(
-        problem: &Problem,
-        inference: Inference,
-        strategy: Strategy,
-        budget: &Budget,
-    ) -> Result<Self> {
-        let mut space = Space::default();
-        for domain in (0..problem.variables()).map(|var| problem.domain(var).ranges()) {
-            space.store.add(&if domain.is_empty() { Ranges::between(0, 0) } else { domain });
-        }
-        let arcs = Arcs::new(problem, inference, &space.store, budget)?;
-        let brancher = Brancher::with_degrees(arcs.degrees(), strategy.seed);
-        Ok(Self::of(space, Some(arcs), brancher, strategy))
-    }
-
     fn of(space: Space, arcs: Option<Arcs>, brancher: Brancher, strategy: Strategy) -> Self {
         let (state, counts) = (State::Propagating, Counts::default());
         let mut search = Self {
@@ -140,73 +127,8 @@ impl Search {
         search
     }
 
-    pub(crate) fn set_orders(&mut self, var_order: VarOrder, value_order: ValueOrder) {
-        self.brancher.set_orders(var_order, value_order);
-    }
-
-    /// Splits by these phases first, and never restarts.
-    pub(crate) fn follow(&mut self, plan: Vec<Phase>) {
-        self.restart = self.restart.filter(|_| plan.is_empty());
-        self.plan = plan.into();
-    }
-
-    /// From now on, one way to fill in the other variables is enough for each solution of the first few.
-    pub(crate) fn show_only(&mut self, variables: usize) {
-        self.shown = Some(variables);
-    }
-
-    pub(crate) fn set_restarts(&mut self, restarts: bool) {
-        self.restart = restarts.then_some((self.counts.failures + FIRST_RUN, FIRST_RUN));
-    }
-
-    /// Makes the default order of values try these first.
-    pub(crate) fn set_guide(&mut self, values: &[i64]) {
-        values.clone_into(&mut self.brancher.guide);
-    }
-
-    /// Makes the default order of values random where there is no guide.
-    pub(crate) fn set_exploring(&mut self, is_exploring: bool) {
-        self.brancher.is_exploring = is_exploring;
-    }
-
-    /// Restarts, to go straight to this solution. No solution may have been found yet.
-    pub(crate) fn start_at(&mut self, solution: &[i64]) {
-        self.set_guide(solution);
-        if !self.decisions.is_empty() {
-            self.restart(&mut ());
-        }
-    }
-
-    pub(crate) fn is_watched(&self) -> bool {
-        self.arcs.is_some()
-    }
-
     pub(crate) fn cost_bound(&self) -> Option<i64> {
         self.cost_bound
-    }
-
-    /// Counts work that was done on the search's behalf.
-    pub(crate) fn charge(&mut self, work: u64) {
-        self.space.work += work;
-    }
-
-    /// Splits only these variables from now on. There must be no decisions.
-    pub(crate) fn branch_on(&mut self, variables: &[VarId]) {
-        self.brancher.branch_on(variables);
-    }
-
-    /// From a consistent node without decisions, begins a search of these variables alone.
-    pub(crate) fn focus(&mut self, variables: &[VarId]) {
-        self.branch_on(variables);
-        self.space.push();
-        self.state = State::Propagating;
-    }
-
-    /// Goes back to where [`focus`](Self::focus) began.
-    pub(crate) fn unfocus(&mut self) {
-        self.unwind();
-        self.space.pop();
-        self.state = State::Consistent;
     }
 
     /// The solutions that this node stands for, if that is plain: 1 when solved, or all the values of
@@ -245,64 +167,6 @@ impl Search {
     /// The values of the problem's own variables, once solved.
     pub(crate) fn solution(&self) -> Vec<i64> {
         (0..self.brancher.own()).map(|var| self.space.store.min(var)).collect()
-    }
-
-    /// The arcs that are waiting, the next one first.
-    pub(crate) fn queue(&self) -> impl Iterator<Item = ArcId> + '_ {
-        self.arcs.iter().flat_map(Arcs::waiting)
-    }
-
-    /// Makes the next step revise this arc. It returns false if there is no such arc, or the node is finished.
-    pub(crate) fn select(&mut self, arc: ArcId) -> bool {
-        let is_open = matches!(self.state, State::Propagating | State::Consistent);
-        let is_selected = is_open && self.arcs.as_mut().is_some_and(|arcs| arcs.prefer(arc));
-        self.state = if is_selected { State::Propagating } else { self.state };
-        is_selected
-    }
-
-    /// Splits a domain by hand, these values first. It returns false if the node is finished, or
-    /// a part would have no value.
-    pub(crate) fn split(
-        &mut self,
-        var: VarId,
-        values: &Ranges,
-        observer: &mut impl Observer,
-    ) -> bool {
-        let kept = self.store().ranges(var).intersection(values);
-        let is_open = matches!(self.state, State::Propagating | State::Consistent);
-        let is_allowed = is_open && (1..self.store().size(var)).contains(&kept.len());
-        if is_allowed {
-            let waiting = self.arcs.as_ref().map(Arcs::saved).unwrap_or_default();
-            self.decide(
-                Choice::ByHand(var, Arc::new(HandSplit { first: kept, waiting })),
-                observer,
-            );
-        }
-        is_allowed
-    }
-
-    /// Gives up the present node, so that the next step backtracks.
-    pub(crate) fn abandon(&mut self) {
-        if self.state != State::Exhausted {
-            self.state = State::Failed;
-        }
-    }
-
-    /// From the next node on, looks only for solutions that cost less than this.
-    pub(crate) fn demand_cost_below(&mut self, cost: i64) {
-        self.cost.iter_mut().for_each(|(_, most)| *most = (*most).min(cost - 1));
-    }
-
-    /// Starts again from the root, confined to where all these atoms hold. The root must have been consistent.
-    pub(crate) fn confine(&mut self, atoms: &[Atom]) {
-        self.unwind();
-        if let Some(progress) = self.confined.replace(self.brancher.progress) {
-            self.space.pop();
-            (self.brancher.progress, self.confined) = (progress, Some(progress));
-        }
-        self.space.push();
-        let pruning = atoms.iter().try_for_each(|&atom| self.space.store.assume(atom));
-        self.resume(pruning);
     }
 
     /// Steps until a solution or the end, or until about this many nanoseconds are spent.
