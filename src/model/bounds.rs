@@ -1,10 +1,32 @@
 //! Bounds every value that an expression can pass through. A problem admits only expressions that stay
 //! within the limit, so no engine needs to check for overflow.
 
-use super::{Expr, Global, Problem};
+use super::{Expr, Global, Problem, Set};
 use crate::base::limits;
 
 impl Problem {
+    /// Whether a variable, perhaps scaled and shifted, plainly has all its values in the set.
+    pub(crate) fn stays_within(&self, expr: &Expr, set: &Set) -> bool {
+        let (factor, var, offset) = match expr {
+            Expr::Var(var) => (1, *var, 0),
+            Expr::Sum(terms, offset) => match **terms {
+                [(factor, Expr::Var(var))] => (factor, var, *offset),
+                _ => return false,
+            },
+            _ => return false,
+        };
+        let is_member = |value: i64| {
+            let image = factor.checked_mul(value).and_then(|value| value.checked_add(offset));
+            image.is_some_and(|image| set.contains(image))
+        };
+        match (self.domain(var), set) {
+            (domain, Set::Range(..)) => {
+                domain.bounds().is_none_or(|(low, high)| is_member(low) && is_member(high))
+            }
+            (domain, _) => domain.len() <= set.len() && domain.iter().all(is_member),
+        }
+    }
+
     /// A bound on the absolute value, or `None` if it or any part might pass the limit.
     pub(super) fn magnitude(&self, expr: &Expr) -> Option<u64> {
         let add = |sum: u64, term: Option<u64>| sum.checked_add(term?);

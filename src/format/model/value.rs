@@ -30,6 +30,8 @@ pub(super) struct List {
     /// The items as a set, if they are constants of one kind.
     pub(super) members: OnceCell<Option<(Set, Kind)>>,
     pub(super) table: OnceCell<Option<Table>>,
+    /// If variables chose it, the condition that they are in range.
+    pub(super) exists: OnceCell<Expr>,
 }
 
 pub(super) struct Array {
@@ -63,8 +65,8 @@ impl Value {
     pub(super) fn indexed(items: Vec<Self>, index: (Set, Kind)) -> Self {
         let depth = 1 + items.iter().map(Self::depth).max().unwrap_or(0);
         let leaves = items.iter().fold(0, |sum: u64, item| sum.saturating_add(item.leaves()));
-        let (grid, members, table) = Default::default();
-        Self::List(Rc::new(List { items, index, depth, leaves, grid, members, table }))
+        let (grid, members, table, exists) = Default::default();
+        Self::List(Rc::new(List { items, index, depth, leaves, grid, members, table, exists }))
     }
 
     pub(super) fn declared(declaration: &Declaration) -> Self {

@@ -4,11 +4,24 @@ use super::super::fault::{Fault, Outcome, Span};
 use super::super::syntax::{Form, Node};
 use super::super::value::{Grid, Value, are_comparable, noun};
 use super::Unroller;
-use super::logic::chosen;
-use crate::model::{Element, Expr, Kind, Set};
+use super::logic::{Junction, chosen};
+use crate::model::{Comparison, Element, Expr, Kind, Set};
 
 /// An index, or none for `*`, with its place in the text.
 type Index<'a> = (Option<Expr>, &'a Span);
+
+/// The condition on which a list exists, if a variable index may be out of range.
+pub(super) fn existence(value: &Value) -> Option<&Expr> {
+    if let Value::List(list) = value { list.exists.get() } else { None }
+}
+
+/// Notes that condition on a list that has just been made.
+fn existing(value: Value, exists: Option<Expr>) -> Value {
+    if let (Value::List(list), Some(exists)) = (&value, exists) {
+        list.exists.get_or_init(|| exists);
+    }
+    value
+}
 
 impl Unroller {
     pub(super) fn indexed(&mut self, base: &Node, nodes: &[Node], span: &Span) -> Outcome<Value> {
@@ -95,9 +108,37 @@ impl Unroller {
         });
         let options = options.collect::<Outcome<Vec<_>>>()?;
         match index {
-            None => Ok(Value::indexed(options, set)),
+            None => {
+                let exists = match (options.first(), rest) {
+                    // A column: its items are single values, which carry no such condition.
+                    (Some(Value::One(_)), [(Some(column), _)])
+                        if !matches!(column, Expr::Const(..)) =>
+                    {
+                        let columns = value.item(0).index();
+                        columns.and_then(|(columns, _)| self.picks_one(column, &columns, &[]))
+                    }
+                    _ => options.iter().find_map(existence).cloned(),
+                };
+                Ok(existing(Value::indexed(options, set), exists))
+            }
             Some(_) => self.choose(&indices[0], set, options, span),
         }
+    }
+
+    /// The condition that a variable index picks an option which exists, unless it always does.
+    fn picks_one(&self, index: &Expr, set: &Set, options: &[Value]) -> Option<Expr> {
+        let mut all = Junction::new(true);
+        if !self.problem.stays_within(index, set) {
+            all.push(Expr::In(Box::new((index.clone(), set.clone()))));
+        }
+        let kind = self.problem.kind(index);
+        for (key, option) in set.iter().zip(options) {
+            if let Some(exists) = existence(option) {
+                let is_other = index.clone().compare(Comparison::NotEqual, Expr::Const(key, kind));
+                all.push(Expr::Or([is_other, exists.clone()].into()));
+            }
+        }
+        Some(all.finish()).filter(|all| *all != Expr::boolean(true))
     }
 
     /// The option that a variable index picks. Among lists, it is the list of what it picks at each place.
@@ -128,7 +169,10 @@ impl Unroller {
             let column = column.collect::<Outcome<_>>()?;
             self.choose(index, set.clone(), column, span)
         });
-        Ok(Value::indexed(items.collect::<Outcome<_>>()?, inner))
+        let list = Value::indexed(items.collect::<Outcome<_>>()?, inner);
+        let exists = index.0.as_ref().and_then(|index| self.picks_one(index, &set.0, &options));
+        exists.iter().try_for_each(|exists| self.keep(&Value::One(exists.clone()), span))?;
+        Ok(existing(list, exists))
     }
 
     fn element(&mut self, grid: Grid, indices: &[Index]) -> Outcome<Value> {
