@@ -203,10 +203,12 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
         Some(tracer) => follow(args, tracer, &options.budget, &mut out)?,
         None => Progress::default(),
     };
-    let complete = progress.last.is_some_and(|kind| kind != StepKind::GaveUp);
+    let is_clamped = matches!(progress.last, Some(StepKind::DeadEnd | StepKind::Exhausted))
+        && tracer.as_ref().is_some_and(|tracer| !tracer.words().problem.covers(None));
+    let complete = !is_clamped && progress.last.is_some_and(|kind| kind != StepKind::GaveUp);
     let status = match progress.last {
         _ if progress.solutions > 0 => Status::Satisfiable,
-        Some(StepKind::DeadEnd | StepKind::Exhausted) => Status::Unsatisfiable,
+        Some(StepKind::DeadEnd | StepKind::Exhausted) if !is_clamped => Status::Unsatisfiable,
         _ => Status::Unknown,
     };
     let mut stats = Stats::default();
@@ -236,6 +238,7 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
     out.finish()?;
     match progress.last {
         Some(StepKind::GaveUp) => report::notice("local search gave up"),
+        Some(_) if is_clamped => report::notice("an integer without bounds was cut short"),
         Some(_) => return Ok(Exit::of(status != Status::Unsatisfiable)),
         None if args.steps == Some(progress.steps) => {
             report::notice("stopped at the limit of `--steps`")

@@ -10,9 +10,14 @@ pub(crate) struct Annotations {
     pub(crate) outputs: usize,
     /// Variables whose values follow from the others', so that nothing is gained by splitting them.
     pub(crate) derived: Vec<VarId>,
-    /// Variables that were cut short for lack of a bound, and whether below and above.
-    pub(crate) clamped: Vec<(VarId, [bool; 2])>,
+    /// The sides that were declared without a bound.
+    pub(crate) unbounded: OpenSides,
+    /// Those of them that no rule bounds either, and so were cut short.
+    pub(crate) clamped: OpenSides,
 }
+
+/// Variables, each with whether it is open below and above.
+pub(crate) type OpenSides = Vec<(VarId, [bool; 2])>;
 
 /// These variables are all given values before the next phase starts.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -3,13 +3,15 @@
 //! A search needs finite domains, so a side that nothing bounds is clamped. Its "no" then holds only if
 //! the rules, reasoning with infinite bounds, rule out whatever the clamp cut off.
 
-use super::{Comparison, Expr, Problem, Sense};
+use super::{Comparison, Expr, OpenSides, Problem, Sense};
 
 /// Far above any 64-bit value, and safe to add and compare.
 pub(crate) const INFINITE: i128 = 1 << 100;
 /// A finite bound can creep for ever, so only this many rounds go without making another finite.
 const IDLE_ROUNDS: usize = 4;
 const MOST_ROUNDS: usize = 100;
+/// The most cases times variables in a disjunction that is looked into.
+const MOST_CASE_WORK: usize = 10_000;
 
 pub(crate) type Interval = (i128, i128);
 
@@ -154,6 +156,7 @@ impl Intervals {
     fn require(&mut self, rule: &Expr) {
         match rule {
             Expr::And(list) => list.iter().for_each(|item| self.require(item)),
+            Expr::Or(list) => self.require_any(list, &rule.scope()),
             Expr::In(member) => self.within(member),
             Expr::Compare(comparison, pair) => {
                 // What the left side may be, less the right.
@@ -169,6 +172,29 @@ impl Intervals {
                 self.narrow(&pair[1], difference(self.range(&pair[0]), gap));
             }
             _ => {}
+        }
+    }
+
+    /// Keeps the bounds that hold whichever of the cases does.
+    fn require_any(&mut self, cases: &[Expr], scope: &[usize]) {
+        let before: Vec<Interval> = scope.iter().map(|&var| self.bounds[var]).collect();
+        let is_too_long = cases.len() * scope.len() > MOST_CASE_WORK;
+        if self.is_refuted || is_too_long || before.iter().all(|&ends| size(ends) < INFINITE) {
+            return;
+        }
+        let (mut hull, mut is_possible) = (vec![(INFINITE, -INFINITE); scope.len()], false);
+        for case in cases {
+            self.require(case);
+            let holds = !std::mem::take(&mut self.is_refuted);
+            is_possible |= holds;
+            for ((&var, &old), ends) in scope.iter().zip(&before).zip(&mut hull) {
+                let (low, high) = std::mem::replace(&mut self.bounds[var], old);
+                *ends = if holds { (ends.0.min(low), ends.1.max(high)) } else { *ends };
+            }
+        }
+        self.is_refuted = !is_possible;
+        if is_possible {
+            scope.iter().zip(hull).for_each(|(&var, ends)| self.bounds[var] = ends);
         }
     }
 
@@ -196,16 +222,9 @@ impl Intervals {
 impl Problem {
     /// Whether the domains are known to hold every solution, or every one that beats this score.
     pub(crate) fn covers(&self, to_beat: Option<i64>) -> bool {
-        if self.annotations.clamped.is_empty() {
+        let clamped = &self.annotations.clamped;
+        if clamped.is_empty() {
             return true;
-        }
-        let ends =
-            |var| self.domain(var).bounds().map_or((1, 0), |(low, high)| (low.into(), high.into()));
-        let mut intervals = Intervals::new((0..self.variables()).map(ends).collect());
-        for &(var, [below, above]) in &self.annotations.clamped {
-            let (low, high) = intervals.bounds[var];
-            intervals.bounds[var] =
-                (if below { -INFINITE } else { low }, if above { INFINITE } else { high });
         }
         let is_better = self.objective().zip(to_beat).map(|(objective, score)| {
             let comparison = if objective.sense == Sense::Minimize {
@@ -216,11 +235,29 @@ impl Problem {
             objective.expr.clone().compare(comparison, Expr::integer(score))
         });
         let hard = self.rules().iter().filter(|rule| rule.weight.is_none()).map(|rule| &rule.expr);
+        self.confines(&hard.chain(&is_better).collect::<Vec<_>>(), clamped, |_| true)
+    }
+
+    /// Whether these rules keep the `wanted` variables in their domains, though those sides be `open`.
+    pub(crate) fn confines(
+        &self,
+        rules: &[&Expr],
+        open: &OpenSides,
+        wanted: impl Fn(usize) -> bool,
+    ) -> bool {
+        let ends =
+            |var| self.domain(var).bounds().map_or((1, 0), |(low, high)| (low.into(), high.into()));
+        let mut intervals = Intervals::new((0..self.variables()).map(ends).collect());
+        for &(var, [below, above]) in open {
+            let (low, high) = intervals.bounds[var];
+            intervals.bounds[var] =
+                (if below { -INFINITE } else { low }, if above { INFINITE } else { high });
+        }
         let is_within = |intervals: &Intervals, var: usize| {
             ends(var).0 <= intervals.bounds[var].0 && intervals.bounds[var].1 <= ends(var).1
         };
-        !intervals.settle(&hard.chain(&is_better).collect::<Vec<_>>())
-            || self.annotations.clamped.iter().all(|&(var, _)| is_within(&intervals, var))
+        !intervals.settle(rules)
+            || open.iter().all(|&(var, _)| !wanted(var) || is_within(&intervals, var))
     }
 }
 

@@ -165,3 +165,37 @@ fn the_installed_configuration_runs_a_file() {
     let said = solver.args(["-i", "open.fzn"]).current_dir(folder.path()).output().unwrap().stdout;
     assert!(said.ends_with(b"----------\n==========\n"));
 }
+
+#[test]
+fn no_command_proves_anything_beyond_a_clamp() {
+    let text = "var int: x :: output_var;\nconstraint int_div(x, 3000000000, 5);\nsolve satisfy;";
+    for command in ["solve", "explain", "trace"] {
+        let said = arcwise(&[command, "-"], text);
+        assert!(
+            said.stdout.contains("s UNKNOWN") && !said.stdout.contains("no solution"),
+            "{said}"
+        );
+    }
+    let rising = "var int: x :: output_var;\nconstraint int_le(0, x);\nsolve maximize x;";
+    let said = arcwise(&["explain", "-", "--why-not", "x < 9"], rising);
+    assert!(said.stdout.contains("the best so far scores 8"), "{said}");
+}
+
+#[test]
+fn a_conflict_has_the_rules_that_bound_its_integers() {
+    let text = "var int: x;\nvar int: z;\nvar 1..3: y;\nconstraint int_le(5, x);\n\
+        constraint int_le(x, 9);\nconstraint int_eq(z, 4);\nconstraint int_le(x, y);\nsolve satisfy;";
+    let said = arcwise(&["explain", "-", "--json"], text).stdout;
+    let said: serde_json::Value = serde_json::from_str(&said).unwrap();
+    let lines = said["conflict"].as_array().unwrap().iter().map(|rule| rule["line"].as_u64());
+    assert_eq!(lines.flatten().collect::<Vec<_>>(), [4, 7]);
+}
+
+#[test]
+fn cases_bound_an_integer() {
+    let text = "var int: x :: output_var;\nvar bool: a;\nvar bool: b;\n\
+        constraint int_eq_reif(x, 3, a) :: defines_var(a);\n\
+        constraint int_eq_reif(x, 5000000000, b) :: defines_var(b);\n\
+        constraint bool_clause([a, b], []);\nsolve satisfy;";
+    assert!(solved(&["-a"], text).contains("x = 5000000000;\n----------\n=========="));
+}

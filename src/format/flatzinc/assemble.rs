@@ -8,14 +8,12 @@ use std::sync::Arc;
 use super::inline::{Role, inline};
 use super::items::{File, Variable};
 use super::term::Outcome;
-use crate::base::{Block, Diagnostic, grouped, limits, quoted};
+use super::unbounded::{self, CLAMPS, Ends, open_sides};
+use crate::base::{Block, Diagnostic, grouped, quoted};
 use crate::model::{
-    Annotations, Comparison, Declaration, Expr, INFINITE, Intervals, Kind, Objective, Problem,
-    Ranges, Rule, Set, VarId,
+    Annotations, Comparison, Declaration, Expr, Kind, Objective, Problem, Ranges, Rule, Set, VarId,
 };
 
-/// Where an integer without a bound is cut off: at the first of these with which nothing can overflow.
-const CLAMPS: [i64; 4] = [i32::MAX as i64, 100_000_000, 1_000_000, 10_000];
 /// A domain with holes is listed if it has no more values than this, and otherwise gets a rule.
 const MOST_LISTED: u64 = 1 << 12;
 const LONGEST_TEXT: usize = 300;
@@ -50,10 +48,13 @@ pub(super) fn problem<'a>(
         .for_each(|var| *var = numbers[*var]);
     file.plan.retain(|phase| !phase.variables.is_empty());
     let variables: Vec<&Variable<'a>> = order.iter().map(|&var| &file.variables[var]).collect();
-    let (bounds, is_bounded) = inferred(&variables, &rules);
+    let declared: Vec<Ends> = variables.iter().map(|it| unbounded::declared(&it.domain)).collect();
+    let bounds =
+        unbounded::inferred(&declared, &rules.iter().map(|it| &it.expr).collect::<Vec<_>>());
+    let (unbounded, clamped) = (open_sides(&declared), open_sides(&bounds));
     let lines = Lines::of(block);
-    let mut clamps = CLAMPS[..if is_bounded { 1 } else { CLAMPS.len() }].iter().peekable();
-    let (mut problem, clamped, clamp) = loop {
+    let mut clamps = CLAMPS[..if clamped.is_empty() { 1 } else { CLAMPS.len() }].iter().peekable();
+    let (mut problem, clamp) = loop {
         let clamp = clamps.next().copied().unwrap_or_default();
         let is_last = clamps.peek().is_none();
         let take = |rule: &mut Placed<'a>| Placed {
@@ -67,7 +68,7 @@ pub(super) fn problem<'a>(
         let assembly =
             Assembly { file: &file, variables: &variables, bounds: &bounds, clamp, lines: &lines };
         match assembly.build(rules.iter_mut().map(take)) {
-            Ok((problem, clamped)) => break (problem, clamped, clamp),
+            Ok(problem) => break (problem, clamp),
             Err(fault) if is_last => return Err(fault),
             Err(_) => {}
         }
@@ -84,8 +85,13 @@ pub(super) fn problem<'a>(
     }
     let derived =
         (0..order.len()).filter(|&number| roles[order[number]] == Role::Derived).collect();
-    problem.annotations =
-        Arc::new(Annotations { plan: file.plan, outputs: file.outputs.len(), derived, clamped });
+    problem.annotations = Arc::new(Annotations {
+        plan: file.plan,
+        outputs: file.outputs.len(),
+        derived,
+        unbounded,
+        clamped,
+    });
     Ok(problem)
 }
 
@@ -124,33 +130,6 @@ fn layout<'a>(
     order
 }
 
-/// Bounds that every solution keeps, and whether all are finite.
-fn inferred(variables: &[&Variable<'_>], rules: &[Placed<'_>]) -> (Vec<[Option<i64>; 2]>, bool) {
-    let finite =
-        |end: i128| i64::try_from(end).ok().filter(|end| end.unsigned_abs() <= limits::MAGNITUDE);
-    let declared = |variable: &&Variable<'_>| {
-        let (low, high) = variable.domain.bounds().unwrap_or_default();
-        (
-            if low < 0 && finite(low.into()).is_none() { -INFINITE } else { low.into() },
-            if high > 0 && finite(high.into()).is_none() { INFINITE } else { high.into() },
-        )
-    };
-    let mut intervals = Intervals::new(variables.iter().map(declared).collect());
-    let before = intervals.bounds.clone();
-    let is_open = |&(low, high): &(i128, i128)| low == -INFINITE || high == INFINITE;
-    if before.iter().any(is_open) {
-        intervals.settle(&rules.iter().map(|rule| &rule.expr).collect::<Vec<_>>());
-    }
-    // A declared domain stays as it is, so that an explanation names the rules that narrow it.
-    let ends = |(old, new): (&(i128, i128), &(i128, i128))| {
-        let (low, high) = *if is_open(old) { new } else { old };
-        [finite(low), finite(high)]
-    };
-    let bounds: Vec<_> = before.iter().zip(&intervals.bounds).map(ends).collect();
-    let is_bounded = bounds.iter().flatten().all(Option::is_some);
-    (bounds, is_bounded)
-}
-
 struct Lines<'a> {
     block: &'a Block,
     ends: Vec<usize>,
@@ -171,36 +150,13 @@ struct Assembly<'a> {
     file: &'a File<'a>,
     /// In the problem's order.
     variables: &'a [&'a Variable<'a>],
-    bounds: &'a [[Option<i64>; 2]],
+    bounds: &'a [Ends],
     clamp: i64,
     lines: &'a Lines<'a>,
 }
 
-type Clamped = Vec<(VarId, [bool; 2])>;
-
 impl Assembly<'_> {
-    /// The values that are searched.
-    fn domain(&self, var: VarId) -> Ranges {
-        let [low, high] = self.bounds[var];
-        let beyond = |end: Option<i64>, sign: i64| {
-            (self.clamp.max(end.map_or(0, |end| sign * end + self.clamp)))
-                .min(limits::MAGNITUDE as i64)
-                * sign
-        };
-        let far = |end: Option<i64>, sign: i64| {
-            if end.is_some_and(|end| sign * end > self.clamp / 2) {
-                beyond(end, sign)
-            } else {
-                sign * self.clamp
-            }
-        };
-        self.variables[var].domain.intersection(&Ranges::between(
-            low.unwrap_or(far(high, -1)),
-            high.unwrap_or(far(low, 1)),
-        ))
-    }
-
-    fn build<'a>(&self, rules: impl Iterator<Item = Placed<'a>>) -> Outcome<(Problem, Clamped)> {
+    fn build<'a>(&self, rules: impl Iterator<Item = Placed<'a>>) -> Outcome<Problem> {
         let (mut problem, mut narrower) = (Problem::default(), Vec::new());
         let block = self.lines.block;
         let printed =
@@ -211,9 +167,14 @@ impl Assembly<'_> {
         let hidden = self.variables[count..]
             .iter()
             .map(|variable| (variable.name, variable.kind, &[][..], 1));
+        let searched = |var: VarId| {
+            self.variables[var]
+                .domain
+                .intersection(&unbounded::searched(self.bounds[var], self.clamp))
+        };
         for (name, kind, dimensions, size) in printed.chain(hidden) {
             let first = problem.variables();
-            let domains: Vec<Ranges> = (first..first + size).map(|var| self.domain(var)).collect();
+            let domains: Vec<Ranges> = (first..first + size).map(searched).collect();
             let all: Ranges = domains.iter().flat_map(Ranges::runs).copied().collect();
             let (low, high) = all.bounds().unwrap_or((1, 0));
             let is_listed = all.runs().len() > 1 && all.len() <= MOST_LISTED;
@@ -261,7 +222,6 @@ impl Assembly<'_> {
                 .set_objective(Objective { sense, expr, line: self.lines.number(text) })
                 .map_err(|message| block.at(text, message))?;
         }
-        let sides = self.bounds.iter().map(|ends| ends.map(|end| end.is_none()));
-        Ok((problem, sides.enumerate().filter(|(_, sides)| sides.contains(&true)).collect()))
+        Ok(problem)
     }
 }

@@ -16,6 +16,7 @@ const REDEFINITIONS: [(&str, &str); 4] = [
     (
         "redefinitions-2.0.mzn",
         "predicate bool_clause_reif(array[int] of var bool: as, array[int] of var bool: bs, var bool: b);\n\
+         predicate array_bool_xor_reif(array[int] of var bool: as, var bool: b);\n\
          predicate array_int_maximum(var int: m, array[int] of var int: x);\n\
          predicate array_int_minimum(var int: m, array[int] of var int: x);\n",
     ),

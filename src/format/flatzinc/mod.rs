@@ -16,6 +16,7 @@ mod search;
 mod term;
 #[cfg(test)]
 mod tests;
+mod unbounded;
 
 use crate::base::{Result, Source};
 use crate::model::Problem;

@@ -104,7 +104,9 @@ impl Tree {
                         format!("Solution {}: {}", self.solutions, words.assignment(&values));
                     steps.push(Step { values: Some(values), ..said(StepKind::Solution, sentence) });
                 }
-                Event::Exhausted => steps.push(Step::new(StepKind::Exhausted, 0, self.ending())),
+                Event::Exhausted => {
+                    steps.push(Step::new(StepKind::Exhausted, 0, self.ending(&words.problem)))
+                }
             }
         }
         if let Some(step) = steps.first_mut().filter(|_| !requeued.is_empty()) {
@@ -190,11 +192,14 @@ impl Tree {
         }
     }
 
-    fn ending(&self) -> String {
+    fn ending(&self, problem: &Problem) -> String {
         let found = counted(self.solutions, "solution");
         match self.solutions {
             _ if self.has_abandoned => {
                 format!("Nothing is left to try: {found} outside the parts given up by hand")
+            }
+            _ if !problem.covers(None) => {
+                format!("Nothing is left to try: {found} in the ranges that were searched")
             }
             0 => "Nothing is left to try: there is no solution".into(),
             _ => format!("Nothing is left to try: {found} in all"),

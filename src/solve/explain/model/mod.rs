@@ -1,5 +1,6 @@
 //! Explains a finite-domain problem. A rule on line 0 was asked about, and is always in force.
 
+mod bounding;
 mod price;
 mod question;
 mod repair;
@@ -75,11 +76,17 @@ fn blame(questions: &Questions<'_>, found: &mut Explanation) -> Result<()> {
             }
             answer => matches!(answer, Answer::Refuted),
         };
-    found.is_complete = is_minimal && is_confirmed;
+    let is_bounded = bounding::add_rules(questions, &mut set);
+    found.is_complete = is_minimal && is_confirmed && is_bounded;
     // Data may list pairs in any order; by their variables, a clique reads as one.
     set.sort_by_key(|&rule| (problem.rules()[rule].line, &questions.scopes[rule]));
     if found.is_complete && !set.is_empty() {
         found.repair = repair::find(questions, &set)?;
+        // A smaller one might free an integer to leave the domain that was searched.
+        if let Some(repair) = &mut found.repair {
+            repair.is_smallest &=
+                repair.rules.len() == 1 || problem.annotations.unbounded.is_empty();
+        }
     }
     found.conflict = Some(set);
     Ok(())

@@ -47,6 +47,9 @@ pub(super) fn compare(
     let with = score(&best);
     let others = glance.objective().into_iter().chain(full.objective());
     let without = sign * others.fold(sign * with, |least, other| least.min(sign * other));
-    let is_proved = restricted.is_complete() && full.is_complete();
+    let is_proved = restricted.is_complete()
+        && full.is_complete()
+        && problem.covers(Some(with))
+        && free.covers(Some(without));
     Ok((best, Price { with, without, is_proved }))
 }
