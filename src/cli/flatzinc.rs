@@ -136,7 +136,7 @@ fn search(
     let outcome = if !is_optimised && (limit > 1 || follows_plan) {
         solve::solve_all(csp, &options, print)?
     } else if is_optimised && shows_each {
-        solve::solve_reporting(csp, &options, &mut |better| {
+        solve::solve_reporting(csp, &options, |better| {
             _ = print(better).map_break(|()| options.budget.cancel())
         })?
     } else {

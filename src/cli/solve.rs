@@ -95,7 +95,7 @@ fn search(csp: &Csp, args: &Args, options: &Options, printer: &mut Printer) -> R
     let limit = args.limit.unwrap_or(if args.all { u64::MAX } else { 1 });
     if limit == 1 {
         let mut written = Ok(());
-        let outcome = solve::solve_reporting(csp, options, &mut |better| {
+        let outcome = solve::solve_reporting(csp, options, |better| {
             if written.is_ok() {
                 written = printer.better(better).inspect_err(|_| options.budget.cancel());
             }

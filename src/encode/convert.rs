@@ -4,9 +4,28 @@ use std::io::Write;
 use std::sync::Arc;
 
 use super::{boolean_to_problem, cnf_to_rank3, problem_to_cnf, rank3_to_cnf};
-use crate::base::Result;
+use crate::base::{Diagnostic, Result};
 use crate::format::{Csp, Format, View, cspif, dimacs, rank3, write_model};
 use crate::model::Problem;
+
+impl Csp {
+    /// Writes the problem with the same number of solutions, and warns of whatever the format cannot hold.
+    /// It fails for FlatZinc, or if the translation would pass a limit.
+    ///
+    /// ```
+    /// use arcwise::{Csp, Format};
+    ///
+    /// let (csp, mut text): (Csp, _) = ("p cnf 2 1\n1 -2 0".parse()?, Vec::new());
+    /// assert!(csp.write(Format::Cnf, &mut text)?.is_empty());
+    /// assert_eq!(text, b"p cnf 2 1\n1 -2 0\n");
+    /// # Ok::<(), arcwise::Error>(())
+    /// ```
+    pub fn write(&self, format: Format, out: &mut dyn Write) -> Result<Vec<Diagnostic>> {
+        let mut warnings = Vec::new();
+        convert(self, format, out, &mut |warning| warnings.push(Diagnostic::new(warning)))?;
+        Ok(warnings)
+    }
+}
 
 /// `warn` is told of whatever the format cannot hold.
 pub(crate) fn convert(

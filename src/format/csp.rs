@@ -69,6 +69,7 @@ impl Format {
 
 /// Which variable of a rank-3 line is position 0, the one that is worth 1 in a row's number.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum BitOrder {
     /// In `R: a b c 0`, the row is `4a + 2b + c`.
     #[default]
@@ -142,8 +143,7 @@ impl ReadOptions {
 
     /// Takes all data from `loader`, and none from the disk. It is asked for each file that the
     /// model names, by that name, even after it has refused one.
-    #[must_use]
-    pub fn data_loader(
+    pub(crate) fn data_loader(
         mut self,
         loader: impl Fn(&str) -> Result<Source> + Send + Sync + 'static,
     ) -> Self {
@@ -223,6 +223,9 @@ impl Csp {
     }
 
     /// The line of a constraint in its file.
+    ///
+    /// # Panics
+    /// It may, if the index is not below the number of constraints.
     pub fn line(&self, index: usize) -> usize {
         match self.view() {
             View::Boolean(boolean) => boolean.line(index),
@@ -231,6 +234,9 @@ impl Csp {
     }
 
     /// A constraint's label, or else the constraint as its file would write it.
+    ///
+    /// # Panics
+    /// It may, if the index is not below the number of constraints.
     pub fn describe(&self, index: usize) -> String {
         match self.view() {
             View::Boolean(boolean) => boolean.describe(index),

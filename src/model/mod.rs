@@ -16,6 +16,6 @@ pub(crate) use automaton::Automaton;
 pub(crate) use expr::{Comparison, Element, Expr, Global, Kind};
 pub(crate) use intervals::{INFINITE, Intervals};
 pub use problem::Problem;
-pub(crate) use problem::{Declaration, Objective, Rule, Sense, VarId};
+pub(crate) use problem::{Declaration, Objective, Rule, Sense, VarId, overflow};
 pub(crate) use ranges::Ranges;
 pub(crate) use set::Set;

@@ -53,12 +53,14 @@ pub(crate) struct Objective {
     pub(crate) line: usize,
 }
 
-/// A finite-domain problem, as read from a model or a CSPIF file.
+/// A finite-domain problem, as read from a file or [built](crate::build) in code.
 #[derive(Clone, Debug, Default)]
 pub struct Problem {
     pub(crate) title: String,
     pub(crate) description: String,
     pub(crate) annotations: Arc<Annotations>,
+    /// The builder that made it, whose handles then name its variables.
+    pub(crate) builder: Option<u64>,
     declarations: Vec<Declaration>,
     /// Each variable's declaration.
     owners: Vec<u32>,
@@ -131,7 +133,7 @@ impl Rule {
     }
 }
 
-fn overflow() -> String {
+pub(crate) fn overflow() -> String {
     format!("this could overflow: values must stay within ±{}", grouped(limits::MAGNITUDE))
 }
 
@@ -159,11 +161,15 @@ impl Problem {
         Ok(variables)
     }
 
+    pub(crate) fn check_magnitude(&self, expr: &Expr) -> Result<(), String> {
+        self.magnitude(expr).map(drop).ok_or_else(overflow)
+    }
+
     pub(crate) fn add_rule(&mut self, rule: Rule) -> Result<(), String> {
         if self.rules.len() as u64 >= limits::MODEL_RULES {
             return Err(limits::too_many("rules", limits::MODEL_RULES));
         }
-        self.magnitude(&rule.expr).ok_or_else(overflow)?;
+        self.check_magnitude(&rule.expr)?;
         if let Some(weight) = rule.weight {
             let weight = u64::try_from(weight)
                 .map_err(|_| format!("a weight cannot be negative, and this is {weight}"))?;
@@ -182,7 +188,7 @@ impl Problem {
                 first.line
             ));
         }
-        self.magnitude(&objective.expr).ok_or_else(overflow)?;
+        self.check_magnitude(&objective.expr)?;
         self.objective = Some(objective);
         Ok(())
     }
@@ -245,6 +251,7 @@ impl Problem {
             title: self.title.clone(),
             description: self.description.clone(),
             annotations: self.annotations.clone(),
+            builder: self.builder,
             declarations: self.declarations.clone(),
             owners: self.owners.clone(),
             symbols: self.symbols.clone(),

@@ -38,7 +38,7 @@ use crate::format::{Csp, View};
 /// # Ok::<(), arcwise::Error>(())
 /// ```
 pub fn solve(csp: &Csp, options: &Options) -> Result<Outcome> {
-    solve_reporting(csp, options, &mut |_| ())
+    solve_reporting(csp, options, |_| ())
 }
 
 /// Like [`solve`], but when optimising it calls `on_better` with each better solution.
@@ -49,15 +49,16 @@ pub fn solve(csp: &Csp, options: &Options) -> Result<Outcome> {
 /// let csp: Csp = "170 5: 1 0\n85 3: 1 0".parse()?;
 /// let mut last = None;
 /// let options = Options::default().max(true);
-/// let outcome = solve_reporting(&csp, &options, &mut |better| last = better.objective())?;
+/// let outcome = solve_reporting(&csp, &options, |better| last = better.objective())?;
 /// assert_eq!((outcome.status(), outcome.bound(), last), (Status::Optimum, Some(5), Some(5)));
 /// # Ok::<(), arcwise::Error>(())
 /// ```
 pub fn solve_reporting(
     csp: &Csp,
     options: &Options,
-    on_better: &mut dyn FnMut(&Verified),
+    mut on_better: impl FnMut(&Verified),
 ) -> Result<Outcome> {
+    let on_better = &mut on_better;
     let is_translated = translated::is_needed(options);
     model::unknown_if_stopped(match csp.view() {
         View::Model(_) if options.max => Err(Error::input(

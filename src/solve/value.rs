@@ -1,8 +1,9 @@
-//! A solution's values by name, for users of the library.
+//! A solution's values by name or handle, for users of the library.
 
 use std::fmt;
 
 use super::Verified;
+use crate::build::{Bool, Handle, Int};
 use crate::cnf::Var;
 use crate::model::{Kind, Problem, VarId};
 
@@ -37,6 +38,21 @@ fn value_of<'a>(problem: &'a Problem, values: &[i64], var: VarId) -> Value<'a> {
 }
 
 impl Verified {
+    /// The value of a variable of a [built](crate::build) problem, or `None` if this problem lacks it.
+    pub fn integer(&self, variable: Int) -> Option<i64> {
+        self.of_handle(variable.0)
+    }
+
+    /// The value of a variable of a [built](crate::build) problem, or `None` if this problem lacks it.
+    pub fn boolean(&self, variable: Bool) -> Option<bool> {
+        self.of_handle(variable.0).map(|value| value != 0)
+    }
+
+    fn of_handle(&self, handle: Handle) -> Option<i64> {
+        let (problem, values) = self.values()?;
+        Some(values[handle.within(problem)?])
+    }
+
     /// The value of the variable that a model writes so, as in `wa` or `cell[2,3]`. In a Boolean problem
     /// the names are `1`, `2` and so on.
     pub fn value(&self, name: &str) -> Option<Value<'_>> {

@@ -1,6 +1,6 @@
 //! Puts boards to three independent judges: the validator, the reducer and varisat.
 
-use super::{Board, Model};
+use super::{Board, EncodedPuzzle};
 use crate::base::{Budget, Random, Stopped};
 use crate::boolean::cdcl::Cdcl;
 use crate::cnf::{Assignment, Lit};
@@ -9,7 +9,7 @@ use crate::rank3::Instance;
 
 /// The judges for one size and encoding.
 pub(crate) struct Crosscheck {
-    model: Model,
+    model: EncodedPuzzle,
     rules: Instance,
     solver: Cdcl<'static>,
     /// How many boards have been judged, counting spoiled copies and completions.
@@ -18,11 +18,11 @@ pub(crate) struct Crosscheck {
 
 impl Crosscheck {
     /// `model` is that of the empty board.
-    pub(crate) fn new(model: Model, budget: &Budget) -> Result<Self, Stopped> {
+    pub(crate) fn new(model: EncodedPuzzle, budget: &Budget) -> Result<Self, Stopped> {
         Self::with_rules(model.instance().clone(), model, budget)
     }
 
-    fn with_rules(rules: Instance, model: Model, budget: &Budget) -> Result<Self, Stopped> {
+    fn with_rules(rules: Instance, model: EncodedPuzzle, budget: &Budget) -> Result<Self, Stopped> {
         Ok(Self { solver: Cdcl::new(&rank3_to_cnf(&rules), budget)?, rules, model, judged: 0 })
     }
 
@@ -116,7 +116,7 @@ mod tests {
 
     /// The findings on random 4x4 boards when the binary encoding keeps only its first constraints.
     fn findings(kept: usize) -> Vec<String> {
-        let model = Model::new(&Board::new(4).unwrap(), Encoding::Binary).unwrap();
+        let model = EncodedPuzzle::new(&Board::new(4).unwrap(), Encoding::Binary).unwrap();
         let mut rules = Instance::new(48);
         model.instance().constraints()[..kept].iter().for_each(|&rule| rules.push(rule));
         let mut judges = Crosscheck::with_rules(rules, model, &Budget::unlimited()).unwrap();

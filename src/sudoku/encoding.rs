@@ -64,17 +64,17 @@ impl fmt::Display for Encoding {
 /// The rank-3 instance of a puzzle, with the meaning of its variables.
 ///
 /// ```
-/// use arcwise::sudoku::{Board, Encoding, Model};
+/// use arcwise::sudoku::{Board, Encoding, EncodedPuzzle};
 ///
-/// let model = Model::new(&"1.3. .4.1 2.4. .3.2".parse()?, Encoding::Binary)?;
+/// let encoded = EncodedPuzzle::new(&"1.3. .4.1 2.4. .3.2".parse()?, Encoding::Binary)?;
 /// let solution: Board = "1234 3421 2143 4312".parse()?;
-/// let assignment = model.assignment(&solution).unwrap();
-/// assert!(model.instance().is_satisfied_by(&assignment));
-/// assert_eq!(model.decode(&assignment), solution);
+/// let assignment = encoded.assignment(&solution).unwrap();
+/// assert!(encoded.instance().is_satisfied_by(&assignment));
+/// assert_eq!(encoded.decode(&assignment), solution);
 /// # Ok::<(), arcwise::Error>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct Model {
+pub struct EncodedPuzzle {
     puzzle: Board,
     encoding: Encoding,
     /// How many cells are modelled, from the first on.
@@ -84,7 +84,7 @@ pub struct Model {
     gates: Vec<usize>,
 }
 
-impl Model {
+impl EncodedPuzzle {
     /// Encodes a puzzle. It fails if the board is too large, or a clue is out of range.
     pub fn new(puzzle: &Board, encoding: Encoding) -> Result<Self> {
         Self::build(puzzle, encoding, puzzle.cells().len(), puzzle.units().collect())
@@ -310,7 +310,7 @@ mod tests {
 
     #[test]
     fn the_binary_4x4_has_48_variables_and_124_constraints() {
-        let model = Model::new(&Board::new(4).unwrap(), Encoding::Binary).unwrap();
+        let model = EncodedPuzzle::new(&Board::new(4).unwrap(), Encoding::Binary).unwrap();
         assert_eq!((model.instance.variables(), model.instance.constraints().len()), (48, 124));
     }
 
@@ -319,7 +319,8 @@ mod tests {
         let random = &mut Random::new(6);
         for order in 2..=5 {
             for encoding in [Encoding::Binary, Encoding::OneHot] {
-                let model = Model::new(&Board::new(order * order).unwrap(), encoding).unwrap();
+                let model =
+                    EncodedPuzzle::new(&Board::new(order * order).unwrap(), encoding).unwrap();
                 for swaps in [0, 1, 1, 2].repeat(3) {
                     let mut board = random_solution(order, random);
                     for _ in 0..swaps {

@@ -23,7 +23,7 @@ mod write;
 
 pub use board::Board;
 pub(crate) use crosscheck::Crosscheck;
-pub use encoding::{Encoding, Model};
+pub use encoding::{EncodedPuzzle, Encoding};
 pub(crate) use generate::Generator;
 pub use read::Reader;
 pub(crate) use recognise::recognise;

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use super::{Board, Encoding, Model};
+use super::{Board, EncodedPuzzle, Encoding};
 use crate::base::{Budget, Error, Result, Stopped};
 use crate::boolean::cdcl::{self, Cdcl};
 use crate::boolean::enumerate;
@@ -24,7 +24,7 @@ pub(crate) fn solve(puzzle: &Board, limit: u64, budget: &Budget) -> Result<Solut
     if budget.is_spent() {
         return Ok(Solutions::default());
     }
-    let model = Model::new(puzzle, Encoding::default_for(puzzle.size()))?;
+    let model = EncodedPuzzle::new(puzzle, Encoding::default_for(puzzle.size()))?;
     search(&rank3_to_cnf(model.instance()), limit, budget, |assignment| {
         if !model.instance().is_satisfied_by(assignment) {
             return Err(Error::internal("the reducer rejects a solution of a sudoku"));

@@ -9,6 +9,7 @@ use super::Board;
 
 /// A group of cells that must hold each value once. Units count from 0, and are displayed from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Unit {
     /// A row, from the top.
     Row(usize),

@@ -11,7 +11,7 @@ use crate::base::{Budget, Random, Result, Stats, Stopped, counted};
 use crate::cli::common::{SearchArgs, write_stats};
 use crate::cli::output::Output;
 use crate::cli::{Exit, interrupt, report};
-use crate::sudoku::{Board, Crosscheck, Encoding, Generator, Model};
+use crate::sudoku::{Board, Crosscheck, EncodedPuzzle, Encoding, Generator};
 
 /// Check that the validator, the reducer and varisat agree on each board and on spoiled copies
 #[derive(clap::Args)]
@@ -106,7 +106,7 @@ impl Panel {
             let known = self.judges.iter().position(|(known, _)| *known == key);
             let index = known.unwrap_or(self.judges.len());
             if known.is_none() {
-                let model = Model::new(&Board::new(board.size())?, encoding)?;
+                let model = EncodedPuzzle::new(&Board::new(board.size())?, encoding)?;
                 let Ok(judges) = Crosscheck::new(model, &self.budget) else {
                     return Ok(Err(Stopped));
                 };

@@ -10,7 +10,7 @@ use crate::cli::Exit;
 use crate::cli::output::Output;
 use crate::encode::rank3_to_cnf;
 use crate::format::{dimacs, rank3};
-use crate::sudoku::{Board, Encoding, Model};
+use crate::sudoku::{Board, EncodedPuzzle, Encoding};
 
 /// Print a puzzle as a rank-3 instance, or as CNF
 #[derive(clap::Args)]
@@ -73,16 +73,16 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
 }
 
 impl Args {
-    fn model(&self, puzzle: &Board) -> Result<Model> {
+    fn model(&self, puzzle: &Board) -> Result<EncodedPuzzle> {
         let encoding = match self.encoding {
             Some(Spelling::Binary) => Encoding::Binary,
             Some(Spelling::OneHot) => Encoding::OneHot,
             None => Encoding::default_for(puzzle.size()),
         };
         if self.first_row {
-            Model::first_row(puzzle, encoding)
+            EncodedPuzzle::first_row(puzzle, encoding)
         } else {
-            Model::new(puzzle, encoding)
+            EncodedPuzzle::new(puzzle, encoding)
         }
     }
 }
