@@ -143,7 +143,8 @@ impl ReadOptions {
 
     /// Takes all data from `loader`, and none from the disk. It is asked for each file that the
     /// model names, by that name, even after it has refused one.
-    pub(crate) fn data_loader(
+    #[must_use]
+    pub fn data_loader(
         mut self,
         loader: impl Fn(&str) -> Result<Source> + Send + Sync + 'static,
     ) -> Self {
