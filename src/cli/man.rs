@@ -35,7 +35,10 @@ fn sections(parent: &Command, page: &mut Vec<u8>) -> io::Result<()> {
         }
         let (man, mut text) = (Man::new(command.clone()), Vec::new());
         man.render_description_section(&mut text)?;
-        man.render_synopsis_section(&mut text)?;
+        Roff::new()
+            .control("PP", [])
+            .text([roman(command.clone().render_usage().to_string())])
+            .to_writer(&mut text)?;
         man.render_options_section(&mut text)?;
         let title = command.get_bin_name().unwrap_or(command.get_name()).to_uppercase();
         Roff::new().control("SH", [title.as_str()]).to_writer(page)?;

@@ -40,9 +40,11 @@ export async function call(route, request, signal) {
       await new Promise((resume) => setTimeout(resume, RETRY_MS));
       continue;
     }
-    if (!reply.isOk)
-      throw new Refused([{ message: reply.text || "the server refused the request" }]);
-    const answer = JSON.parse(reply.text);
+    // Something between the page and the server may answer in its own way.
+    const isJson = reply.isOk || reply.text.startsWith('{"errors"');
+    const answer = isJson
+      ? JSON.parse(reply.text)
+      : { errors: [{ message: "the request was refused" }] };
     if (answer.errors) throw new Refused(answer.errors, answer.isGone);
     return answer;
   }
