@@ -155,7 +155,9 @@ impl<S: Simd> Search<'_, S> {
     fn guess(&mut self, lane: usize, cell: usize) {
         let digits = self.board[cell][lane];
         let rest = digits & (digits - 1);
-        let alternative = self.stacks[lane].push_mut([0; 81]);
+        let depth = self.stacks[lane].len();
+        self.stacks[lane].push([0; 81]);
+        let alternative = &mut self.stacks[lane][depth];
         save::<S>(&self.board, lane, alternative);
         alternative[cell] = rest;
         self.board[cell][lane] = digits ^ rest;
