@@ -75,7 +75,8 @@ fn check_page(path: &Path) -> usize {
                 );
             }
             Some((&"sh", commands)) => {
-                count += commands.iter().map(|line| run(&folder, line)).count()
+                commands.iter().for_each(|line| _ = run(&folder, line));
+                count += commands.len();
             }
             Some((&"console", session)) => {
                 for turn in session.chunk_by(|_, next| !next.starts_with("$ ")) {
@@ -154,11 +155,10 @@ fn each_command_has_an_example_that_runs_and_a_place_in_the_manual() {
                 || manual.contains(&format!("ARCWISE {}", path.join(" ").to_uppercase())),
             "{path:?}"
         );
-        count += examples
-            .iter()
-            .filter(|line| !line.starts_with("minizinc"))
-            .map(|line| run(&folder, line))
-            .count();
+        for line in examples.iter().filter(|line| !line.starts_with("minizinc")) {
+            run(&folder, line);
+            count += 1;
+        }
         let names = commands
             .iter()
             .filter_map(|line| line.split(' ').next())
