@@ -10,6 +10,7 @@ mod random;
 mod source;
 mod stats;
 mod text;
+pub(crate) mod typography;
 mod unpack;
 
 pub(crate) use buckets::Buckets;

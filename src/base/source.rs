@@ -1,7 +1,7 @@
 //! Input as clean text, in blocks of whole lines.
 //!
 //! Every reader starts here, so none of them sees compression, UTF-16, Latin-1, a byte-order mark,
-//! a carriage return or a non-breaking space.
+//! a carriage return, a non-breaking space or a Markdown fence around the text.
 
 use std::collections::VecDeque;
 use std::fs::File;
@@ -11,14 +11,14 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::unpack::{Reader, unpack};
-use super::{Diagnostic, Error, Result, limits};
+use super::{Diagnostic, Error, Result, limits, typography};
 
 /// Small enough to stay in the processor's cache while it is parsed.
 const BLOCK_BYTES: usize = 1 << 17;
 
 /// A named input, and the warnings that reading it has raised.
 ///
-/// It may be compressed with gzip or xz, and in UTF-8, Latin-1, or UTF-16 with a byte-order mark.
+/// It may be compressed with gzip or xz, and in UTF-8, Windows-1252 (Latin-1), or UTF-16 with a byte-order mark.
 pub struct Source {
     name: Arc<str>,
     reader: Reader,
@@ -30,6 +30,8 @@ pub struct Source {
     warnings: Vec<Diagnostic>,
     /// A lower limit on the bytes in a line than the usual one, and the error for passing it.
     line_limit: Option<(u64, Error)>,
+    is_plain: bool,
+    is_fenced: bool,
 }
 
 /// Whole lines of a source, each ending in `\n`.
@@ -70,6 +72,8 @@ impl Source {
             peeked: VecDeque::new(),
             warnings: Vec::new(),
             line_limit: None,
+            is_plain: false,
+            is_fenced: false,
         }
     }
 
@@ -85,6 +89,12 @@ impl Source {
 
     pub(crate) fn limit_lines(&mut self, bytes: u64, error: Error) {
         self.line_limit = Some((bytes, error));
+    }
+
+    /// Makes quotes, dashes, dots and digits plain, for a format that holds no free text.
+    pub(crate) fn make_plain(&mut self) {
+        self.is_plain = true;
+        self.peeked.iter_mut().for_each(|block| block.text = typography::plain(&block.text));
     }
 
     pub(crate) fn warn(&mut self, warning: Diagnostic) {
@@ -139,7 +149,15 @@ impl Source {
         if bytes.is_empty() {
             return Ok(None);
         }
-        let block = self.block(clean(bytes));
+        let mut text = clean(bytes, self.is_plain);
+        if self.next_line == 1 {
+            self.is_fenced = text.trim_start().lines().next().is_some_and(is_fence);
+        }
+        if self.is_fenced {
+            text =
+                text.split_inclusive('\n').map(|it| if is_fence(it) { "\n" } else { it }).collect();
+        }
+        let block = self.block(text);
         self.next_line += count_lines(&block.text);
         Ok(Some(block))
     }
@@ -153,7 +171,11 @@ impl Source {
                 .map_err(|cause| Error::io(format!("read {}", self.name), &cause))?;
             self.at_end = count < BLOCK_BYTES;
             if memchr::memchr(0, &bytes[start..]).is_some() {
-                let help = "save it as plain text; UTF-16 needs a byte-order mark";
+                let help = if bytes.starts_with(b"PK\x03\x04") {
+                    "save a spreadsheet as CSV and a document as plain text, or unpack a zip archive"
+                } else {
+                    "save it as plain text; UTF-16 needs a byte-order mark"
+                };
                 return Err(self.diagnostic("this is not a text file").with_help(help).into());
             }
             // A final `\r` may be half of `\r\n`, so it waits for the next read.
@@ -186,19 +208,27 @@ fn count_lines(text: &str) -> usize {
     memchr::memchr_iter(b'\n', text.as_bytes()).count()
 }
 
+fn is_fence(line: &str) -> bool {
+    line.trim().strip_prefix("```").is_some_and(|kind| kind.chars().all(char::is_alphanumeric))
+}
+
 /// Decodes whole lines, and normalises their ends and spaces.
-fn clean(bytes: Vec<u8>) -> String {
+fn clean(bytes: Vec<u8>, is_plain: bool) -> String {
     let mut text = String::from_utf8(bytes).unwrap_or_else(|fault| {
         let mut text = String::new();
         for chunk in fault.as_bytes().utf8_chunks() {
             text += chunk.valid();
-            text.extend(chunk.invalid().iter().map(|&latin1| char::from(latin1)));
+            text.extend(chunk.invalid().iter().map(|&byte| typography::legacy(byte)));
         }
         text
     });
     if !text.is_ascii() {
         // Joining files leaves byte-order marks in the middle too.
-        text = text.replace('\u{FEFF}', "").replace(['\u{A0}', '\u{2007}', '\u{202F}'], " ");
+        let is_space = |c| matches!(c, '\u{A0}' | '\u{2000}'..='\u{200A}' | '\u{202F}');
+        text = text.replace(['\u{FEFF}', '\u{200B}'], "").replace(is_space, " ");
+        if is_plain {
+            text = typography::plain(&text);
+        }
     }
     if memchr::memchr(b'\r', text.as_bytes()).is_some() {
         let mut unix = String::with_capacity(text.len() + 1);
@@ -212,8 +242,8 @@ fn clean(bytes: Vec<u8>) -> String {
         }
         text = unix + &text[start..];
     }
-    if text.ends_with('\x1A') {
-        text.pop(); // The end-of-file mark of DOS.
+    if let Some(rest) = text.trim_ascii_end().strip_suffix('\x1A') {
+        text.truncate(rest.len()); // The end-of-file mark of DOS.
     }
     if !text.ends_with('\n') {
         text.push('\n');
@@ -278,6 +308,16 @@ mod tests {
         for bytes in saved {
             assert_eq!(read(bytes).unwrap(), clean);
         }
+    }
+
+    #[test]
+    fn what_windows_and_web_pages_add_is_understood() {
+        assert_eq!(
+            read(*b"\x80 \x93a\x92s\x94 \x961 \x9F\xFF\n\x1A\r\n").unwrap(),
+            "€ “a’s” –1 Ÿÿ\n"
+        );
+        assert_eq!(read("\n```csv\n1\u{200B}2\u{2009}3\n```").unwrap(), "\n\n12 3\n\n");
+        assert_eq!(read("a\n```\n").unwrap(), "a\n```\n");
     }
 
     #[test]

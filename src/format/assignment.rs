@@ -9,12 +9,14 @@ use nom::character::complete::one_of;
 use nom::combinator::{opt, value};
 
 use super::json::{Json, at_key};
-use super::push_literals;
 use super::token::{
     Number, Parsed, explain, keyword, number, skip_blanks, symbol, unexpected, word,
 };
+use super::{loose_json, push_literals, sheet};
 use crate::base::{Block, Diagnostic, Result, Source, counted, quoted};
 use crate::cnf::{Assignment, Var};
+
+const TRUTH: &str = "0, 1, `true` or `false`";
 
 /// Collects the assignments of one file, and checks each against the problem's variables.
 struct Reader<'a> {
@@ -31,14 +33,15 @@ pub(crate) fn read(
     variables: usize,
     partial: bool,
 ) -> Result<Vec<Assignment>> {
+    source.make_plain();
     let block = source.rest()?;
     let mut reader = Reader { block: &block, variables, partial, current: None, done: Vec::new() };
-    let start = block.text.trim_start();
-    if start.starts_with('{') && start[1..].trim_start().starts_with('"')
+    let start = loose_json::start(&block.text);
+    if start.starts_with('{') && start[1..].trim_start().starts_with(['"', '\''])
         || start.starts_with('[') && start[1..].trim_start().starts_with('{')
     {
         reader.json()?;
-    } else {
+    } else if !reader.table()? {
         let lines = content(&block)?;
         if !reader.rows(&lines)? {
             lines.into_iter().try_for_each(|line| reader.line(line))?;
@@ -78,8 +81,7 @@ fn content(block: &Block) -> Result<Vec<&[u8]>, Diagnostic> {
 
 /// `3`, `-3`, `!3` or `x3`: the number, and whether it is not negated.
 fn literal(input: &[u8]) -> Parsed<'_, (Number<'_>, bool)> {
-    let negation =
-        alt((value(false, one_of("-!~")), value(false, tag("−")), value(false, tag("¬"))));
+    let negation = alt((value(false, one_of("-!~")), value(false, tag("¬"))));
     let sign = opt(alt((negation, value(true, tag("+")))));
     (sign, opt(one_of("xX")), number("a literal such as `-3`, or a pair such as `x3 = 0`"))
         .map(|(sign, _, number)| (number, sign.unwrap_or(true)))
@@ -94,7 +96,52 @@ fn truth(input: &[u8]) -> Parsed<'_, bool> {
     .parse(input)
 }
 
+/// The number in `3` or `x3`.
+fn variable_named(name: &str) -> Result<u64, String> {
+    (name.strip_prefix(['x', 'X']).unwrap_or(name).parse())
+        .map_err(|_| format!("expected a variable's number, found {}", quoted(name)))
+}
+
+/// Whether a row names variables as in `x1,x2`, and the next starts with a value for the first.
+fn heads_values(row: &sheet::Row, next: &sheet::Row) -> bool {
+    let is_name = |cell: &str| cell.starts_with(['x', 'X']) && variable_named(cell).is_ok();
+    // `x1` above `0` is a literal, and the end of its list.
+    let is_end = next.cells.len() == 1 && !next.cell(0).starts_with(char::is_alphabetic);
+    let first = next.cells.iter().find(|cell| !cell.is_empty()).unwrap_or_default();
+    (0..row.width()).all(|column| is_name(row.cell(column)))
+        && matches!(truth(first.as_bytes()), Ok(([], _)))
+        && (!is_end || row.width() == 1 && first == "1")
+}
+
 impl Reader<'_> {
+    /// Reads the text as a table with a header, such as `solve --csv` writes, if it is one.
+    fn table(&mut self) -> Result<bool, Diagnostic> {
+        let block = self.block;
+        let is_header =
+            |row: &sheet::Row, next: &sheet::Row| row.heads_pairs() || heads_values(row, next);
+        let Some(mut rows) = sheet::under_header(&block.text, &is_header) else { return Ok(false) };
+        let Some(header) = rows.next() else { return Ok(false) };
+        let mut rows = rows.peekable();
+        while let Some(row) = rows.next() {
+            row.check_within(header.width(), block)?;
+            let is_pair = header.heads_pairs();
+            for column in (usize::from(is_pair)..row.width()).filter(|&it| !row.cell(it).is_empty())
+            {
+                let Ok(([], value)) = truth(row.cell(column).as_bytes()) else {
+                    let found = quoted(row.cell(column));
+                    return Err(row.at(block, column, format!("expected {TRUTH}, found {found}")));
+                };
+                let (names, column) = if is_pair { (&row, 0) } else { (&header, column) };
+                (variable_named(names.cell(column)).and_then(|number| self.set(number, value)))
+                    .map_err(|message| names.at(block, column, message))?;
+            }
+            if !is_pair || rows.peek().is_none() {
+                self.end(&block.text.as_bytes()[row.span])?;
+            }
+        }
+        Ok(true)
+    }
+
     /// Reads the lines as rows of 0s and 1s, if that is what they are.
     fn rows(&mut self, lines: &[&[u8]]) -> Result<bool, Diagnostic> {
         let lines: Vec<&[u8]> =
@@ -154,7 +201,7 @@ impl Reader<'_> {
                     self.end(&input[..1])?;
                     skip_blanks(rest)
                 }
-                [b',' | b';' | b'[' | b']', rest @ ..] => skip_blanks(rest),
+                [b',' | b';' | b'[' | b']' | b'(' | b')' | b'"', rest @ ..] => skip_blanks(rest),
                 [b'{', rest @ ..] => {
                     self.current.get_or_insert_default();
                     skip_blanks(rest)
@@ -182,8 +229,7 @@ impl Reader<'_> {
         if let (Ok((after, ())), true) =
             (alt((symbol(b'=', ""), symbol(b':', ""))).parse(rest), value)
         {
-            (rest, value) =
-                truth(after).map_err(|_| unexpected(block, after, "0, 1, `true` or `false`"))?;
+            (rest, value) = truth(after).map_err(|_| unexpected(block, after, TRUTH))?;
         } else if number.value == 0 && input[0] == b'0' {
             if self.current.is_none() && !self.done.is_empty() {
                 return Err(value_among_literals(number.text, "this 0 ends nothing"));
@@ -249,10 +295,7 @@ impl Reader<'_> {
             };
             for (key, value) in pairs {
                 let fault = |message: String| at_key(block, key, message);
-                let number =
-                    (key.strip_prefix(['x', 'X']).unwrap_or(key).parse()).map_err(|_| {
-                        fault(format!("expected a variable's number, found {}", quoted(key)))
-                    })?;
+                let number = variable_named(key).map_err(fault)?;
                 let value = match value {
                     Json::Bool(true) | Json::Integer(1) => true,
                     Json::Bool(false) | Json::Integer(0) => false,
@@ -319,6 +362,12 @@ mod tests {
             "1\n0\n1\n",
             "[true, false, true]",
             "[1, -2, 3]",
+            "(1, −2, 3)",
+            "“1 –2 3”",
+            "x1,x2,x3\n1,0,1",
+            "Result;;\n;;\nx3;x2;x1\nTRUE;FALSE;TRUE",
+            "variable,value\nx1,true\n2,0\nx3,true",
+            "// saved\n{'x1': True, 'x2': False, 'x3': True,}",
             r#"{"1": true, "x2": 0, "3": true}"#,
             r#"{"status": "SATISFIABLE", "solutions": [{"1": true, "2": false, "3": true}]}"#,
         ] {
@@ -353,7 +402,7 @@ mod tests {
     #[test]
     fn a_table_of_values_is_not_read_as_literals() {
         for (text, fault) in [
-            ("x1,x2,x3\n1,1,0", "a:2:1: this 1 repeats variable 1"),
+            ("x1 x2 x3\n1 1 0", "a:2:1: this 1 repeats variable 1"),
             ("1 1\n2 1\n3 0", "a:1:3: this 1 repeats variable 1"),
             ("x1 x2 x3\n0 0 0", "a:2:3: this 0 ends nothing"),
         ] {
@@ -361,6 +410,18 @@ mod tests {
             assert_eq!(parse(text, 3, false), message);
             assert_eq!(parse(text, 3, true), message);
         }
+    }
+
+    #[test]
+    fn a_header_tells_values_from_literals() {
+        assert_eq!(parse("x1,x2,x3\n1,1,0\n0,0,0", 3, false), "[{1, 2, -3}, {-1, -2, -3}]");
+        assert_eq!(parse("x1,x2,x3\n,1,", 3, true), "[{2}]");
+        assert_eq!(parse("x1,x2\n0", 2, false), "[{1, 2}]");
+        assert_eq!(parse("x1\nfalse\ntrue", 1, false), "[{-1}, {1}]");
+        assert_eq!(
+            parse("x1,x2\n1,2", 2, false),
+            "a:2:3: expected 0, 1, `true` or `false`, found `2`"
+        );
     }
 
     #[test]

@@ -43,7 +43,11 @@ pub(super) fn detect(source: &mut Source) -> Result<Format> {
             return Ok(Format::FlatZinc);
         }
         return by_content(line).or(by_extension).ok_or_else(|| {
+            let is_boolean = |line| matches!(by_content(line), Some(Format::Cnf | Format::Csp));
             let help = match signed("")(line) {
+                _ if lines.take(10).any(is_boolean) => {
+                    "if this is a title, make it a comment: start the line with `c`"
+                }
                 Ok(_) => "DIMACS starts with `p cnf`; `--from cnf` reads it without that header",
                 Err(_) => {
                     "expected a model (`var x in 1..9`), a rank-3 instance (`22: 1 2 3 0`), \

@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 
+use super::loose_json::mend;
 use crate::base::{Block, Diagnostic, limits};
 
 /// The depth past which serde_json stops.
@@ -23,7 +24,11 @@ pub(super) enum Json {
 
 impl Json {
     pub(super) fn parse(block: &Block) -> Result<Self, Diagnostic> {
-        serde_json::from_str(&block.text).map_err(|fault| {
+        serde_json::from_str(&block.text).or_else(|_| Self::parse_mended(block, &mend(&block.text)))
+    }
+
+    fn parse_mended(block: &Block, text: &str) -> Result<Self, Diagnostic> {
+        serde_json::from_str(text).map_err(|fault| {
             let lines = block.text.split_inclusive('\n').take(fault.line().saturating_sub(1));
             let offset = lines.map(str::len).sum::<usize>() + fault.column().saturating_sub(1);
             let cause = fault.to_string();
@@ -51,6 +56,40 @@ impl Json {
     }
 }
 
+/// The block as valid JSON, with every value at the offset that it had.
+pub(crate) fn strict(block: &Block) -> Result<String, Diagnostic> {
+    let text = mend(&block.text);
+    Json::parse_mended(block, &text).map(|_| text)
+}
+
+/// The brackets, commas and colons that are not in a string, each with its offset.
+pub(crate) fn marks(text: &str) -> impl Iterator<Item = (usize, u8)> {
+    let (mut in_string, mut is_escaped) = (false, false);
+    text.bytes().enumerate().filter(move |&(_, byte)| {
+        in_string ^= byte == b'"' && !is_escaped;
+        is_escaped = in_string && !is_escaped && byte == b'\\';
+        !in_string && b"[]{},:".contains(&byte)
+    })
+}
+
+pub(crate) fn depth_change(mark: u8) -> isize {
+    isize::from(matches!(mark, b'[' | b'{')) - isize::from(matches!(mark, b']' | b'}'))
+}
+
+/// The text of each item of a valid array, or of each key and value of a valid object in turn.
+pub(crate) fn items(value: &str) -> Vec<&str> {
+    let (mut items, mut depth, mut start) = (Vec::new(), 0, 1);
+    for (offset, mark) in marks(value) {
+        if depth == 1 && depth_change(mark) <= 0 {
+            items.push(value[start..offset].trim());
+            start = offset + 1;
+        }
+        depth += depth_change(mark);
+    }
+    items.retain(|item| !item.is_empty());
+    items
+}
+
 /// Points at the first place where `key` stands in quotes, or else at the start.
 pub(super) fn at_key(block: &Block, key: &str, message: impl Into<String>) -> Diagnostic {
     let written = serde_json::Value::from(key).to_string();
@@ -60,29 +99,13 @@ pub(super) fn at_key(block: &Block, key: &str, message: impl Into<String>) -> Di
 
 /// Points at a value of valid JSON, given its place in each array or object on the way to it.
 pub(super) fn at_path(block: &Block, path: &[usize], message: impl Into<String>) -> Diagnostic {
-    let (mut places, mut in_string, mut is_escaped) = (Vec::new(), false, false);
-    let mut start = 0;
-    for (offset, byte) in block.text.bytes().enumerate() {
-        match byte {
-            _ if in_string => {
-                in_string = is_escaped || byte != b'"';
-                is_escaped = !is_escaped && byte == b'\\';
-            }
-            b'"' => in_string = true,
-            b',' | b']' | b'}' if places == path => {
-                let value = block.text[start..offset].trim();
-                return block.at(value, message);
-            }
-            b'[' | b'{' => places.push(0),
-            b']' | b'}' => _ = places.pop(),
-            b',' => places.last_mut().into_iter().for_each(|place| *place += 1),
-            _ => {}
-        }
-        if !in_string && places == path && matches!(byte, b'[' | b'{' | b',' | b':') {
-            start = offset + 1;
-        }
-    }
-    block.at(block.text.trim(), message)
+    let text = mend(&block.text);
+    let value = path.iter().fold(text.trim(), |value, &place| {
+        let place = if value.starts_with('{') { 2 * place + 1 } else { place };
+        items(value).get(place).copied().unwrap_or(value)
+    });
+    let start = value.as_ptr().addr() - text.as_ptr().addr();
+    block.at_span(start..start + value.len(), message)
 }
 
 impl<'de> Deserialize<'de> for Json {

@@ -3,6 +3,7 @@
 use nom::IResult;
 use nom::error::{ErrorKind, ParseError};
 
+use crate::base::typography::MINUS_SIGNS;
 use crate::base::{Block, Diagnostic, limits, quoted};
 use crate::cnf::Var;
 
@@ -98,7 +99,8 @@ pub(super) fn number<'a>(expected: &'static str) -> impl Fn(&'a [u8]) -> Parsed<
         let (count, value) = digits(input);
         let (text, rest) = input.split_at(count);
         match rest {
-            [b' ', ..] | [b'\n' | b'\t' | b':' | b',' | b';' | b'}' | b']' | b'=' | b'#', ..]
+            [b' ', ..]
+            | [b'\n' | b'\t' | b':' | b',' | b';' | b'}' | b']' | b'=' | b'#' | b')' | b'"', ..]
                 if count > 0 =>
             {
                 Ok((skip_blanks(rest), Number { value, text }))
@@ -121,9 +123,19 @@ pub(super) fn signed<'a>(
             Ok((rest, Number { value, text })) => {
                 Ok((rest, (Number { value, text: &input[..sign + text.len()] }, first != b'-')))
             }
-            Err(_) => Err(nom::Err::Error(Fault { at: input, expected })),
+            Err(_) => typeset_negative(input, expected),
         }
     }
+}
+
+/// A number after the minus sign of a typeset page.
+#[cold]
+fn typeset_negative<'a>(input: &'a [u8], expected: &'static str) -> Parsed<'a, (Number<'a>, bool)> {
+    let after = |sign: char| input.strip_prefix(sign.encode_utf8(&mut [0; 4]).as_bytes());
+    let digits = MINUS_SIGNS.into_iter().find_map(after).unwrap_or(input);
+    let (rest, Number { value, text }) =
+        number(expected)(digits).map_err(|_| nom::Err::Error(Fault { at: input, expected }))?;
+    Ok((rest, (Number { value, text: &input[..input.len() - digits.len() + text.len()] }, false)))
 }
 
 #[inline(always)]

@@ -18,6 +18,8 @@ mod manual;
 mod max;
 mod puzzle;
 mod relation;
+mod reported;
+mod saved;
 mod serve;
 mod solve;
 mod sudoku;

@@ -170,7 +170,10 @@ impl Reader<'_> {
             let text = self.text(child);
             let value = match kind {
                 Kind::Symbol => Ok(self.problem.intern(&text)),
-                Kind::Integer => text.parse().map_err(|_| "a whole number of 64 bits"),
+                Kind::Integer => text
+                    .replace(crate::base::typography::MINUS_SIGNS, "-")
+                    .parse()
+                    .map_err(|_| "a whole number of 64 bits"),
                 Kind::Boolean => text
                     .to_ascii_lowercase()
                     .parse::<bool>()

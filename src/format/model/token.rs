@@ -34,11 +34,11 @@ pub(super) struct Token {
 
 /// Each spelling with its meaning; a longer one comes before its prefix.
 #[rustfmt::skip]
-const SIGNS: [(&str, &str); 24] = [
+const SIGNS: [(&str, &str); 25] = [
     ("[", "["), ("]", "]"), (",", ","), ("(", "("), (")", ")"), ("{", "{"), ("}", "}"),
     ("+", "+"), ("-", "-"), ("*", "*"), ("..", ".."), (":", ":"), ("==", "="), ("=", "="),
     ("!=", "!="), ("<=", "<="), (">=", ">="), ("<", "<"), (">", ">"),
-    ("≠", "!="), ("≤", "<="), ("≥", ">="), ("−", "-"), ("×", "*"),
+    ("≠", "!="), ("≤", "<="), ("≥", ">="), ("−", "-"), ("–", "-"), ("×", "*"),
 ];
 
 /// Operators of other languages, taken whole so that a hint can name the right one.

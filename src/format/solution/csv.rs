@@ -17,13 +17,13 @@ pub(crate) enum Layout {
     NextRow,
 }
 
+/// What a spreadsheet takes for the start of a formula.
+pub(super) const FORMULA: [char; 4] = ['=', '+', '-', '@'];
+
 /// A cell for a user's text, which a spreadsheet must not run as a formula.
 fn text(text: &str) -> String {
-    let guard = if text.trim_start().starts_with(['=', '+', '-', '@']) || text.starts_with('\t') {
-        "'"
-    } else {
-        ""
-    };
+    let guard =
+        if text.trim_start().starts_with(FORMULA) || text.starts_with('\t') { "'" } else { "" };
     let text = format!("{guard}{}", printable(text));
     if text.is_empty() || text.contains([',', '"', ';', '\t']) {
         format!("\"{}\"", text.replace('"', "\"\""))

@@ -4,6 +4,7 @@ use nom::Parser;
 use nom::bytes::complete::take_while1;
 
 use crate::base::limits;
+use crate::base::typography::MINUS_SIGNS;
 use crate::format::json::Json;
 use crate::format::names::continues_name;
 
@@ -43,7 +44,7 @@ pub(super) fn word(input: &str) -> Option<(&str, &str)> {
 
 /// Text in backticks, which are doubled within it, or in quotes, which are escaped.
 fn quoted(input: &str, quote: char) -> Parsed<'_, String> {
-    let (mut text, mut chars) = (String::new(), input[1..].chars());
+    let (mut text, mut chars) = (String::new(), input[input.ceil_char_boundary(1)..].chars());
     loop {
         match chars.next() {
             None | Some('\n') => return expected(input, &format!("a closing {quote} for this")),
@@ -60,6 +61,8 @@ fn quoted(input: &str, quote: char) -> Parsed<'_, String> {
 fn name<'a>(input: &'a str, what: &str) -> Parsed<'a, String> {
     match (input.chars().next(), word(input)) {
         (Some(quote @ ('`' | '"' | '\'')), _) => quoted(input, quote),
+        (Some('“'), _) => quoted(input, '”'),
+        (Some('‘'), _) => quoted(input, '’'),
         (_, Some((rest, word))) => Ok((rest, word.into())),
         _ => expected(input, what),
     }
@@ -87,11 +90,13 @@ fn value(input: &str, depth: usize) -> Parsed<'_, Json> {
     if let Some(rest) = input.strip_prefix('[') {
         return list(rest, depth).map(|(rest, items)| (rest, Json::Array(items)));
     }
-    let unsigned = input.strip_prefix(['-', '+', '−']).unwrap_or(input);
+    let unsigned = input.strip_prefix(|c| c == '+' || MINUS_SIGNS.contains(&c)).unwrap_or(input);
     if let Some((rest, digits)) =
         word(unsigned).filter(|(_, word)| word.bytes().all(|byte| byte.is_ascii_digit()))
     {
-        let text = format!("{}{digits}", if input.starts_with(['-', '−']) { "-" } else { "" });
+        let text = format!("{}{digits}", if input.starts_with(MINUS_SIGNS) { "-" } else { "" });
+        let has_ended = |rest: &&str| !rest.starts_with(continues_name);
+        let rest = rest.strip_prefix(".0").filter(has_ended).unwrap_or(rest);
         // A symbol may look like a number, and then its leading zeros matter.
         let number = text.parse().ok().filter(|number: &i64| number.to_string() == text);
         return Ok((rest, number.map_or(Json::String(text), Json::Integer)));
@@ -111,9 +116,9 @@ pub(super) fn target(input: &str) -> Parsed<'_, Target> {
     Ok((rest, Target { name, indices }))
 }
 
-/// What follows a target: `=`, a value, and the end of the line or a separator.
+/// What follows a target: `=` or `:`, a value, and the end of the line or a separator.
 pub(super) fn assigned(input: &str) -> Parsed<'_, Json> {
-    let Some(rest) = blanks(input).strip_prefix('=') else {
+    let Some(rest) = blanks(input).strip_prefix(['=', ':']) else {
         return expected(blanks(input), "`=`");
     };
     let (rest, value) =

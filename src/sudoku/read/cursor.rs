@@ -12,9 +12,28 @@ pub(super) struct Cursor {
 }
 
 impl Cursor {
-    pub(super) fn new(source: Source) -> Self {
+    pub(super) fn new(mut source: Source) -> Self {
+        source.make_plain();
         let block = Block { file: source.name().into(), text: String::new(), first_line: 1 };
         Self { source, block, offset: 0, number: 1 }
+    }
+
+    /// Moves to the start of another block.
+    pub(super) fn replace(&mut self, block: Block) {
+        (self.offset, self.number) = (0, block.first_line);
+        self.block = block;
+    }
+
+    pub(super) fn offset(&self) -> usize {
+        self.offset
+    }
+
+    /// Moves to a byte of the block, where the current line then seems to start.
+    pub(super) fn seek(&mut self, offset: usize) {
+        let passed = &self.block.text[offset.min(self.offset)..offset.max(self.offset)];
+        let lines = passed.matches('\n').count();
+        self.number = if offset < self.offset { self.number - lines } else { self.number + lines };
+        self.offset = offset;
     }
 
     /// Whether there is a current line, reading on if need be.

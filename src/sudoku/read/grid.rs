@@ -1,7 +1,7 @@
 //! Boards that are laid out in lines of text: one to a line, or a row to a line.
 
 use super::row::{self, Row};
-use super::{Reader, symbol};
+use super::{Queued, Reader, symbol};
 use crate::base::{Error, Result, counted, limits};
 use crate::sudoku::Board;
 use crate::sudoku::board::order_of;
@@ -44,7 +44,7 @@ impl Reader {
         }
         Ok(match parsed {
             _ if is_shaped => Line::Cells,
-            _ if row::is_vacant(line) => Line::Empty,
+            _ if row::is_vacant(line.trim().trim_matches(row::BRACKETS)) => Line::Empty,
             Err(mistake) => Line::Text(self.cursor.at(mistake.piece, mistake.message).into()),
             Ok(()) => {
                 let cells = counted(self.row.cells.len(), "cell");
@@ -59,9 +59,11 @@ impl Reader {
         })
     }
 
-    /// Reads the board that starts with the reader's row, unless that row is only padding.
+    /// Reads the board that starts with the reader's row, unless that row is padding or a header.
     pub(super) fn read_laid_out(&mut self, board: &mut Board) -> Result<bool> {
-        if row::is_vacant(row::uncommented(self.cursor.line())) && self.is_padding()? {
+        if row::is_vacant(row::uncommented(self.cursor.line())) && self.is_padding()?
+            || self.is_header()?
+        {
             self.cursor.advance();
             return Ok(false);
         }
@@ -82,6 +84,8 @@ impl Reader {
         if self.has_solution {
             super::fill(&mut self.solution, &self.row.solution);
         }
+        let others = self.row.others.chunks(size * size);
+        self.queue.extend(others.map(|codes| Queued::new(self.start, codes)));
         self.cursor.advance();
         Ok(())
     }
@@ -155,12 +159,8 @@ impl Reader {
             if next.parse(line, false).is_err() || next.cells.len() != width {
                 return false;
             }
-            let mut values: Vec<u16> =
-                next.cells.iter().map(|&code| symbol::standard_value(code, small)).collect();
-            values.retain(|&value| value != 0);
-            values.sort_unstable();
-            high += usize::from(values.last().is_some_and(|&value| usize::from(value) > small));
-            repeating += usize::from(values.windows(2).any(|pair| pair[0] == pair[1]));
+            high += usize::from(symbol::exceeds(&next.cells, small));
+            repeating += usize::from(symbol::repeats(&next.cells));
             lines += 1;
             lines <= width
         })?;

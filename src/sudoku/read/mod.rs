@@ -1,7 +1,9 @@
 //! Reads boards one after another, working out the layout from the text.
 
 mod cursor;
+mod frame;
 mod grid;
+mod object;
 mod opensudoku;
 mod plain;
 mod row;
@@ -10,6 +12,7 @@ mod symbol;
 mod tests;
 mod vector;
 
+use std::collections::VecDeque;
 use std::str::FromStr;
 
 use self::cursor::Cursor;
@@ -44,10 +47,26 @@ pub struct Reader {
     habits: Habits,
     section: Section,
     nesting: vector::Nesting,
-    games: std::vec::IntoIter<opensudoku::Game>,
+    queue: VecDeque<Queued>,
     row: row::Row,
     /// The cells so far of the board being read.
     codes: Vec<u16>,
+}
+
+/// A board that was read along with an earlier one.
+#[derive(Debug)]
+struct Queued {
+    line: usize,
+    board: Board,
+    solution: Option<Board>,
+}
+
+impl Queued {
+    fn new(line: usize, codes: &[u16]) -> Self {
+        let mut board = Board::default();
+        fill(&mut board, codes);
+        Self { line, board, solution: None }
+    }
 }
 
 /// The part of an `.sdk` file that the reader is in.
@@ -71,7 +90,7 @@ impl Reader {
             habits: Habits::default(),
             section: Section::None,
             nesting: vector::Nesting::default(),
-            games: Vec::new().into_iter(),
+            queue: VecDeque::new(),
             row: row::Row::default(),
             codes: Vec::new(),
         }
@@ -117,6 +136,7 @@ impl Reader {
     fn read_plain(&mut self, board: &mut Board) -> bool {
         if self.section != Section::None
             || self.nesting.is_open()
+            || !self.queue.is_empty()
             || self.size.is_some_and(|size| size != 9)
         {
             return false;
@@ -126,10 +146,13 @@ impl Reader {
         let mut cells = [0; 81];
         let (bytes, lines) = match (text.get(81), text.get(163)) {
             (Some(b'\n'), _) if plain::line(text, &mut cells) => (82, 1),
-            (Some(b' '), _) if plain::grid(text, &mut cells) => (plain::GRID_BYTES, 9),
+            (Some(b' '), _) if plain::grid(text, &mut cells) && !may_have_header(text, &cells) => {
+                (plain::GRID_BYTES, 9)
+            }
             (Some(b','), Some(b'\n'))
                 if plain::line(text, &mut cells)
-                    && plain::line(&text[82..], self.solution.reshape(3)) =>
+                    && plain::line(&text[82..], self.solution.reshape(3))
+                    && plain::is_full(self.solution.cells()) =>
             {
                 self.has_solution = true;
                 (164, 1)
@@ -149,10 +172,10 @@ impl Reader {
         // Text is skipped as a title, and a number as a label, in the hope of a board to come.
         let (mut first_title, mut label) = (None, None);
         loop {
-            if let Some((line, cells)) = self.games.next() {
-                self.check_size(9)?;
-                self.start = line;
-                board.reshape(3).copy_from_slice(&cells);
+            if let Some(next) = self.queue.pop_front() {
+                self.check_size(next.board.size())?;
+                (self.start, *board) = (next.line, next.board);
+                self.has_solution = next.solution.map(|it| self.solution = it).is_some();
                 return Ok(true);
             }
             if self.nesting.is_open() && self.read_vector(board)? {
@@ -168,20 +191,25 @@ impl Reader {
             } else if self.section == Section::Other {
                 // The player's progress, which is no part of the puzzle.
             } else if self.boards == 0 && line.trim_start().starts_with('<') {
-                self.games = opensudoku::games(&self.cursor.rest()?)?.into_iter();
+                let games = opensudoku::games(&self.cursor.rest()?)?;
+                self.queue.extend(games.iter().map(|(line, cells)| Queued::new(*line, cells)));
                 continue;
-            } else if self.nesting.enter(line) {
+            } else if self.opens_object()? {
+                self.read_object()?;
+                continue;
+            } else if self.nesting.enter(self.cursor.line()) {
                 if self.read_vector(board)? {
                     return Ok(true);
                 }
                 continue;
+            } else if !self.habits.has_candidates && self.read_framed(board)? {
+                return Ok(true);
             } else {
                 match self.classify()? {
                     Line::Empty | Line::Rule => {}
                     Line::Cells if self.read_laid_out(board)? => return Ok(true),
                     Line::Cells => continue,
                     Line::Text(error) => match row::uncommented(self.cursor.line()) {
-                        "{" | "}" => {}
                         line if row::lone_number(line).is_some() => label = Some(error),
                         line if !row::is_title(line) => return Err(error),
                         _ if first_title.is_some() => {}
@@ -236,6 +264,12 @@ impl Section {
         }
         (self != Self::None && name.chars().all(char::is_alphabetic)).then_some(Self::Other)
     }
+}
+
+/// Whether the first of nine plain rows could number the columns, with a tenth row to come.
+#[inline]
+fn may_have_header(text: &[u8], cells: &[u16; 81]) -> bool {
+    text.get(plain::GRID_BYTES) != Some(&b'\n') && frame::is_ruler(&cells[..9])
 }
 
 /// Makes a board from the codes of all its cells.

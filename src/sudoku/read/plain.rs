@@ -40,6 +40,11 @@ pub(super) fn grid(text: &[u8], cells: &mut [u16]) -> bool {
 }
 
 #[inline]
+pub(super) fn is_full(cells: &[u16]) -> bool {
+    cells.iter().fold(true, |is_full, &cell| is_full & (cell != 0))
+}
+
+#[inline]
 fn store(symbol: u8, cell: &mut u16) -> bool {
     *cell = u16::from(symbol.saturating_sub(b'0'));
     symbol.is_ascii_digit() | (symbol == b'.')

@@ -10,6 +10,8 @@ pub(super) struct Row {
     pub(super) cells: Vec<u16>,
     /// The second column of a `puzzle,solution` line, or nothing.
     pub(super) solution: Vec<u16>,
+    /// The further puzzles on the line, one after another.
+    pub(super) others: Vec<u16>,
     /// Whether the cells have nothing between them.
     pub(super) is_packed: bool,
 }
@@ -21,6 +23,9 @@ pub(super) struct Mistake<'a> {
     pub(super) message: String,
 }
 
+/// What C, Java and Python put around a row.
+pub(super) const BRACKETS: [char; 4] = ['{', '}', '(', ')'];
+
 type Parsed<'a> = Result<(), Mistake<'a>>;
 
 impl Row {
@@ -28,13 +33,18 @@ impl Row {
     pub(super) fn parse<'a>(&mut self, line: &'a str, has_candidates: bool) -> Parsed<'a> {
         self.cells.clear();
         self.solution.clear();
+        self.others.clear();
         self.is_packed = false;
-        let words = || line.split(is_separator).filter(|word| !word.is_empty());
+        let words = || words(line);
         let (count, longest) =
             words().fold((0, 0), |(count, longest), word| (count + 1, word.len().max(longest)));
         if count > limits::BOARD_SIZE.pow(2) || longest > 1 << 16 {
             let message = limits::too_many("rows in a board", limits::BOARD_SIZE as u64);
             return Err(Mistake { piece: line, message });
+        }
+        if let Some(piece) = words().find(|word| is_rounded(word)) {
+            let message = "a spreadsheet has rounded this board; format its column as text".into();
+            return Err(Mistake { piece, message });
         }
         // As in `123|456|789`, or a whole board as `1.3. .4.1 2.4. .3.2`.
         let is_grouped = (count == longest || count == longest.pow(3))
@@ -76,7 +86,10 @@ impl Row {
 
     pub(super) fn can_be_grid_row(&self) -> bool {
         let width = self.cells.len();
-        order_of(width).is_some() && self.solution.is_empty() && !(self.is_packed && width > 25)
+        order_of(width).is_some()
+            && self.solution.is_empty()
+            && self.others.is_empty()
+            && !(self.is_packed && width > 25)
     }
 
     pub(super) fn has_a_shape(&self) -> bool {
@@ -88,33 +101,44 @@ impl Row {
         Ok(())
     }
 
-    /// A packed board among other fields, such as a name, its solution and a rating.
+    /// Packed boards among other fields, such as a name and a rating.
     fn parse_record<'a>(&mut self, line: &'a str) -> Parsed<'a> {
-        let words = || line.split(is_separator).filter(|word| !word.is_empty());
-        let length = words().filter(|word| is_packed_board(word)).map(str::len).max().unwrap_or(0);
-        let mut boards = 0;
-        let mut follows_puzzle = false;
-        for word in words() {
-            let is_board = word.len() == length && is_packed_board(word);
-            let is_mistyped = follows_puzzle && looks_packed(word) && word.len() > length / 2;
-            if is_board && (boards == 0 || follows_puzzle) {
-                push_symbols(word, if boards == 0 { &mut self.cells } else { &mut self.solution })?;
-            } else if is_mistyped {
-                push_symbols(word, &mut self.solution)?;
-                let message = format!("the solution has {} cells, not {length}", word.len());
+        let boards = words(line).filter(|word| is_packed_board(word));
+        let length = boards.map(str::len).max().unwrap_or(0);
+        let (mut follows_puzzle, mut is_solved, mut next) = (false, false, Vec::new());
+        for word in words(line) {
+            let is_next = std::mem::take(&mut follows_puzzle);
+            if word.len() != length || !is_packed_board(word) {
+                if is_next && looks_packed(word) && word.len() > length / 2 {
+                    push_symbols(word, &mut self.solution)?;
+                    let message = format!("the solution has {} cells, not {length}", word.len());
+                    return Err(Mistake { piece: word, message });
+                }
+                continue;
+            }
+            next.clear();
+            push_symbols(word, &mut next)?;
+            if self.cells.is_empty() {
+                self.cells.append(&mut next);
+                follows_puzzle = true;
+                continue;
+            }
+            let is_answer = answers(&next, &self.cells);
+            let is_reversed = !is_answer && is_next && answers(&self.cells, &next);
+            if is_solved || is_answer && !self.others.is_empty() {
+                let message = "expected only puzzles on a line, or one with its solution".into();
                 return Err(Mistake { piece: word, message });
             }
-            boards += usize::from(is_board);
-            follows_puzzle = is_board && boards == 1;
-            if boards > 2 {
-                let message = "expected one puzzle on a line, with at most its solution".into();
-                return Err(Mistake { piece: word, message });
+            is_solved = is_answer || is_reversed;
+            if is_reversed {
+                std::mem::swap(&mut self.cells, &mut next);
             }
-        }
-        let blanks =
-            |codes: &[u16]| codes.iter().filter(|&&code| symbol::may_be_blank(code)).count();
-        if blanks(&self.solution) > 2 * blanks(&self.cells) && blanks(&self.solution) > length / 4 {
-            std::mem::swap(&mut self.cells, &mut self.solution); // The columns are the other way round.
+            // After a count, as in `puzzle:count:solution`, a solution is only a comment.
+            match (is_solved, is_next) {
+                (true, true) => self.solution.append(&mut next),
+                (true, false) => {}
+                (false, _) => self.others.append(&mut next),
+            }
         }
         self.is_packed = true;
         Ok(())
@@ -128,7 +152,7 @@ impl Row {
             self.cells.clear();
             let mut last = "";
             for field in framed.unwrap_or(line).split(is_delimiter) {
-                last = field.trim().trim_matches(['"', '\'']).trim();
+                last = unquoted(field);
                 let Some(code) = symbol::of_word(last) else { return false };
                 self.cells.push(code);
             }
@@ -145,7 +169,7 @@ impl Row {
             _ => self.cells.len(),
         };
         let fits = |&code: &u16| symbol::fits(code, size);
-        if self.cells.iter().chain(&self.solution).all(fits) {
+        if self.cells.iter().chain(&self.solution).chain(&self.others).all(fits) {
             return Ok(());
         }
         let is_stray = |byte| symbol::of_byte(byte).is_some_and(|code| !fits(&code));
@@ -167,12 +191,44 @@ pub(super) fn not_a_cell(piece: &str) -> Mistake<'_> {
     Mistake { piece, message }
 }
 
+pub(super) fn words(line: &str) -> impl Iterator<Item = &str> {
+    line.split(is_separator).filter(|word| !word.is_empty())
+}
+
+pub(super) fn unquoted(field: &str) -> &str {
+    field.trim().trim_matches(['"', '\'']).trim()
+}
+
+/// Whether a word is a long row of digits in scientific notation, as in `5.3007E+80`.
+fn is_rounded(word: &str) -> bool {
+    let exponent = word.as_bytes().last_chunk::<4>();
+    matches!(exponent, Some([b'E' | b'e', b'+', b'1'..=b'9', b'0'..=b'9']))
+        && word.parse::<f64>().is_ok()
+}
+
+/// Whether a board is meant as a puzzle's solution, right or wrong, rather than as another puzzle.
+fn answers(board: &[u16], puzzle: &[u16]) -> bool {
+    let clues = || puzzle.iter().zip(board).filter(|&(&clue, _)| !symbol::may_be_blank(clue));
+    let changed = clues().filter(|(clue, value)| clue != value).count();
+    match blanks(board) {
+        0 => true,
+        left => left <= board.len() / 4 && left < blanks(puzzle) && 4 * changed <= clues().count(),
+    }
+}
+
+fn blanks(codes: &[u16]) -> usize {
+    codes.iter().filter(|&&code| symbol::may_be_blank(code)).count()
+}
+
 fn is_bar(c: char) -> bool {
     matches!(c, '|' | '!' | '¦' | '│' | '┃' | '║' | '┆' | '┊' | '╎')
 }
 
 fn is_separator(c: char) -> bool {
-    c.is_whitespace() || matches!(c, ',' | ';' | ':' | '"' | '\'' | '/') || is_bar(c)
+    c.is_whitespace()
+        || matches!(c, ',' | ';' | ':' | '"' | '\'' | '/')
+        || is_bar(c)
+        || BRACKETS.contains(&c)
 }
 
 fn is_packed_board(word: &str) -> bool {
@@ -181,7 +237,7 @@ fn is_packed_board(word: &str) -> bool {
 
 /// Whether a word is nearer to a mistyped board than to a name or a date.
 fn looks_packed(word: &str) -> bool {
-    let cells = word.bytes().filter(|byte| matches!(byte, b'0'..=b'9' | b'.')).count();
+    let cells = word.bytes().filter(|byte| matches!(byte, b'0'..=b'9' | b'.' | b'?')).count();
     word.len() >= 64 && !word.contains("://") && 4 * cells > word.len() || cells >= 13
 }
 
@@ -215,10 +271,19 @@ pub(super) fn is_title(line: &str) -> bool {
     let digits = line.chars().filter(char::is_ascii_digit).count();
     let has_word = line.split(|c| !is_letter(c)).any(|word| word.chars().count() >= 3);
     let is_wordy = letters >= digits.max(2) || has_word && digits <= 20;
-    let words = || line.split(is_separator).filter(|word| !word.is_empty());
+    let words = || words(line);
     let cells = words().filter(|word| word.len() == 1 && !word.contains(is_letter)).count();
     let is_mostly_cells = cells >= 3 && 3 * cells >= 2 * words().count();
-    is_wordy && !is_mostly_cells && !words().any(looks_packed)
+    is_date(line) || is_wordy && !is_mostly_cells && !words().any(looks_packed)
+}
+
+/// As in `2024-03-01` or `1/3/2024`.
+fn is_date(line: &str) -> bool {
+    let parts = line.trim_matches(is_separator).split(['-', '/', '.']);
+    let year = |part: &str| part.parse().is_ok_and(|year: u16| (1900..2100).contains(&year));
+    let day =
+        |part: &str| part.len() < 3 && part.parse().is_ok_and(|day: u8| (1..32).contains(&day));
+    matches!(parts.collect::<Vec<_>>()[..], [a, b, c] if day(b) && (year(a) && day(c) || day(a) && year(c)))
 }
 
 /// The number on a line that has nothing else: a count, a board's number, or its order.

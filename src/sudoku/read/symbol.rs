@@ -17,7 +17,7 @@ const X: u16 = A + 23;
 /// The code of a one-character cell.
 pub(super) fn of_byte(byte: u8) -> Option<u16> {
     match byte.to_ascii_uppercase() {
-        b'.' | b'_' | b'*' | b'-' => Some(0),
+        b'.' | b'_' | b'*' | b'-' | b'?' => Some(0),
         b'0' => Some(ZERO),
         digit @ b'1'..=b'9' => Some(u16::from(digit - b'0')),
         letter @ b'A'..=b'Y' => Some(A + u16::from(letter - b'A')),
@@ -45,6 +45,18 @@ pub(super) fn fits(code: u16, size: usize) -> bool {
 
 pub(super) fn may_be_blank(code: u16) -> bool {
     matches!(code, 0 | ZERO | X)
+}
+
+/// Whether any value is too high for a board of this size.
+pub(super) fn exceeds(codes: &[u16], size: usize) -> bool {
+    codes.iter().any(|&code| usize::from(standard_value(code, size)) > size)
+}
+
+/// Whether a value comes twice, as it would not in one row.
+pub(super) fn repeats(codes: &[u16]) -> bool {
+    let mut values: Vec<u16> = codes.iter().copied().filter(|&code| !may_be_blank(code)).collect();
+    values.sort_unstable();
+    values.windows(2).any(|pair| pair[0] == pair[1])
 }
 
 /// The value in the standard alphabet, with 0 for a blank.

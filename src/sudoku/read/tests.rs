@@ -40,6 +40,23 @@ fn every_layout_gives_the_same_puzzle() {
         "1 . 3 .\n. 4 . 1\n\n2 . 4 .\n. 3 . 2",
         "(def board\n  [[1 0 3 0] [0 4 0 1]\n   [2 nil 4 0] [0 3 0 2]])",
         "{\"board\": [[1,null,3,0],[0,4,0,1],[2,0,4,0],[\"\",\"3\",0,2]]}",
+        "1?3??4?12?4??3?2",
+        "“1.3..4.12.4..3.2”;",
+        "１ · ３ –\n· ４ · １\n２ · ４ ·\n−1 ３ · ２",
+        "1/3/2024\n1.3.\n.4.1\n2.4.\n.3.2",
+        "int grid[4][4] = {\n{1, 0, 3, 0},\n{0, 4, 0, 1},\n{2, 0, 4, 0},\n{0, 3, 0, 2}\n};",
+        "((1, 0, 3, 0), (0, 4, 0, 1), (2, 0, 4, 0), (0, 3, 0, 2))",
+        "[[1. 0. 3. 0.]\n [0. 4. 0. 1.]\n [2. 0. 4. 0.]\n [0. 3. 0. 2.]]",
+        "rows = ['1.3.', '0401',\n '2 . 4 .', '.3.2']",
+        "[[\"1\",\" \",\"3\",\" \"],[\" \",4,0,1],[2,0,4,0],[0,3,0,2]]",
+        "{\n\"id\": 1234567890123456,\n\"tags\": [\"a\", \"b\", \"c\", \"d\"],\n\"board\": [\"1.3.\", \".4.1\",\n\"2.4.\", \".3.2\"],\n\"level\": 2\n}",
+        "{'data': {'grids': [{'solution': '1234342121434312', 'value': '1030\\n0401\\n2040\\n0302',}]}}",
+        "1,2,3,4\n1,,3,\n,4,,1\n2,,4,\n,3,,2",
+        "0 1 2 3\n1 0 3 0\n0 4 0 1\n\n2 0 4 0\n0 3 0 2",
+        ",0,1,2,3\n0,1,,3,\n1,,4,,1\n2,2,,4,\n3,,3,,2",
+        "cell,1,2,3,4\n1,1,0,3,0\n2,0,4,0,1\n3,2,0,4,0\n4,0,3,0,2",
+        "A | 1 . | 3 .\nB | . 4 | . 1\n--+-----+----\nC | 2 . | 4 .\nD | . 3 | . 2",
+        "Monday;;;;;\n;;;;;\n;1;;3;;\n;;4;;1;\n;2;;4;;\n;;3;;2;",
         "#A author\n[Puzzle]\n1.3.\n.4.1\n2.4.\n.3.2\n[State]\n1234\n.4.1\n2.4.\n.3.2",
         "2\n1\n1\t-1\t3\t-1\t\n-1\t4\t-1\t1\t\n2\t-1\t4\t-1\t\n-1\t3\t-1\t2\t\n",
     ] {
@@ -75,6 +92,61 @@ fn random_boards_survive_each_layout() {
         let board = random_solution(order, random);
         assert!(format!("{board:#}").parse::<Board>().unwrap() == board);
     }
+}
+
+#[test]
+fn a_second_board_on_a_line_is_a_puzzle_unless_it_is_a_solution() {
+    let random = &mut Random::new(6);
+    let solved = random_solution(3, random);
+    let [a, b] = [0, 1].map(|parity| {
+        let mut puzzle = solved.clone();
+        puzzle.cells_mut().iter_mut().skip(parity).step_by(2).for_each(|cell| *cell = 0);
+        puzzle
+    });
+    let entries = |text: String| {
+        let mut reader = Reader::new(Source::from_text("f", text));
+        let (mut board, mut found) = (Board::default(), Vec::new());
+        while reader.read(&mut board).unwrap() {
+            found.push((reader.line(), board.clone(), reader.solution().cloned()));
+        }
+        found
+    };
+    let alone = |line, board: &Board| (line, board.clone(), None);
+    let paired = |line, board: &Board| (line, board.clone(), Some(solved.clone()));
+    assert_eq!(
+        entries(format!("{a} {b} {a}\n{b},{a}\n{a},{solved}\n{solved},{b}\n[\"{a}\", \"{b}\"]")),
+        [
+            alone(1, &a),
+            alone(1, &b),
+            alone(1, &a),
+            alone(2, &b),
+            alone(2, &a),
+            paired(3, &a),
+            paired(4, &b),
+            alone(5, &a),
+            alone(5, &b)
+        ]
+    );
+    assert_eq!(
+        entries(format!(
+            "[{{\"solution\": \"{solved}\",\n\"puzzle\": \"{a}\"}},\n{{\"easy\": \"{b}\"}}]\n{{\"quiz\": \"{a}\"}}"
+        )),
+        [paired(2, &a), alone(3, &b), alone(4, &a)]
+    );
+}
+
+#[test]
+fn numbers_above_nine_rows_are_a_header() {
+    let random = &mut Random::new(7);
+    for board in [random_puzzle(3, random), random_solution(3, random)] {
+        for separator in [",", " ", "\t"] {
+            let header = ["1", "2", "3", "4", "5", "6", "7", "8", "9"].join(separator);
+            let text = format!("{header}\n{}\n\n", rows(&board, separator, "0").join("\n"));
+            assert_eq!(read(&text.repeat(2)).unwrap(), [board.clone(), board.clone()]);
+        }
+    }
+    let nine = "1,2,3,4,5,6,7,8,9\n".to_owned() + &"0,0,0,0,0,0,0,0,0\n".repeat(8);
+    assert_eq!(read(&nine).unwrap()[0].cells()[..10], [1, 2, 3, 4, 5, 6, 7, 8, 9, 0]);
 }
 
 #[test]
@@ -121,6 +193,19 @@ fn mistakes_are_placed_and_named() {
         ("[[1 2 3 4] [3 4 2]]", "f:1:18: this row has 3 cells, but the first has 4"),
         ("NaN,2,3,4\n", "f:1:1: expected a number or a blank such as `.`, found `NaN`"),
         ("[[1 2 3 4]", "f:1:11: the file ends before the closing `]`"),
+        ("5.3007E+80,1", "f:1:1: a spreadsheet has rounded this board; format its column as text"),
+        (
+            "{\"id\": 7}",
+            "f:1:1: expected a board in this object, under a key such as `board` or `puzzle`",
+        ),
+        (
+            "{\"id\": 7,\n \"board\": \"1.3..4.12.4..3.\"}",
+            "f:2:11: this row has 15 cells, which fits no board",
+        ),
+        (
+            "1 2 3 4\n3 4 2 1\n2 1 4 3\n4 3 1 2\n1 2 3 4",
+            "f:5:8: the board that starts on line 5 has 1 row, not 4",
+        ),
         ("<a><game data='12'/></a>", "f:1:4: expected 81 digits in `data`"),
     ] {
         assert_eq!(read(text).unwrap_err().to_string(), error);

@@ -6,6 +6,7 @@ mod table;
 use super::fault::suggestion;
 use super::value::Value;
 use crate::base::{Block, Diagnostic, Result, Source, quoted};
+use crate::format::loose_json;
 use crate::model::Problem;
 
 /// What a file holds under a name.
@@ -30,7 +31,8 @@ pub(super) fn read(
     if text.is_empty() {
         return Err(source.diagnostic("the data file is empty").into());
     }
-    let is_json = text.starts_with(['{', '[']) && source.extension().as_deref() != Some("csv");
+    let is_json = loose_json::start(text).starts_with(['{', '['])
+        && source.extension().as_deref() != Some("csv");
     if is_json || source.extension().as_deref() == Some("json") {
         Ok(object::read(&block, names, problem)?)
     } else {

@@ -1,4 +1,4 @@
-//! Data from the keys of a JSON object.
+//! Data from the keys of a JSON object, or of each object in a list.
 
 use super::super::value::Value;
 use super::{Entry, WHOLE_NUMBERS, missing};
@@ -14,7 +14,13 @@ pub(super) fn read(
     names: &[&str],
     problem: &mut Problem,
 ) -> Result<Vec<Entry>, Diagnostic> {
-    let Json::Object(pairs) = Json::parse(block)? else {
+    let json = Json::parse(block)?;
+    if let Json::Array(records) = &json
+        && matches!(records.first(), Some(Json::Object(_)))
+    {
+        return Ok(names.iter().map(|name| column(records, name, block, problem)).collect());
+    }
+    let Json::Object(pairs) = json else {
         let help = format!("give each value its name: {{\"{}\": …}}", names[0]);
         return Err(at_path(block, &[], "expected a JSON object").with_help(help));
     };
@@ -29,6 +35,33 @@ pub(super) fn read(
         }
     };
     Ok(names.iter().map(entry).collect())
+}
+
+/// The list of what each record has under a key.
+fn column(records: &[Json], name: &str, block: &Block, problem: &mut Problem) -> Entry {
+    if let Json::Object(first) = &records[0]
+        && records.iter().all(|record| record.get(name).is_none())
+    {
+        return missing(
+            block,
+            "key",
+            name,
+            &first.iter().map(|(key, _)| &**key).collect::<Vec<_>>(),
+        );
+    }
+    let value = |(row, record): (usize, &Json)| {
+        let pairs = if let Json::Object(pairs) = record { &pairs[..] } else { &[] };
+        let mut places = (0..pairs.len()).filter(|&place| pairs[place].0 == name);
+        match (places.next(), places.next()) {
+            (None, _) => {
+                Err(at_path(block, &[row], format!("this record has no key {}", quoted(name))))
+            }
+            (_, Some(again)) => Err(repeated(block, &[row, again], name)),
+            (Some(place), None) => convert(&pairs[place].1, &mut vec![row, place], block, problem),
+        }
+    };
+    let values: Result<Vec<_>, _> = records.iter().enumerate().map(value).collect();
+    values.map(Value::list).map_or_else(Entry::Faulty, Entry::Found)
 }
 
 fn repeated(block: &Block, path: &[usize], key: &str) -> Diagnostic {

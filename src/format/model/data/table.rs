@@ -1,53 +1,13 @@
 //! Data from the columns of a CSV file, as spreadsheets save them.
 
-use std::ops::Range;
-
-use csv::{ReaderBuilder, StringRecord, Trim};
-
 use super::super::value::Value;
 use super::{Entry, WHOLE_NUMBERS, missing};
-use crate::base::{Block, Diagnostic, counted, quoted};
+use crate::base::typography::MINUS_SIGNS;
+use crate::base::{Block, Diagnostic, quoted};
+use crate::format::sheet::{DELIMITERS, HEADER_ROWS, Row, rows, whole_number};
 use crate::model::{Expr, Kind, Problem};
 
-const DELIMITERS: [u8; 4] = *b"|\t;,";
-/// Rows in which the header is looked for, since a title may stand above it.
-const HEADER_ROWS: usize = 20;
-
-struct Row {
-    cells: StringRecord,
-    span: Range<usize>,
-}
-
-/// The rows that are not empty.
-fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = Row> {
-    let mut builder = ReaderBuilder::new();
-    builder.delimiter(delimiter).has_headers(false).flexible(true).trim(Trim::All);
-    let mut reader = builder.from_reader(text.as_bytes());
-    let next = move || {
-        let (mut cells, start) = (StringRecord::new(), reader.position().byte() as usize);
-        // Text in memory, with rows of any length, cannot fail to be read.
-        let is_read = reader.read_record(&mut cells).unwrap_or(false);
-        let end = reader.position().byte() as usize;
-        is_read.then(|| Row {
-            cells,
-            span: end - text[start..end].trim_start_matches('\n').len()..end,
-        })
-    };
-    std::iter::from_fn(next).filter(|row| row.width() > 0)
-}
-
 impl Row {
-    /// The number of cells, without the empty ones at the end.
-    fn width(&self) -> usize {
-        self.cells.len() - self.cells.iter().rev().take_while(|cell| cell.is_empty()).count()
-    }
-
-    fn cell(&self, column: usize) -> &str {
-        let cell = self.cells.get(column).unwrap_or_default();
-        // After a space, the reader takes quotes as part of the text.
-        cell.strip_prefix('"').and_then(|cell| cell.strip_suffix('"')).unwrap_or(cell)
-    }
-
     /// The columns that a name heads. `Start Time` will do for `start_time`, if none is exact.
     fn columns(&self, name: &str) -> Vec<usize> {
         let plain = |text: &str| text.to_lowercase().replace([' ', '-'], "_");
@@ -62,7 +22,6 @@ impl Row {
 
 struct Sheet<'a> {
     block: &'a Block,
-    delimiter: u8,
     header: Row,
     body: Vec<Row>,
 }
@@ -84,7 +43,7 @@ pub(super) fn read(
     let (delimiter, place, header) =
         best.ok_or_else(|| block.at_span(0..0, "expected a row of column names"))?;
     let body = rows(&block.text, delimiter).skip(place + 1).collect();
-    let sheet = Sheet { block, delimiter, header, body };
+    let sheet = Sheet { block, header, body };
     let entry = |&name: &&str| match sheet.header.columns(name)[..] {
         [] => missing(block, "column", name, &sheet.header.cells.iter().collect::<Vec<_>>()),
         [column] => sheet.column(column, problem).map_or_else(Entry::Faulty, Entry::Found),
@@ -102,14 +61,7 @@ pub(super) fn read(
 
 impl Sheet<'_> {
     fn at(&self, row: &Row, column: usize, message: impl Into<String>) -> Diagnostic {
-        let text = self.block.text[row.span.clone()].trim_end_matches('\n');
-        let mut is_quoted = false;
-        let mut cells = text.as_bytes().split(|&byte| {
-            is_quoted ^= byte == b'"';
-            byte == self.delimiter && !is_quoted
-        });
-        let cell = cells.nth(column).unwrap_or(&text.as_bytes()[text.len()..]);
-        self.block.at(cell.trim_ascii(), message)
+        row.at(self.block, column, message)
     }
 
     fn check_shape(&self) -> Result<(), Diagnostic> {
@@ -122,12 +74,12 @@ impl Sheet<'_> {
                     return Err(self.at(row, last, "this quote is never closed"));
                 }
             }
-            if row.width() > self.header.cells.len() {
-                let columns = counted(self.header.cells.len(), "column");
-                let help =
-                    format!("put a value with a `{}` in double quotes", self.delimiter as char);
-                let message = format!("this cell is beyond the header's {columns}");
-                return Err(self.at(row, row.width() - 1, message).with_help(help));
+            row.check_within(self.header.cells.len(), self.block)?;
+            if row.cells.len() == 1 && self.header.width() > 1 && row.cell(0).starts_with("# ") {
+                let message = "is this a remark? Every row below the header is data";
+                return Err(self
+                    .at(row, 0, message)
+                    .with_help("remove it, or move it above the header"));
             }
             if row.width() > 1 && row.cells == self.header.cells {
                 return Err(self
@@ -135,7 +87,27 @@ impl Sheet<'_> {
                     .with_help("remove this row"));
             }
         }
-        Ok(())
+        self.check_total()
+    }
+
+    fn check_total(&self) -> Result<(), Diagnostic> {
+        let Some((last, above)) = self.body.split_last() else { return Ok(()) };
+        let is_label = |&column: &usize| {
+            let label = last.cell(column).trim_end_matches(':').to_lowercase();
+            ["total", "totals", "grand total", "sum"].contains(&&*label)
+        };
+        let number = |row: &Row, column| whole_number(row.cell(column)).map(i128::from);
+        let adds_up = |column| {
+            let sum = || above.iter().filter_map(|row| number(row, column)).sum();
+            above.len() > 1 && number(last, column).is_some_and(|total| total == sum())
+        };
+        match (0..last.width()).find(is_label) {
+            Some(column) if (0..last.width()).any(adds_up) => {
+                let help = "remove this row, or rename it if it is data";
+                Err(self.at(last, column, "this row adds up those above it").with_help(help))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// A column may end before the others do, but a gap in it would shift all that follows.
@@ -170,29 +142,14 @@ impl Sheet<'_> {
 
 /// A cell's value, or `None` for a number that is not plainly a whole one, such as 2.5 or 1,000.
 fn cell(text: &str, problem: &mut Problem) -> Option<(i64, Kind)> {
-    let number = text.replace('−', "-");
-    // Three zeros could be thousands.
-    let whole = [".0", ".00", ",0", ",00"].iter().find_map(|zeros| number.strip_suffix(zeros));
-    if let Ok(value) = whole.unwrap_or(&number).parse() {
-        return Some((value, Kind::Integer));
-    }
-    if let Some(value) = scientific(&number) {
+    if let Some(value) = whole_number(text) {
         return Some((value, Kind::Integer));
     }
     if let Ok(truth) = text.to_ascii_lowercase().parse::<bool>() {
         return Some((truth.into(), Kind::Boolean));
     }
-    let digits = number.trim_start_matches(['-', '+']);
+    let digits = text.trim_start_matches(|c| c == '+' || MINUS_SIGNS.contains(&c));
     let is_numeric = digits.contains(|c: char| c.is_ascii_digit())
         && (digits.parse::<f64>().is_ok() || digits.chars().all(|c| "0123456789,".contains(c)));
     (!is_numeric).then(|| (problem.intern(text), Kind::Symbol))
-}
-
-/// A whole number as in `1.2E+03`.
-fn scientific(text: &str) -> Option<i64> {
-    let (mantissa, exponent) = text.split_once(['e', 'E'])?;
-    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
-    let fraction = fraction.trim_end_matches('0');
-    let zeros = exponent.parse::<u32>().ok()?.checked_sub(fraction.len().try_into().ok()?)?;
-    format!("{whole}{fraction}").parse::<i64>().ok()?.checked_mul(10i64.checked_pow(zeros)?)
 }

@@ -1,4 +1,6 @@
-//! Reads proposed solutions, as lines or as JSON.
+//! Reads proposed solutions, as lines, as JSON or as CSV.
+
+mod table;
 
 use rustc_hash::FxHashMap;
 
@@ -6,6 +8,7 @@ use super::text::{self, Target};
 use crate::base::{Block, Diagnostic, Result, Source, counted, printable, quoted};
 use crate::format::json::{Json, at_key};
 use crate::format::names::identifier;
+use crate::format::{loose_json, sheet};
 use crate::model::{Declaration, Kind, Problem, Set, VarId};
 
 /// Values for some or all of the variables, which need not be a solution.
@@ -35,9 +38,9 @@ pub(crate) fn read(source: &mut Source, problem: &Problem, partial: bool) -> Res
         given: 0,
         done: Vec::new(),
     };
-    if block.text.trim_start().starts_with(['{', '[']) {
+    if loose_json::start(&block.text).starts_with(['{', '[']) {
         reader.json(&block, source)?;
-    } else {
+    } else if !reader.table(&block)? {
         reader.lines(&block)?;
     }
     if reader.done.is_empty() {
@@ -80,7 +83,7 @@ impl Problem {
             _ => match &*spelling(value).to_ascii_lowercase() {
                 "true" => Some(1),
                 "false" => Some(0),
-                text => text.parse().ok(),
+                text => sheet::whole_number(text),
             },
         };
         found.filter(|&value| set.contains(value))
@@ -119,7 +122,7 @@ impl Reader<'_> {
         while !rest.is_empty() {
             rest = text::blanks(rest);
             let is_assigned =
-                |after: &str| after.starts_with('[') || text::blanks(after).starts_with('=');
+                |after: &str| after.starts_with('[') || text::blanks(after).starts_with(['=', ':']);
             match text::word(rest).filter(|(after, _)| !is_assigned(after)) {
                 Some((after, "s")) => {
                     let status = text::word(text::blanks(after)).map_or("", |(_, word)| word);
@@ -137,6 +140,10 @@ impl Reader<'_> {
                 }
                 Some((_, "c" | "o")) => {}
                 _ if rest.starts_with('#') => {}
+                // MiniZinc draws these after each solution, and after the last.
+                _ if rest.starts_with("-----") || rest.starts_with("==========") => {
+                    after_gap = true
+                }
                 _ if rest.starts_with('\n') => after_gap = true,
                 _ => {
                     // A blank line within a solution is only layout.
@@ -173,15 +180,20 @@ impl Reader<'_> {
                 return Err(source.diagnostic("expected a JSON object, such as `{\"x\": 3}`"));
             };
             for (key, value) in pairs {
-                let target = match text::target(key) {
-                    Ok(("", target)) if !self.names.contains_key(&**key) => target,
-                    _ => Target { name: key.clone(), indices: Vec::new() },
-                };
+                let target = self.target(key);
                 self.assign(key, &target, value).map_err(|message| at_key(block, key, message))?;
             }
             self.end().map_err(|message| source.diagnostic(message))?;
         }
         Ok(())
+    }
+
+    /// What a key or a cell names, where a plain name needs no backticks.
+    fn target(&self, written: &str) -> Target {
+        match text::target(written) {
+            Ok(("", target)) if !self.names.contains_key(written) => target,
+            _ => Target { name: written.into(), indices: Vec::new() },
+        }
     }
 
     fn end(&mut self) -> Result<(), String> {

@@ -1,0 +1,144 @@
+//! Proposals from a spreadsheet, in the shapes that `solve --csv` writes.
+
+use std::iter::Peekable;
+
+use super::Reader;
+use crate::base::{Block, Diagnostic, quoted};
+use crate::format::json::Json;
+use crate::format::sheet::{self, Row};
+use crate::format::solution::csv::FORMULA;
+use crate::model::{Declaration, Kind, Set};
+
+impl<'a> Reader<'a> {
+    /// Reads the text as a table, if it starts with the header of one.
+    pub(super) fn table(&mut self, block: &Block) -> Result<bool, Diagnostic> {
+        let is_header = |row: &Row, _: &Row| {
+            row.heads_pairs() || self.grid_of(row).is_some() || self.names_columns(row, block)
+        };
+        let Some(rows) = sheet::under_header(&block.text, &is_header) else { return Ok(false) };
+        let mut rows = rows.peekable();
+        while let Some(header) = rows.next() {
+            let starts_with_name = rows.peek().is_some_and(|row| self.knows(row.cell(0)));
+            if let Some(array) = self.grid_of(&header) {
+                self.grid(array, &header, &mut rows, block)?;
+            } else if header.heads_pairs() && (starts_with_name || !self.knows(header.cell(0))) {
+                for row in rows.by_ref() {
+                    row.check_within(2, block)?;
+                    self.named_cell(row.cell(0), &row, 1).map_err(|it| row.at(block, 0, it))?;
+                }
+            } else if self.given == 0 {
+                return rows
+                    .try_for_each(|row| self.whole_row(&header, &row, block))
+                    .map(|()| true);
+            } else {
+                let message = "expected an array's name and its columns, or `variable,value`";
+                return Err(header.at(block, 0, message));
+            }
+        }
+        let end = block.text.trim_end().len();
+        self.end().map_err(|message| block.at_span(end..end, message))?;
+        Ok(true)
+    }
+
+    fn knows(&self, cell: &str) -> bool {
+        self.names.contains_key(&*self.target(self.name_in(cell)).name)
+    }
+
+    fn name_in<'c>(&self, cell: &'c str) -> &'c str {
+        if self.names.contains_key(cell) { cell } else { unguarded(cell) }
+    }
+
+    /// One misspelt name among the others gets its own message.
+    fn names_columns(&self, row: &Row, block: &Block) -> bool {
+        let known = (0..row.width()).filter(|&column| self.knows(row.cell(column))).count();
+        match row.width() {
+            1 => known == 1 && self.problem.variables() == 1 && !block.text.contains(" = "),
+            width => known == width || 2 * known > width && !row.cells.as_slice().contains('='),
+        }
+    }
+
+    /// The two-dimensional array whose name is in the row's corner.
+    fn grid_of(&self, row: &Row) -> Option<&'a Declaration> {
+        let array = *self.names.get(self.name_in(row.cell(0)))?;
+        (array.dimensions.len() == 2 && row.width() > 1).then_some(array)
+    }
+
+    fn grid(
+        &mut self,
+        array: &Declaration,
+        header: &Row,
+        rows: &mut Peekable<impl Iterator<Item = Row>>,
+        block: &Block,
+    ) -> Result<(), Diagnostic> {
+        let index = |reader: &Self, dimension: usize, row: &Row, column: usize| {
+            let (set, kind) = &array.dimensions[dimension];
+            let found = reader.cell_member(row, column, set, *kind);
+            found.and_then(|index| set.position(index)).ok_or_else(|| {
+                let (name, label) = (quoted(&array.name), quoted(row.cell(column)));
+                row.at(block, column, format!("{name} has no index {label}"))
+            })
+        };
+        let columns = (1..header.width()).map(|column| index(self, 1, header, column));
+        let columns = columns.collect::<Result<Vec<_>, _>>()?;
+        for _ in 0..array.dimensions[0].0.len() {
+            let is_own = |row: &Row| {
+                !row.heads_pairs() && self.grid_of(row).is_none() || index(self, 0, row, 0).is_ok()
+            };
+            let Some(row) = rows.next_if(is_own) else { break };
+            row.check_within(header.width(), block)?;
+            let first = index(self, 0, &row, 0)? * array.dimensions[1].0.len();
+            for (column, place) in (1..).zip(&columns) {
+                let value = self.value_in(&row, column, array);
+                (self.fill(array, 2, first + place, &value))
+                    .map_err(|message| row.at(block, column, message))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn whole_row(&mut self, header: &Row, row: &Row, block: &Block) -> Result<(), Diagnostic> {
+        row.check_within(header.width(), block)?;
+        for column in 0..header.width() {
+            (self.named_cell(header.cell(column), row, column))
+                .map_err(|message| header.at(block, column, message))?;
+        }
+        self.end().map_err(|message| block.at_span(row.span.clone(), message))
+    }
+
+    fn named_cell(&mut self, name: &str, row: &Row, column: usize) -> Result<(), String> {
+        let name = self.name_in(name);
+        let target = self.target(name);
+        let value = match self.names.get(name).or_else(|| self.names.get(&*target.name)) {
+            Some(declared) => self.value_in(row, column, declared),
+            None => Json::String(unguarded(row.cell(column)).into()),
+        };
+        self.assign(name, &target, &value)
+    }
+
+    /// An empty cell gives no value, unless the empty string is in the domain.
+    fn value_in(&self, row: &Row, column: usize, declared: &Declaration) -> Json {
+        match self.cell_member(row, column, &declared.domain, declared.kind) {
+            Some(value) if declared.kind == Kind::Symbol => {
+                Json::String(self.problem.symbol(value).into())
+            }
+            Some(value) => Json::Integer(value),
+            None if row.cell(column).is_empty() => Json::Null,
+            None => Json::String(row.cell(column).into()),
+        }
+    }
+
+    fn cell_member(&self, row: &Row, column: usize, set: &Set, kind: Kind) -> Option<i64> {
+        let (raw, cell) = (row.cells.get(column).unwrap_or_default(), row.cell(column));
+        let member = |text: &str| self.problem.member(&Json::String(text.into()), set, kind);
+        // Cells lose the spaces around them.
+        let is_padded = |&symbol: &i64| self.problem.symbol(symbol).trim() == unguarded(raw).trim();
+        ([raw, cell, unguarded(cell)].into_iter().find_map(member))
+            .or_else(|| (kind == Kind::Symbol).then(|| set.iter().find(is_padded))?)
+    }
+}
+
+/// Without the `'` that keeps a spreadsheet from running text as a formula.
+fn unguarded(cell: &str) -> &str {
+    let is_formula = |text: &&str| text.trim_start().starts_with(FORMULA);
+    cell.strip_prefix('\'').filter(is_formula).unwrap_or(cell)
+}
