@@ -165,6 +165,9 @@ fn an_impossible_sum_with_all_different() {
         check_count(&format!("var x[1..4] in 1..9\nall_different(x)\nsum(x) = {total}"), count);
     }
     check_count("var x[1..6] in 1..6\nall_different(x)\nsum(x) = 20", 0);
+    for total in [464, 466] {
+        check_count(&format!("var x[1..30] in 1..30\nall_different(x)\nsum(x) = {total}"), 0);
+    }
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod arithmetic;
 mod cliques;
 mod counts;
+mod distinct;
 mod global;
 mod relaxation;
 
@@ -68,7 +69,10 @@ pub(super) fn compile(flat: &Flat, budget: &Budget) -> Result<Space, Stopped> {
         }
     }
     covers(flat).into_iter().for_each(|cover| compiler.tie_counts(cover));
-    cost_cut(flat).into_iter().for_each(|cut| compiler.linear(cut, None));
+    cost_cut(flat)
+        .into_iter()
+        .chain(distinct::implied(flat))
+        .for_each(|cut| compiler.linear(cut, None));
     budget.check()?;
     Ok(compiler.finish())
 }
