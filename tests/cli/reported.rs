@@ -165,8 +165,10 @@ fn an_impossible_sum_with_all_different() {
         check_count(&format!("var x[1..4] in 1..9\nall_different(x)\nsum(x) = {total}"), count);
     }
     check_count("var x[1..6] in 1..6\nall_different(x)\nsum(x) = 20", 0);
+    // No search could finish these, and varisat alone does not.
     for total in [464, 466] {
-        check_count(&format!("var x[1..30] in 1..30\nall_different(x)\nsum(x) = {total}"), 0);
+        let problem = format!("var x[1..30] in 1..30\nall_different(x)\nsum(x) = {total}");
+        check("solve - --timeout 60", &problem, "s UNSATISFIABLE\n", 1);
     }
 }
 
