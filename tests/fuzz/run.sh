@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Usage: run.sh SECONDS [TARGET...]. Runs the targets side by side, and fails if any finds a fault.
+# Usage: run.sh SECONDS [TARGET...]. Gives each target that much processor time, JOBS targets at once,
+# and fails if any finds a fault.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 seconds=$1
@@ -15,8 +16,14 @@ coverage=(level=4 inline-8bit-counters pc-table trace-compares)
 RUSTFLAGS="-Cpasses=sancov-module ${coverage[*]/#/-Cllvm-args=-sanitizer-coverage-}" \
   cargo build --manifest-path tests/fuzz/Cargo.toml --target "$host" --target-dir "$work"
 
+# Sets `spent` to the whole seconds of processor time that this shell's children have used.
+measure() {
+  times >"$1"
+  spent=$(awk -F '[m ]' 'NR == 2 { print int(60 * ($1 + $3) + $2 + $4) }' "$1")
+}
+
 fuzz() {
-  local folder=$work/$1 TIMEFORMAT='%0R s on the clock, %0U + %0S s of CPU'
+  local folder=$work/$1 spent=0 runs=0 round
   rm -rf "$folder/faults"
   mkdir -p "$folder"/{corpus,faults}
   awk -v to="$folder/corpus/seed-" '/^~~~$/ { n++; next } { print > (to (n + 0)) }' "tests/fuzz/seeds/$1"
@@ -25,10 +32,18 @@ fuzz() {
     model) cp instances/*.model "$folder/corpus" ;;
     sudoku) cp instances/sudoku*.txt "$folder/corpus" ;;
   esac
-  time FUZZ_TARGET=$1 nice -n 19 "$work/$host/debug/arcwise-fuzz" "$folder/corpus" \
-    -dict=tests/fuzz/words.dict -max_len=2048 -max_total_time="$seconds" -timeout=60 -rss_limit_mb=2048 \
-    -fork=1 -ignore_crashes=1 -ignore_timeouts=1 -ignore_ooms=1 -artifact_prefix="$folder/faults/" \
-    >"$folder/log" 2>&1 || true
+  # libFuzzer goes by the clock, so on a busy machine it takes several rounds.
+  while ((spent < seconds)); do
+    FUZZ_TARGET=$1 "$work/$host/debug/arcwise-fuzz" "$folder/corpus" -dict=tests/fuzz/words.dict \
+      -max_len=2048 -max_total_time=$((seconds - spent + 10)) -timeout=60 -rss_limit_mb=2048 \
+      -fork=1 -ignore_crashes=1 -ignore_timeouts=1 -ignore_ooms=1 -artifact_prefix="$folder/faults/" \
+      >"$folder/log" 2>&1 || true
+    round=$(sed -n 's/^#\([0-9]*\): .*/\1/p' "$folder/log" | tail -1)
+    [[ -n $round ]] || { echo "$1 did not run: see $folder/log" | tee "$folder/faults/no-run"; return; }
+    runs=$((runs + round))
+    measure "$folder/times"
+  done
+  echo "$1: $runs executions in $spent s of processor time"
 }
 
 for target in $targets; do
@@ -36,15 +51,13 @@ for target in $targets; do
 done
 trap 'kill 0' INT
 for target in $targets; do
-  fuzz "$target" 2>"$work/$target.time" &
+  while (($(jobs -pr | wc -l) >= ${JOBS:-$(getconf _NPROCESSORS_ONLN)})); do wait -n; done
+  fuzz "$target" &
 done
 wait
 
 status=0
 for target in $targets; do
-  runs=$(sed -n 's/^#\([0-9]*\): .*/\1/p' "$work/$target/log" | tail -1)
-  echo "$target: ${runs:-no} executions, $(<"$work/$target.time")"
-  [[ -n $runs ]] || status=1
   if find "$work/$target/faults" -type f ! -name 'slow-unit-*' | grep .; then status=1; fi
 done
 exit $status
