@@ -1,3 +1,5 @@
+mod memory;
+
 fn main() -> std::process::ExitCode {
     arcwise::cli::main()
 }

@@ -23,7 +23,14 @@ pub(crate) const HUMAN_BOARD_SIZE: usize = 25;
 /// Puzzles on a sheet to print, which waits in memory for its solutions.
 pub(crate) const SHEET_PUZZLES: u64 = 10_000;
 /// Bytes in one line of any input.
-pub(crate) const LINE_BYTES: u64 = 1 << 30;
+pub(crate) const LINE_BYTES: u64 = 256 << 20;
+/// Bytes in a file that is read whole: a model, its data, CSPIF or FlatZinc.
+pub(crate) const WHOLE_BYTES: u64 = 512 << 20;
+/// Bytes in a file of solutions, which is read whole too.
+pub(crate) const ANSWER_BYTES: u64 = 1 << 31;
+/// Tokens in a model's statement, values in JSON, cells in CSV data, or tags in XML. Each takes
+/// tens of bytes to hold, however short it is in the file.
+pub(crate) const PIECES: u64 = 25_000_000;
 /// Bytes that a compressed file may unpack to.
 pub(crate) const UNPACKED_BYTES: u64 = 1 << 31;
 /// Bytes of memory that an xz stream's header may ask for; `xz -9` needs a quarter of it.
@@ -50,8 +57,10 @@ pub(crate) const REPORTED_ERRORS: usize = 20;
 pub(crate) const MAGNITUDE: u64 = 1_000_000_000_000_000_000;
 /// Pairs of items, or table entries, in the global rules that have to be spelt out in simple ones.
 pub(crate) const SPELT_OUT: u64 = 5_000_000;
-/// Rows times variables in all the tables of a CSPIF file, and also the values that it lists.
+/// Rows times variables in all the tables of a CSPIF file.
 pub(crate) const CSPIF_ENTRIES: u64 = 50_000_000;
+/// Values that a written CSPIF file lists, which keeps it small enough to be read again.
+pub(crate) const CSPIF_VALUES: u64 = 10_000_000;
 /// Bytes that the entities of an XML file may expand to.
 pub(crate) const ENTITY_BYTES: u64 = 10_000_000;
 /// Literals and variables together in the clauses that a finite-domain problem is compiled to.

@@ -27,6 +27,7 @@ pub struct Source {
     at_end: bool,
     next_line: usize,
     peeked: VecDeque<Block>,
+    peeked_bytes: u64,
     warnings: Vec<Diagnostic>,
     /// A lower limit on the bytes in a line than the usual one, and the error for passing it.
     line_limit: Option<(u64, Error)>,
@@ -70,6 +71,7 @@ impl Source {
             at_end: false,
             next_line: 1,
             peeked: VecDeque::new(),
+            peeked_bytes: 0,
             warnings: Vec::new(),
             line_limit: None,
             is_plain: false,
@@ -124,6 +126,11 @@ impl Source {
     pub(crate) fn peek(&mut self, ahead: usize) -> Result<Option<&Block>> {
         while self.peeked.len() <= ahead {
             let Some(block) = self.read_block()? else { break };
+            self.peeked_bytes += block.text.len() as u64;
+            if self.peeked_bytes > limits::WHOLE_BYTES {
+                let message = limits::too_many("bytes before the content", limits::WHOLE_BYTES);
+                return Err(self.diagnostic(message).into());
+            }
             self.peeked.push_back(block);
         }
         Ok(self.peeked.get(ahead))
@@ -131,10 +138,20 @@ impl Source {
 
     /// All that is left, as one block.
     pub(crate) fn rest(&mut self) -> Result<Block> {
+        self.rest_within(limits::WHOLE_BYTES)
+    }
+
+    pub(crate) fn rest_within(&mut self, bytes: u64) -> Result<Block> {
         let Some(mut all) = self.next_block()? else {
             return Ok(self.block(String::new()));
         };
         while let Some(block) = self.next_block()? {
+            let length = all.text.len() + block.text.len();
+            if length as u64 > bytes {
+                return Err(self.diagnostic(limits::too_many("bytes in the file", bytes)).into());
+            }
+            // Growing by powers of two, it never outgrows a limit that is one.
+            all.text.reserve_exact(length.next_power_of_two() - all.text.len());
             all.text += &block.text;
         }
         Ok(all)

@@ -1,10 +1,12 @@
-//! Signals. At Ctrl-C a search stops and prints what it has. Anything else ends at once, leaving no
-//! temporary file.
+//! Sudden ends. At Ctrl-C a search stops and prints what it has. Any other signal, or a lack of memory,
+//! ends the program at once, leaving no temporary file.
 
 use std::fs::{File, OpenOptions};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
 use super::{Exit, report};
 use crate::base::Budget;
@@ -24,13 +26,14 @@ impl State {
     }
 }
 
+static STATE: Mutex<State> = Mutex::new(State {
+    search: None,
+    was_interrupted: false,
+    is_serving: false,
+    temporary: Vec::new(),
+});
+
 fn state() -> MutexGuard<'static, State> {
-    static STATE: Mutex<State> = Mutex::new(State {
-        search: None,
-        was_interrupted: false,
-        is_serving: false,
-        temporary: Vec::new(),
-    });
     STATE.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -52,6 +55,25 @@ pub(super) fn install() {
         report::notice("interrupted");
         std::process::exit(Exit::Unfinished as i32);
     });
+}
+
+/// Ends the program for want of memory, without asking for more.
+#[cold]
+pub fn out_of_memory() -> ! {
+    static IS_ENDING: AtomicBool = AtomicBool::new(false);
+    if IS_ENDING.swap(true, Ordering::Relaxed) {
+        // Another thread ran out first, and is given time to tidy up.
+        std::thread::sleep(Duration::from_secs(1));
+    } else {
+        report::notice(
+            "error: out of memory; the problem is too large for what this process may use",
+        );
+        // This very thread may hold the lock.
+        if let Ok(state) = STATE.try_lock() {
+            state.remove_temporary_files();
+        }
+    }
+    std::process::exit(Exit::BadInput as i32)
 }
 
 /// Makes the next Ctrl-C cancel this budget.

@@ -24,6 +24,8 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
+pub use interrupt::out_of_memory;
+
 use crate::base::{ErrorKind, Result};
 
 /// A constraint-satisfaction toolkit that checks every answer.

@@ -13,7 +13,7 @@ use super::token::{
     Number, Parsed, explain, keyword, number, skip_blanks, symbol, unexpected, word,
 };
 use super::{loose_json, push_literals, sheet};
-use crate::base::{Block, Diagnostic, Result, Source, counted, quoted};
+use crate::base::{Block, Diagnostic, Result, Source, counted, limits, quoted};
 use crate::cnf::{Assignment, Var};
 
 const TRUTH: &str = "0, 1, `true` or `false`";
@@ -34,7 +34,7 @@ pub(crate) fn read(
     partial: bool,
 ) -> Result<Vec<Assignment>> {
     source.make_plain();
-    let block = source.rest()?;
+    let block = source.rest_within(limits::ANSWER_BYTES)?;
     let mut reader = Reader { block: &block, variables, partial, current: None, done: Vec::new() };
     let start = loose_json::start(&block.text);
     if start.starts_with('{') && start[1..].trim_start().starts_with(['"', '\''])

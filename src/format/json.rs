@@ -24,6 +24,7 @@ pub(super) enum Json {
 
 impl Json {
     pub(super) fn parse(block: &Block) -> Result<Self, Diagnostic> {
+        check_size(block)?;
         serde_json::from_str(&block.text).or_else(|_| Self::parse_mended(block, &mend(&block.text)))
     }
 
@@ -58,8 +59,19 @@ impl Json {
 
 /// The block as valid JSON, with every value at the offset that it had.
 pub(crate) fn strict(block: &Block) -> Result<String, Diagnostic> {
+    check_size(block)?;
     let text = mend(&block.text);
     Json::parse_mended(block, &text).map(|_| text)
+}
+
+fn check_size(block: &Block) -> Result<(), Diagnostic> {
+    if block.text.len() as u64 <= limits::PIECES {
+        return Ok(());
+    }
+    let mut openings = marks(&block.text).filter(|(_, mark)| b"[{,".contains(mark));
+    openings.nth(limits::PIECES as usize).map_or(Ok(()), |(offset, _)| {
+        Err(block.at_span(offset..offset + 1, limits::too_many("values in JSON", limits::PIECES)))
+    })
 }
 
 /// The brackets, commas and colons that are not in a string, each with its offset.

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use super::names::identifier;
 use super::show::{File, Printer, STATEMENTS, join, string};
 use crate::base::printable;
-use crate::model::{Declaration, Kind, Problem, Rule, Sense, Set};
+use crate::model::{Declaration, Expr, Kind, Problem, Rule, Sense, Set};
 
 /// Names that mean something already, so that a symbol cannot take them.
 const BUILT_IN: [&str; 21] = [
@@ -44,25 +44,42 @@ pub(crate) fn write(problem: &Problem, out: &mut dyn Write) -> io::Result<()> {
             && [a, b].iter().all(|one| one.position.is_none() && one.dimensions.is_empty())
     };
     let groups = problem.declarations().chunk_by(is_alike).flat_map(|alike| alike.chunks(GROUP));
-    let declarations: Vec<String> = groups.map(|group| declaration(&printer, group)).collect();
-    let mut rules: Vec<String> = problem.rules().iter().map(|one| rule(&printer, one)).collect();
-    if declarations.is_empty() {
-        // A file without a variable would not be taken for a model.
-        rules.insert(0, "var unused in 0..0".into());
-    }
+    let mut declarations = groups.map(|group| declaration(&printer, group));
+    // A file without a variable would not be taken for a model.
+    let first = declarations.next().unwrap_or_else(|| "var unused in 0..0".into());
+    let rules = || problem.rules().iter();
     let objective = problem.objective().map(|objective| {
         let word = if objective.sense == Sense::Minimize { "minimize" } else { "maximize" };
         format!("{word} {}", printer.show(&objective.expr))
     });
-    let lets = printer.file.map(|file| file.lets.into_inner()).unwrap_or_default();
-    let sections = [heading.collect(), declarations, lets, rules, Vec::from_iter(objective)];
-    for (place, lines) in sections.iter().filter(|lines| !lines.is_empty()).enumerate() {
-        if place > 0 {
-            writeln!(out)?;
+    // The tables are named above the rules, but are found only by showing those.
+    rules().filter(|one| has_table(&one.expr)).for_each(|one| drop(printer.show(&one.expr)));
+    let lets = printer.file.as_ref().map(|file| file.lets.borrow().clone()).unwrap_or_default();
+    let sections: [&mut dyn Iterator<Item = String>; 5] = [
+        &mut { heading },
+        &mut std::iter::once(first).chain(declarations),
+        &mut lets.into_iter(),
+        &mut rules().map(|one| rule(&printer, one)),
+        &mut objective.into_iter(),
+    ];
+    let mut gap = "";
+    for lines in sections {
+        if let Some(line) = lines.next() {
+            writeln!(out, "{}{line}", std::mem::replace(&mut gap, "\n"))?;
         }
-        lines.iter().try_for_each(|line| writeln!(out, "{line}"))?;
+        for line in lines {
+            writeln!(out, "{line}")?;
+        }
     }
     Ok(())
+}
+
+fn has_table(expr: &Expr) -> bool {
+    let mut found = matches!(expr, Expr::Element(_) | Expr::Global(_));
+    if !found {
+        expr.for_operands(&mut |operand| found = found || has_table(operand));
+    }
+    found
 }
 
 fn file(problem: &Problem) -> File {

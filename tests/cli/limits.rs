@@ -13,13 +13,18 @@ const XZ: &[u8] = include_bytes!("mebibyte.xz");
 /// Runs the command beside a file `in` that holds the input, with this much address space.
 #[track_caller]
 fn refused_within(mebibytes: u32, line: &str, input: impl AsRef<[u8]>, message: &str) {
+    refused_by(mebibytes, "exec \"$0\" \"$@\"", line, input, message);
+}
+
+#[track_caller]
+fn refused_by(mebibytes: u32, script: &str, line: &str, input: impl AsRef<[u8]>, message: &str) {
     let folder = Folder::with(&[
         ("one.cnf", "p cnf 1 0"),
         ("one.model", "var x[1..1] in 1..2"),
         ("data.model", "data a from \"in\"\nvar x in a"),
     ]);
     std::fs::write(folder.path().join("in"), input).unwrap();
-    let script = format!("ulimit -v {} && ulimit -t 60 && exec \"$0\" \"$@\"", mebibytes << 10);
+    let script = format!("ulimit -v {} && ulimit -t 60 && {script}", mebibytes << 10);
     let output = Command::new("sh")
         .args(["-c", &script, env!("CARGO_BIN_EXE_arcwise")])
         .args(line.split(' '))
@@ -35,11 +40,19 @@ fn refused_within(mebibytes: u32, line: &str, input: impl AsRef<[u8]>, message: 
         output.status
     );
     assert!(said.len() < 20_000, "{line:.80}: the message has {} bytes", said.len());
+    assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 4, "{line:.80} left a file");
 }
 
 #[track_caller]
 fn refused(line: &str, input: impl AsRef<[u8]>, message: &str) {
     refused_within(512, line, input, message);
+}
+
+/// Copies of the result, end to end, unpack to copies of the text.
+fn gzip(text: &str) -> Vec<u8> {
+    let mut member = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::best());
+    member.write_all(text.as_bytes()).unwrap();
+    member.finish().unwrap()
 }
 
 fn repeated(count: usize, item: impl Fn(usize) -> String) -> String {
@@ -89,17 +102,50 @@ fn what_is_made_of_a_huge_header() {
 
 #[test]
 fn a_gzip_bomb() {
-    let mut member = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::best());
-    member.write_all(format!("c{}\n", " ".repeat(4094)).repeat(256).as_bytes()).unwrap();
-    let bomb = member.finish().unwrap().repeat(2049);
+    let bomb = gzip(&format!("c{}\n", " ".repeat(4094)).repeat(256)).repeat(2049);
     let message = "bytes once unpacked: the limit is 2,147,483,648";
     refused_within(128, "solve in --from cnf", bomb, message);
 }
 
 #[test]
 fn an_xz_bomb_of_one_line() {
-    let message = "bytes in line 1: the limit is 1,073,741,824";
-    refused_within(2500, "solve in", XZ.repeat(4096), message);
+    let message = "bytes in line 1: the limit is 268,435,456";
+    refused_within(700, "solve in", XZ.repeat(4096), message);
+}
+
+#[test]
+fn files_that_are_read_whole() {
+    let comments = gzip(&format!("#{}\n", " ".repeat(4094)).repeat(256)).repeat(513);
+    for line in ["solve in --from model", "solve in --from xml", "flatzinc in", "solve data.model"]
+    {
+        refused_within(800, line, &comments, "bytes in the file: the limit is 536,870,912");
+    }
+    refused_within(1400, "solve in", &comments, "before the content: the limit is 536,870,912");
+    let message = "bytes in the file: the limit is 2,147,483,648";
+    let script = "yes \"c$(printf %4000s)\" | \"$0\" \"$@\"";
+    refused_by(2400, script, "verify one.cnf -", "", message);
+}
+
+#[test]
+fn many_short_pieces() {
+    let many = |start: &str, piece: &str, millions| {
+        let million = gzip(&(piece.repeat(1000) + "\n").repeat(1000));
+        [gzip(start), million.repeat(millions)].concat()
+    };
+    for (line, input, what) in [
+        ("solve data.model", many("{\"a\": [", "1,", 26), "values in JSON"),
+        ("solve data.model", many("a,b\n", "1,", 26), "cells"),
+        ("solve in", many("<CSPIF>", "<a/>", 26), "tags"),
+        ("solve in", many("let a = [", "1,", 13), "tokens in a statement"),
+    ] {
+        refused_within(1800, line, input, &format!("too many {what}: the limit is 25,000,000"));
+    }
+}
+
+#[test]
+fn a_lack_of_memory_is_an_error() {
+    let model = "var x[1..10000000] in 1..9\nx[i] != x[i + 1] for i in 1..9999999";
+    refused_within(256, "convert in --to model -o out", model, "error: out of memory");
 }
 
 #[test]
@@ -197,6 +243,27 @@ fn flatzinc_shares_the_limits_of_models() {
 }
 
 #[test]
+fn flatzinc_that_names_one_array_again_and_again() {
+    let (items, odd) = ("x,".repeat(20_000), repeated(20_000, |n| format!("{},", 2 * n + 1)));
+    let start = format!(
+        "var int: x;\narray [1..20000] of var int: a = [{items}];\nset of int: s = {{{odd}}};\n"
+    );
+    let printed =
+        |n| format!("array [1..20000] of var int: b{n} :: output_array([1..20000]) = a;\n");
+    let search = "int_search(a, first_fail, indomain_min),".repeat(4000);
+    for rest in [
+        "constraint fzn_all_different_int(a);\n".repeat(4000) + "solve satisfy;",
+        "constraint set_in(x, s);\n".repeat(4000) + "solve satisfy;",
+        repeated(4000, printed) + "solve satisfy;",
+        format!("array [1..20000] of var {{{odd}}}: b = a;\nsolve satisfy;"),
+        format!("solve :: seq_search([{search}]) satisfy;"),
+    ] {
+        let message = "values and operators: the limit is 60,000,000";
+        refused_within(256, "flatzinc in", start.clone() + &rest, message);
+    }
+}
+
+#[test]
 fn what_is_made_of_a_small_model() {
     let many = "var x[1..4000] in 1..4000\n";
     let costly = "var x, y in 1..4000\nsum(x * y mod i for i in 2..200) > 0";
@@ -207,7 +274,7 @@ fn what_is_made_of_a_small_model() {
             "var x[1..100000] in 0..1000000\nx[i] * x[i + 1] > i for i in 1..99999",
             "too many literals: the limit is 100,000,000",
         ),
-        ("convert in --to xml", "var x in 1..1000000000000", "list: the limit is 50,000,000"),
+        ("convert in --to xml", "var x in 1..1000000000000", "list: the limit is 10,000,000"),
         ("convert in --to xml", "var x[1..9] in 1..9\nsum(x) = 9", "the limit is 50,000,000"),
         ("convert in --to xml", costly, "the tables: the limit is 2,000,000,000"),
         ("trace in", &format!("{many}sum(x) > i for i in 1..251"), "the limit is 1,000,000"),

@@ -18,6 +18,11 @@ pub(super) struct Tidy {
 
 impl Tidy {
     pub(super) fn of(block: &Block) -> Result<Self, Diagnostic> {
+        let tags = memchr::memchr_iter(b'<', block.text.as_bytes());
+        let mut openings = tags.filter(|&start| !block.text[start..].starts_with("</"));
+        if let Some(start) = openings.nth(limits::PIECES as usize) {
+            return Err(block.at_span(start..start + 1, limits::too_many("tags", limits::PIECES)));
+        }
         let mut scanner = Scanner {
             block,
             rest: &block.text,

@@ -76,8 +76,8 @@ fn check_domains(problem: &Problem) -> Result<()> {
                 quoted(&declared.name)
             )))
         };
-        if total > limits::CSPIF_ENTRIES {
-            return refuse(&limits::too_many("values to list", limits::CSPIF_ENTRIES));
+        if total > limits::CSPIF_VALUES {
+            return refuse(&limits::too_many("values to list", limits::CSPIF_VALUES));
         }
         if declared.kind == Kind::Symbol
             && declared.domain.iter().any(|value| problem.symbol(value).contains(is_forbidden))

@@ -19,7 +19,7 @@ pub(super) type Checked<T> = Result<T, String>;
 pub(super) struct Arrays {
     /// By the array's address and the kind of its items.
     shared: FxHashMap<(usize, Kind, bool), Box<dyn Any>>,
-    /// The values that the constraints hold, not counting those that are shared.
+    /// The values and operators so far. A table that constraints share is not among them.
     pub(super) parts: u64,
 }
 
@@ -111,8 +111,10 @@ impl<'a> Arguments<'a> {
     }
 
     pub(super) fn set(&mut self) -> Checked<Rc<Ranges>> {
-        self.take("a constant set", |_, term| {
-            if let Term::Set(set) = term { Some(set.clone()) } else { None }
+        self.take("a constant set", |this, term| {
+            let Term::Set(set) = term else { return None };
+            this.grow(set.runs().len());
+            Some(set.clone())
         })
     }
 

@@ -45,6 +45,8 @@ struct Reader<'a> {
     cursor: Cursor<'a>,
     file: File<'a>,
     arrays: Arrays,
+    /// Past this many values and operators, the rest are only counted.
+    room: u64,
 }
 
 /// The type of a declaration, or of an array's items.
@@ -56,32 +58,54 @@ struct Type {
 }
 
 pub(super) fn parse<'a>(block: &'a Block, warnings: &mut Vec<Diagnostic>) -> Outcome<File<'a>> {
-    let mut reader =
-        Reader { cursor: Cursor::new(block), file: File::default(), arrays: Arrays::default() };
-    loop {
-        let start = reader.cursor.rest;
-        if reader.cursor.eat_word("constraint") {
-            reader.constraint()?;
-        } else if reader.cursor.eat_word("predicate") {
-            let end = reader.cursor.rest.find(';').unwrap_or(reader.cursor.rest.len());
-            reader.cursor.advance(&reader.cursor.rest[end..]);
-        } else if reader.cursor.eat_word("solve") {
-            reader.goal(start, warnings)?;
-            reader.cursor.expect(";")?;
-            let Reader { cursor, file, .. } = reader;
-            return if cursor.rest.is_empty() {
-                Ok(file)
-            } else {
-                Err(cursor.expected("nothing after the `solve` item"))
-            };
-        } else {
-            reader.declaration()?;
-        }
-        reader.cursor.expect(";")?;
+    // By naming one array again and again, a short file can stand for more than memory holds.
+    // Such a file is measured to its end before it is kept.
+    let reader = |room| Reader {
+        cursor: Cursor::new(block),
+        file: File::default(),
+        arrays: Arrays::default(),
+        room,
+    };
+    match reader((block.text.len() as u64).max(1 << 20)).items(warnings)? {
+        Some(file) => Ok(file),
+        None => reader(u64::MAX).items(&mut Vec::new()).map(Option::unwrap_or_default),
     }
 }
 
 impl<'a> Reader<'a> {
+    /// `None` if the file is within the limit, but has outgrown the room.
+    fn items(mut self, warnings: &mut Vec<Diagnostic>) -> Outcome<Option<File<'a>>> {
+        loop {
+            let start = self.cursor.rest;
+            if self.cursor.eat_word("constraint") {
+                self.constraint()?;
+            } else if self.cursor.eat_word("predicate") {
+                let end = self.cursor.rest.find(';').unwrap_or(self.cursor.rest.len());
+                self.cursor.advance(&self.cursor.rest[end..]);
+            } else if self.cursor.eat_word("solve") {
+                self.goal(start, warnings)?;
+                self.cursor.expect(";")?;
+                if !self.cursor.rest.is_empty() {
+                    return Err(self.cursor.expected("nothing after the `solve` item"));
+                }
+                return Ok((self.arrays.parts <= self.room).then_some(self.file));
+            } else {
+                self.declaration()?;
+            }
+            self.cursor.expect(";")?;
+        }
+    }
+
+    /// Counts more values and operators, and tells whether there is room to keep them.
+    fn grow(&mut self, parts: usize, text: &str) -> Outcome<bool> {
+        self.arrays.parts += parts as u64;
+        if self.arrays.parts > limits::MODEL_PARTS {
+            let message = limits::too_many("values and operators", limits::MODEL_PARTS);
+            return Err(self.fault(text, message));
+        }
+        Ok(self.arrays.parts <= self.room)
+    }
+
     fn fault(&self, text: &str, message: impl Into<String>) -> Diagnostic {
         self.cursor.block.at(text, message)
     }
@@ -160,7 +184,9 @@ impl<'a> Reader<'a> {
         for (annotation, arguments) in annotations {
             if let "output_var" | "output_array" = annotation {
                 let output = self.output(name, &item_type, items, &arguments, length.is_some())?;
-                self.file.outputs.push(output);
+                if self.grow(0, name)? {
+                    self.file.outputs.push(output);
+                }
                 break;
             }
         }
@@ -172,9 +198,11 @@ impl<'a> Reader<'a> {
 
     /// Checks a declaration's value against its type, and holds it to the domain.
     fn confine(&mut self, name: &'a str, item: &Term<'_>, wanted: &Type) -> Outcome<()> {
+        let is_kept = self.grow(1, name)?;
         match (item, wanted.kind) {
             (Term::Boolean(_), Some(Kind::Boolean)) | (Term::Set(_), None) => {}
             (Term::Integer(value), Some(Kind::Integer)) if wanted.domain.contains(*value) => {}
+            (Term::Integer(_), Some(Kind::Integer)) if !is_kept => {}
             (Term::Integer(_), Some(Kind::Integer)) => {
                 self.file.constraints.push(Constraint {
                     text: name,
@@ -185,8 +213,12 @@ impl<'a> Reader<'a> {
             (&Term::Variable(var), Some(kind))
                 if wanted.is_variable && self.file.variables[var].kind == kind =>
             {
-                let domain = &mut self.file.variables[var].domain;
-                *domain = domain.intersection(&wanted.domain);
+                let runs =
+                    self.file.variables[var].domain.runs().len() + wanted.domain.runs().len();
+                if self.grow(runs.saturating_sub(2), name)? {
+                    let domain = &mut self.file.variables[var].domain;
+                    *domain = domain.intersection(&wanted.domain);
+                }
             }
             _ => {
                 return Err(
@@ -252,17 +284,17 @@ impl<'a> Reader<'a> {
         let mut arguments = Arguments::new(name, &terms, &self.file.variables, &mut self.arrays);
         let meaning = builtins::meaning(&mut arguments, defined)
             .map_err(|message| self.fault(name, message))?;
-        if self.arrays.parts > limits::MODEL_PARTS {
-            return Err(
-                self.fault(name, limits::too_many("values and operators", limits::MODEL_PARTS))
-            );
+        if self.grow(0, name)? {
+            self.file.constraints.push(Constraint { text, label, meaning });
         }
-        self.file.constraints.push(Constraint { text, label, meaning });
         Ok(())
     }
 
     fn goal(&mut self, start: &'a str, warnings: &mut Vec<Diagnostic>) -> Outcome<()> {
         for (name, arguments) in self.cursor.annotations()? {
+            if !self.grow(search::size(&arguments), name)? {
+                continue;
+            }
             search::add_phases(name, &arguments, &mut self.file.plan, &mut |name| {
                 if warnings.len() < limits::REPORTED_ERRORS {
                     warnings.push(

@@ -39,6 +39,17 @@ fn value_choice(name: &str) -> Option<ValueChoice> {
     })
 }
 
+/// The values in an annotation's arguments, with each array counted as often as it is named.
+pub(super) fn size(terms: &[Term<'_>]) -> usize {
+    let of = |term: &Term<'_>| match term {
+        // Only an array that is written in the annotation can hold annotations.
+        Term::Array(items) if std::rc::Rc::strong_count(items) > 1 => items.len(),
+        Term::Array(terms) | Term::Call(_, terms) => size(terms),
+        _ => 1,
+    };
+    terms.iter().map(of).sum()
+}
+
 /// `ignore` is told of each name that has no effect.
 pub(super) fn add_phases<'a>(
     name: &'a str,

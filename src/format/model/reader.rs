@@ -82,6 +82,11 @@ impl<'a> Reader<'a> {
         let mut count = 0;
         while let Some(line) = lexer.statement(&mut tokens) {
             count += 1;
+            if let Some(token) = tokens.get(limits::PIECES as usize + 1) {
+                let message = limits::too_many("tokens in a statement", limits::PIECES);
+                self.errors.push(block.at_span(token.span.clone(), message));
+                break;
+            }
             let (names, is_declared) = self.unroller.scope();
             let parsed = Parser::new(&block.text, &tokens, names).statement(is_declared);
             let result = parsed.and_then(|statement| match statement {

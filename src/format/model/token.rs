@@ -9,6 +9,7 @@ use nom::sequence::preceded;
 use nom::{IResult, Parser};
 
 use super::fault::Span;
+use crate::base::limits;
 use crate::format::names::{continues_name, starts_name};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -102,6 +103,7 @@ impl<'a> Lexer<'a> {
     }
 
     /// Puts the next statement in `tokens`, closed by [`Class::End`], and gives its first line.
+    /// One that passes the limit on tokens is cut short there, and is the last.
     pub(super) fn statement(&mut self, tokens: &mut Vec<Token>) -> Option<usize> {
         tokens.clear();
         let (mut open, mut first_line) = (0usize, self.line);
@@ -139,6 +141,10 @@ impl<'a> Lexer<'a> {
             }
             self.offset = self.text.len() - rest.len();
             tokens.push(Token { class, span: start..self.offset });
+            if tokens.len() as u64 > limits::PIECES {
+                self.offset = self.text.len();
+                break;
+            }
         }
         let end = tokens.last()?.span.end;
         tokens.push(Token { class: Class::End, span: end..end });

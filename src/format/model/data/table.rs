@@ -3,7 +3,7 @@
 use super::super::value::Value;
 use super::{Entry, WHOLE_NUMBERS, missing};
 use crate::base::typography::MINUS_SIGNS;
-use crate::base::{Block, Diagnostic, quoted};
+use crate::base::{Block, Diagnostic, limits, quoted};
 use crate::format::sheet::{DELIMITERS, HEADER_ROWS, Row, rows, whole_number};
 use crate::model::{Expr, Kind, Problem};
 
@@ -42,6 +42,10 @@ pub(super) fn read(
     });
     let (delimiter, place, header) =
         best.ok_or_else(|| block.at_span(0..0, "expected a row of column names"))?;
+    let mut ends = memchr::memchr2_iter(delimiter, b'\n', block.text.as_bytes());
+    if let Some(end) = ends.nth(limits::PIECES as usize) {
+        return Err(block.at_span(end..end, limits::too_many("cells", limits::PIECES)));
+    }
     let body = rows(&block.text, delimiter).skip(place + 1).collect();
     let sheet = Sheet { block, header, body };
     let entry = |&name: &&str| match sheet.header.columns(name)[..] {

@@ -5,7 +5,7 @@ mod table;
 use rustc_hash::FxHashMap;
 
 use super::text::{self, Target};
-use crate::base::{Block, Diagnostic, Result, Source, counted, printable, quoted};
+use crate::base::{Block, Diagnostic, Result, Source, counted, limits, printable, quoted};
 use crate::format::json::{Json, at_key};
 use crate::format::names::identifier;
 use crate::format::{loose_json, sheet};
@@ -28,7 +28,7 @@ impl Proposal {
 
 /// Reads one or more proposals. Unless `partial`, each must give every variable a value.
 pub(crate) fn read(source: &mut Source, problem: &Problem, partial: bool) -> Result<Vec<Proposal>> {
-    let block = source.rest()?;
+    let block = source.rest_within(limits::ANSWER_BYTES)?;
     let names = problem.declarations().iter().map(|declared| (&*declared.name, declared)).collect();
     let mut reader = Reader {
         problem,
