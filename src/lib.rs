@@ -1,12 +1,12 @@
 //! A constraint-satisfaction toolkit that checks every answer.
 //!
 //! A [`Csp`] is a problem of any kind. [Read](Csp::open) one from a file, parse it from text, or [`build`]
-//! it in code. Then [`solve`], [`count`] or [`explain`] it, [check](verify_text) a proposed solution, or
+//! it in code. Then [`solve`], [`count`] or [`explain`] it, [`verify`] a proposed solution, or
 //! [write](Csp::write) it in another format. [`sudoku`] has boards and their own solver.
 //!
 //! ```
 //! use arcwise::build::{Builder, Condition};
-//! use arcwise::{Options, Status, count, explain, solve, verify_text};
+//! use arcwise::{Options, Status, count, explain, solve, verify};
 //!
 //! let mut builder = Builder::new();
 //! let x = builder.integer("x", 1..=5)?;
@@ -22,8 +22,8 @@
 //! assert!(outcome.solution().unwrap().integer(z) >= Some(4));
 //!
 //! // Verify a proposal, and count.
-//! assert!(verify_text(&csp, "x = 1\ny = 2\nz = 5")?.is_some());
-//! assert!(verify_text(&csp, "x = 1\ny = 1\nz = 3")?.is_none());
+//! assert!(verify(&csp, [1, 2, 5])?.is_solution());
+//! assert_eq!(verify(&csp, [1, 1, 3])?.violated(), [0]);
 //! assert_eq!(count(&csp, &options)?.to_u64(), Some(3));
 //!
 //! // Ask too much, and learn which rules clash.
@@ -70,11 +70,10 @@ mod workbench;
 pub use base::{Budget, Diagnostic, Error, ErrorKind, Result, Source};
 pub use cnf::{Assignment, Cnf, Lit, Var};
 pub use format::{BitOrder, Csp, Format, ReadOptions};
-pub use model::Problem;
 pub use rank3::{Constraint, Instance, Position, Relation};
 pub use solve::{
-    Count, Engine, Explanation, Options, Outcome, Status, Value, Verified, count, explain, solve,
-    solve_all, solve_reporting, verify, verify_text,
+    Count, Engine, Explanation, Options, Outcome, Status, Value, Verdict, Verified, count, explain,
+    solve, solve_all, solve_reporting, verify, verify_text,
 };
 
 #[cfg(doctest)]

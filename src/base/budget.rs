@@ -53,7 +53,7 @@ impl Budget {
     }
 
     pub(crate) fn has_deadline(&self) -> bool {
-        self.deadline.is_some()
+        self.deadline.is_some() || self.parent.as_ref().is_some_and(|parent| parent.has_deadline())
     }
 
     /// Stops all the work that shares this budget.

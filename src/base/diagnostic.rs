@@ -81,6 +81,16 @@ impl Diagnostic {
         &self.message
     }
 
+    /// What to do about it, if there is advice.
+    pub fn help(&self) -> Option<&str> {
+        self.help.as_deref()
+    }
+
+    /// The name of the input, if the message concerns one.
+    pub fn file(&self) -> Option<&str> {
+        self.file.as_deref()
+    }
+
     /// The line and column, both from 1, if the message concerns one place.
     pub fn position(&self) -> Option<(usize, usize)> {
         self.place.as_ref().map(|place| (place.line, place.column))

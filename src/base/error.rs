@@ -31,7 +31,8 @@ pub enum ErrorKind {
 }
 
 impl Error {
-    pub(crate) fn input(message: impl Into<String>) -> Self {
+    /// An error of the kind [`ErrorKind::Input`], such as a [data loader](crate::ReadOptions::data_loader) gives.
+    pub fn input(message: impl Into<String>) -> Self {
         Diagnostic::new(message).into()
     }
 

@@ -10,6 +10,7 @@ mod random;
 mod source;
 mod stats;
 mod text;
+mod threads;
 pub(crate) mod typography;
 mod unpack;
 
@@ -24,3 +25,4 @@ pub(crate) use source::Block;
 pub use source::Source;
 pub(crate) use stats::Stats;
 pub(crate) use text::{counted, grouped, printable, quoted};
+pub(crate) use threads::{lock, on_own_stack};

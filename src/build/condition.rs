@@ -8,7 +8,7 @@ use super::{Handle, Term};
 use crate::model::{Comparison, Expr, Global, Set};
 
 /// A Boolean variable. [`Verified::boolean`](crate::Verified::boolean) gives its value.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Bool(pub(crate) Handle);
 
 /// Something that holds or does not. Conditions and Boolean variables combine with `!`, `&` and `|`.
@@ -124,6 +124,12 @@ impl Condition {
 impl From<Bool> for Condition {
     fn from(Bool(handle): Bool) -> Self {
         Self { expr: Expr::Var(handle.var), origin: Origin::of(handle.builder) }
+    }
+}
+
+impl From<bool> for Condition {
+    fn from(holds: bool) -> Self {
+        Self::of(|_| Expr::boolean(holds))
     }
 }
 

@@ -10,7 +10,7 @@
 //! let mut builder = Builder::new();
 //! let packed = builder.booleans("packed", 4)?;
 //! let total = |sizes: [i64; 4]| -> Term {
-//!     packed.iter().zip(sizes).map(|(&item, size)| size * Term::from(item)).sum()
+//!     packed.iter().zip(sizes).map(|(&item, size)| size * item).sum()
 //! };
 //! builder.require(total([5, 4, 6, 3]).at_most(10))?;
 //! builder.require(packed[3].implies(!packed[1]))?;
@@ -41,7 +41,7 @@ use crate::format::Csp;
 use crate::model::{Declaration, Expr, Kind, Objective, Problem, Rule, Sense, Set, VarId};
 
 /// A variable, and the builder that declared it.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Handle {
     builder: u64,
     var: VarId,
@@ -82,6 +82,7 @@ impl Builder {
     }
 
     /// Declares an integer. It fails if the name is taken or blank, or a bound is beyond ±10^18.
+    /// An empty domain leaves the problem without a solution.
     pub fn integer(&mut self, name: &str, domain: RangeInclusive<i64>) -> Result<Int> {
         Ok(Int(self.declare(name, None, domain, Kind::Integer)?[0]))
     }

@@ -8,6 +8,7 @@ pub(super) enum Fault {
     Foreign,
     Overflow,
     TooDeep,
+    TooLong,
     Malformed(&'static str),
 }
 
@@ -54,6 +55,7 @@ impl Origin {
             Some(Fault::Foreign) => "this has a variable of another builder".into(),
             Some(Fault::Overflow) => model::overflow(),
             Some(Fault::TooDeep) => limits::too_many("levels of nesting", limits::NESTING as u64),
+            Some(Fault::TooLong) => limits::too_many("listed values", limits::MODEL_PARTS),
             Some(Fault::Malformed(why)) => why.into(),
         }))
     }

@@ -9,7 +9,7 @@ use crate::base::limits;
 use crate::model::{Comparison, Element, Expr, Set};
 
 /// An integer variable. [`Verified::integer`](crate::Verified::integer) gives its value.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Int(pub(crate) Handle);
 
 /// An integer expression, made with `+`, `-`, `*` and [`Iterator::sum`] from variables and `i64`s. A
@@ -113,7 +113,14 @@ pub(super) fn operands(
 
 pub(super) fn constants(values: impl IntoIterator<Item = i64>, origin: &mut Origin) -> Vec<i64> {
     let admitted = |value: i64| Some(value).filter(|it| it.unsigned_abs() <= limits::MAGNITUDE);
-    values.into_iter().map(|value| checked(admitted(value), origin)).collect()
+    let (mut values, most) = (values.into_iter(), limits::MODEL_PARTS as usize);
+    // A range tells its length, and need not be listed to be refused.
+    let room = if values.size_hint().0 > most { 0 } else { most };
+    let listed = values.by_ref().take(room).map(|value| checked(admitted(value), origin)).collect();
+    if values.next().is_some() {
+        origin.fail(Fault::TooLong);
+    }
+    listed
 }
 
 fn some(terms: impl IntoIterator<Item = impl Into<Term>>, origin: &mut Origin) -> Vec<Expr> {
@@ -172,6 +179,11 @@ impl<T: Into<Self>> Sum<T> for Term {
 
 /// Gives a variable all that a term has, so that nobody need convert it.
 macro_rules! arithmetic {
+    (operators $type:ty) => {
+        arithmetic!($type: Add add, Term::plus);
+        arithmetic!($type: Sub sub, |one: Term, other: Term| one.plus(other.scaled(-1)));
+        arithmetic!($type: Mul mul, Term::times);
+    };
     ($type:ty) => {
         impl $type {
             arithmetic!(equals, Equal, "`self = other`");
@@ -181,7 +193,7 @@ macro_rules! arithmetic {
             arithmetic!(greater_than, Greater, "`self > other`");
             arithmetic!(at_least, GreaterOrEqual, "`self >= other`");
 
-            /// The condition that it has one of these values.
+            /// The condition that it has one of these values, which are listed one by one.
             pub fn is_in(self, values: impl IntoIterator<Item = i64>) -> Condition {
                 Condition::of(|origin| {
                     let item = Term::from(self).into_expr(origin);
@@ -203,9 +215,7 @@ macro_rules! arithmetic {
             }
         }
 
-        arithmetic!($type: Add add, Term::plus);
-        arithmetic!($type: Sub sub, |one: Term, other: Term| one.plus(other.scaled(-1)));
-        arithmetic!($type: Mul mul, Term::times);
+        arithmetic!(operators $type);
     };
     ($method:ident, $comparison:ident, $meaning:literal) => {
         #[doc = concat!("The condition ", $meaning, ".")]
@@ -234,3 +244,4 @@ macro_rules! arithmetic {
 
 arithmetic!(Int);
 arithmetic!(Term);
+arithmetic!(operators Bool);

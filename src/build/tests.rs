@@ -152,3 +152,21 @@ fn a_long_sum_is_flat_and_the_deepest_term_is_solved() {
     builder.require((0..195).fold(Term::from(x), |term, _| -term.abs() + 0).equals(-3)).unwrap();
     assert_eq!(count(&builder.build(), &Options::default()).unwrap().to_u64(), Some(1));
 }
+
+#[test]
+fn a_huge_range_is_refused_without_being_listed() {
+    let mut builder = Builder::new();
+    let x = builder.integer("x", 1..=3).unwrap();
+    for values in [0..=i64::MAX, i64::MIN..=i64::MAX, 0..=1_000_000_000] {
+        let message = builder.require(x.is_in(values)).unwrap_err().to_string();
+        assert_eq!(message, "too many listed values: the limit is 60,000,000");
+    }
+}
+
+#[test]
+fn booleans_add_up() {
+    let mut builder = Builder::new();
+    let flags = builder.booleans("flag", 3).unwrap();
+    builder.require((2 * flags[0] + flags[1] - flags[2]).equals(1) & true).unwrap();
+    assert_eq!(count(&builder.build(), &Options::default()).unwrap().to_u64(), Some(2));
+}

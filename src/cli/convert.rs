@@ -1,10 +1,9 @@
 //! `arcwise convert`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use clap::ValueEnum;
-
-use super::common::ProblemArgs;
+use super::input::ProblemArgs;
+use super::method::named;
 use super::output::Output;
 use super::{Exit, report};
 use crate::base::Result;
@@ -16,8 +15,8 @@ use crate::graph::Network;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  arcwise convert instances/sudoku4.csp --to cnf -o sudoku4.cnf")]
 pub(super) struct Args {
-    /// The format to write
-    #[arg(long, value_name = "FORMAT", ignore_case = true)]
+    /// Rank-3 constraints, DIMACS, CSPIF, the modelling language, or the network for Graphviz
+    #[arg(long, value_name = "FORMAT", ignore_case = true, value_parser = named(targets()))]
     to: Target,
     /// The file to write, or `-` for the standard output
     #[arg(short, long, value_name = "OUT", default_value = "-")]
@@ -26,33 +25,27 @@ pub(super) struct Args {
     problem: ProblemArgs,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Target {
-    /// Rank-3 constraints
-    Csp,
-    /// DIMACS clauses
-    #[value(alias = "dimacs")]
-    Cnf,
-    /// CSPIF, for the CISpace applets
-    #[value(alias = "cspif")]
-    Xml,
-    /// The modelling language
-    Model,
-    /// The constraint network, for Graphviz
-    Dot,
+/// A format, or `None` for the constraint network.
+#[derive(Clone, Copy)]
+struct Target(Option<Format>);
+
+fn targets() -> Vec<(Target, &'static str)> {
+    let formats = Format::NAMED.into_iter().filter(|(format, _)| Format::WRITABLE.contains(format));
+    formats
+        .map(|(format, names)| (Target(Some(format)), names))
+        .chain([(Target(None), "dot")])
+        .collect()
 }
 
 pub(super) fn run(args: &Args) -> Result<Exit> {
+    let Target(format) = args.to;
+    // A file may be rewritten in its own format.
+    let is_alike =
+        |file: &Path| format.is_some_and(|to| file.extension() == Some(to.extension().as_ref()));
     // A target that cannot be written is reported before a long read.
-    let mut out = Output::create(&args.output)?;
+    let mut out =
+        Output::beside(&args.output, args.problem.files().filter(|file| !is_alike(file)))?;
     let csp = args.problem.read()?;
-    let format = match args.to {
-        Target::Csp => Some(Format::Csp),
-        Target::Cnf => Some(Format::Cnf),
-        Target::Xml => Some(Format::Xml),
-        Target::Model => Some(Format::Model),
-        Target::Dot => None,
-    };
     match format {
         Some(format) => convert(&csp, format, &mut out, &mut report::warning)?,
         None => Network::of(&csp)?.write_dot(&mut out)?,

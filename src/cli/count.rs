@@ -2,11 +2,12 @@
 
 use std::io::Write;
 
-use super::common::{ProblemArgs, SearchArgs, write_stats};
+use super::input::ProblemArgs;
 use super::method::{EngineName, PartArgs};
 use super::output::Output;
+use super::search::{SearchArgs, write_stats};
 use super::{Exit, interrupt, report};
-use crate::base::{Error, Result, Stats, limits};
+use crate::base::Result;
 use crate::solve::{self, Count, Status};
 
 /// Count the solutions exactly
@@ -28,20 +29,10 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
     let options = args.part.apply(args.search.options().engine(args.engine.into()))?;
     let csp = args.problem.read_within(&options.budget)?;
     let count = match &csp {
-        Some(csp) => solve::count(csp, &options)?,
-        None => Count { number: 0u8.into(), is_exact: false, stats: Stats::default() },
+        Some(csp) => solve::count(csp, &options)?.printable()?,
+        None => Count::unknown(),
     };
-    if count.number.bits() > limits::COUNT_BITS {
-        return Err(Error::input(limits::too_many(
-            "binary digits in the count",
-            limits::COUNT_BITS,
-        )));
-    }
-    let status = match (count.to_u64(), count.is_exact) {
-        (Some(0), true) => Status::Unsatisfiable,
-        (Some(0), false) => Status::Unknown,
-        _ => Status::Satisfiable,
-    };
+    let status = count.status();
     let stats = args.search.shown(csp.as_ref(), count.stats.clone());
     let mut out = Output::stdout();
     if args.search.json {

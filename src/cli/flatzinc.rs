@@ -6,10 +6,11 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use super::common::{open, within};
+use super::input::open;
 use super::output::Output;
+use super::search::within;
 use super::{Exit, interrupt, report};
-use crate::base::{Budget, Diagnostic, Result, Stats};
+use crate::base::{Budget, Diagnostic, Error, Result, Stats};
 use crate::format::{Csp, Format, ReadOptions, flatzinc};
 use crate::model::Problem;
 use crate::solve::{self, Conduct, Options, Outcome, Status, Verified};
@@ -158,16 +159,16 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
     // A small file is read before a thread could have started.
     let is_small = path.metadata().is_ok_and(|file| file.is_file() && file.len() < SMALL_BYTES)
         && path.extension().is_some_and(|it| it == "fzn");
-    let Some((csp, mut warnings)) =
+    let Some((csp, warnings)) =
         (if is_small { Some(read(&path)) } else { within(&budget, move || read(&path)) })
     else {
         writeln!(printer.out, "=====UNKNOWN=====")?;
         return printer.out.finish().map(|()| Exit::Yes);
     };
     let csp = csp?;
-    let Csp::Model(problem) = &csp else { unreachable!("FlatZinc is read as a model") };
-    // The last warning is then of the clamp, and is worth giving only if that matters.
-    let clamp = if problem.annotations.clamped.is_empty() { None } else { warnings.pop() };
+    let problem = csp.problem().ok_or_else(|| Error::internal("FlatZinc is not a model"))?;
+    // The warning of a clamp is worth giving only if the clamp comes to matter.
+    let (clamp, warnings): (Vec<_>, Vec<_>) = warnings.into_iter().partition(flatzinc::is_of_clamp);
     report::warnings(&warnings);
     let mut stats = Stats::default();
     stats.set_seconds("initTime", start.elapsed());
@@ -182,7 +183,7 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
         (_, false) => {}
     }
     if !outcome.is_complete() && !budget.is_spent() && Some(printer.printed) != args.num_solutions {
-        report::warnings(clamp.as_slice());
+        report::warnings(&clamp);
     }
     stats.set("variables", problem.variables());
     stats.set("constraints", problem.rules().len());

@@ -5,11 +5,11 @@ use std::fs::{File, OpenOptions};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 use std::time::Duration;
 
 use super::{Exit, report};
-use crate::base::Budget;
+use crate::base::{Budget, lock};
 
 struct State {
     search: Option<Budget>,
@@ -34,7 +34,7 @@ static STATE: Mutex<State> = Mutex::new(State {
 });
 
 fn state() -> MutexGuard<'static, State> {
-    STATE.lock().unwrap_or_else(PoisonError::into_inner)
+    lock(&STATE)
 }
 
 pub(super) fn install() {
@@ -98,9 +98,13 @@ pub(super) fn create_temporary(path: &Path) -> io::Result<File> {
     Ok(file)
 }
 
+pub(super) fn was_interrupted() -> bool {
+    state().was_interrupted
+}
+
 /// Why a search ended early.
 pub(super) fn cause(budget: &Budget) -> &'static str {
-    match (state().was_interrupted, budget.is_spent()) {
+    match (was_interrupted(), budget.is_spent()) {
         (true, _) => "interrupted",
         (false, true) => "timed out",
         (false, false) => "gave up",

@@ -23,7 +23,7 @@ pub(super) struct MethodArgs {
 /// Each choice with its name, and then its other names.
 type Names<T> = Vec<(T, Vec<&'static str>)>;
 
-fn named<T: Copy + Send + Sync + 'static>(
+pub(super) fn named<T: Copy + Send + Sync + 'static>(
     choices: Vec<(T, &'static str)>,
 ) -> impl TypedValueParser<Value = T> {
     let choices: Names<T> =
@@ -34,7 +34,7 @@ fn named<T: Copy + Send + Sync + 'static>(
     PossibleValuesParser::new(values).try_map(move |name| {
         choices
             .iter()
-            .find(|(_, names)| names.contains(&name.as_str()))
+            .find(|(_, names)| names.iter().any(|it| it.eq_ignore_ascii_case(&name)))
             .map(|&(choice, _)| choice)
             .ok_or("unknown name")
     })
@@ -78,7 +78,7 @@ impl PartArgs {
 pub(super) enum EngineName {
     /// Whichever suit the problem
     Auto,
-    /// varisat alone
+    /// Clauses alone: varisat, or the Boolean counter
     Sat,
     /// Propagation and tree search alone
     Cp,

@@ -1,12 +1,12 @@
 //! The command line. Each command parses its arguments, calls the library and prints.
 
-mod common;
 mod completions;
 mod convert;
 mod count;
 mod examples;
 mod explain;
 mod flatzinc;
+mod input;
 mod interrupt;
 mod man;
 mod method;
@@ -14,6 +14,7 @@ mod minizinc;
 mod output;
 mod relation;
 mod report;
+mod search;
 mod serve;
 mod solve;
 mod sudoku;
@@ -26,7 +27,7 @@ use clap::{Parser, Subcommand};
 
 pub use interrupt::out_of_memory;
 
-use crate::base::{ErrorKind, Result};
+use crate::base::{Error, ErrorKind, Result};
 
 /// A constraint-satisfaction toolkit that checks every answer.
 #[derive(Parser)]
@@ -75,6 +76,11 @@ impl Exit {
     fn of(is_yes: bool) -> Self {
         if is_yes { Self::Yes } else { Self::No }
     }
+
+    /// How a command ends that failed midway. A closed pipe does not undo a "no" that it has found.
+    fn after(error: Error, is_yes: bool) -> Result<Self> {
+        if error.kind() == ErrorKind::ClosedPipe { Ok(Self::of(is_yes)) } else { Err(error) }
+    }
 }
 
 impl Command {
@@ -100,11 +106,14 @@ impl Command {
 
 /// Runs the `arcwise` program on this process's arguments.
 pub fn main() -> ExitCode {
-    let cli = Cli::parse_from(flatzinc::expand_shorthand(sudoku::expand_shorthand(
-        std::env::args_os().collect(),
-    )));
+    let arguments = sudoku::expand_shorthand(std::env::args_os().collect());
     interrupt::install();
-    let exit = cli.command.run().unwrap_or_else(|error| match error.kind() {
+    let exit = match Cli::try_parse_from(flatzinc::expand_shorthand(arguments)) {
+        Ok(cli) => cli.command.run(),
+        Err(usage) if usage.use_stderr() => usage.exit(),
+        Err(help) => help.print().map(|()| Exit::Yes).map_err(Into::into),
+    };
+    let exit = exit.unwrap_or_else(|error| match error.kind() {
         // Whoever was reading has all that they wanted.
         ErrorKind::ClosedPipe => Exit::Yes,
         _ => {

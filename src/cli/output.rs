@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use tempfile::TempPath;
 
 use super::interrupt;
-use crate::base::{Error, Result};
+use crate::base::{Diagnostic, Error, Result};
 
 /// A buffered writer. Nothing counts as written until [`finish`](Self::finish).
 pub(super) struct Output {
@@ -31,6 +31,19 @@ impl Output {
         let (file, pending) =
             open(path).map_err(|cause| Error::io(format!("write {name}"), &cause))?;
         Ok(Self::new(Box::new(file), pending, name))
+    }
+
+    /// As [`create`](Self::create), but it refuses to replace a file that is being read.
+    pub(super) fn beside<'a>(
+        path: &Path,
+        mut inputs: impl Iterator<Item = &'a Path>,
+    ) -> Result<Self> {
+        let target = path.canonicalize().ok().filter(|it| it.is_file() && path != Path::new("-"));
+        if target.is_some() && inputs.any(|input| input.canonicalize().ok() == target) {
+            let message = format!("{} is the input, and would be lost", path.display());
+            return Err(Diagnostic::new(message).with_help("write to another file").into());
+        }
+        Self::create(path)
     }
 
     /// Writes a whole file.
@@ -59,6 +72,14 @@ impl Output {
         temporary
             .persist(target)
             .map_err(|fault| Error::io(format!("write {}", self.name), &fault.error))
+    }
+
+    /// Finishes after printing an answer, which a closed pipe does not change.
+    pub(super) fn finish_after(self, printed: io::Result<()>) -> Result<()> {
+        match printed {
+            Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => Err(cause.into()),
+            _ => self.finish(),
+        }
     }
 
     /// Carries the target's name inside the error, for `Error::from` to find.

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
-use super::common::{InputArgs, open};
+use super::input::{InputArgs, open};
 use super::output::Output;
 use super::{Exit, interrupt, report};
 use crate::base::{Error, Result};

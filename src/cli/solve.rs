@@ -5,9 +5,10 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use super::common::{ProblemArgs, SearchArgs};
+use super::input::ProblemArgs;
 use super::method::{EngineName, MethodArgs, PartArgs};
 use super::output::Output;
+use super::search::SearchArgs;
 use super::{Exit, interrupt, report};
 use crate::base::{Result, Stats, printable};
 use crate::format::Csp;
@@ -19,11 +20,11 @@ use crate::solve::{self, Options, Outcome, Status, Verified};
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  arcwise solve instances/sudoku4.csp --all")]
 pub(super) struct Args {
-    /// Print every solution
+    /// Print every solution, whatever the wishes and the objective
     #[arg(short, long)]
     all: bool,
-    /// Print at most N solutions
-    #[arg(short = 'n', value_name = "N", value_parser = clap::value_parser!(u64).range(1..), allow_negative_numbers = true)]
+    /// Print at most N solutions; more than one are listed as by `--all`
+    #[arg(short = 'n', value_name = "N", value_parser = crate::cli::search::positive, allow_negative_numbers = true)]
     limit: Option<u64>,
     /// Satisfy the greatest weight, instead of every constraint
     #[arg(long, conflicts_with_all = ["all", "limit", "proof", "check"])]
@@ -53,19 +54,25 @@ pub(super) struct Args {
     method: MethodArgs,
 }
 
+impl Args {
+    fn is_list(&self) -> bool {
+        self.all || self.limit > Some(1)
+    }
+}
+
 pub(super) fn run(args: &Args) -> Result<Exit> {
-    let options = args.search.options().max(args.max).engine(args.engine.into());
+    let options = args.search.options().max_csp(args.max).engine(args.engine.into());
     let options =
         args.part.apply(args.method.apply(options))?.check(args.check).proof(args.proof.is_some());
-    let proof_file = args.proof.as_deref().map(Output::create).transpose()?;
+    let proof_file =
+        args.proof.as_deref().map(|path| Output::beside(path, args.problem.files())).transpose()?;
     let csp = args.problem.read_within(&options.budget)?;
     let legend = Legend::of(csp.as_ref().and_then(Csp::boolean).map_or(&[], |csp| csp.legend()));
-    let is_list = args.all || args.limit > Some(1);
     let mut printer = Printer {
         legend,
         out: Output::stdout(),
         json: args.search.json,
-        csv: args.csv.then_some(if is_list { Layout::FirstRow } else { Layout::Alone }),
+        csv: args.csv.then_some(if args.is_list() { Layout::FirstRow } else { Layout::Alone }),
         printed: 0,
         flushed: None,
     };
@@ -92,8 +99,7 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
 }
 
 fn search(csp: &Csp, args: &Args, options: &Options, printer: &mut Printer) -> Result<Outcome> {
-    let limit = args.limit.unwrap_or(if args.all { u64::MAX } else { 1 });
-    if limit == 1 {
+    if !args.is_list() {
         let mut written = Ok(());
         let outcome = solve::solve_reporting(csp, options, |better| {
             if written.is_ok() {
@@ -107,10 +113,13 @@ fn search(csp: &Csp, args: &Args, options: &Options, printer: &mut Printer) -> R
             .transpose()?;
         return Ok(outcome);
     }
+    if csp.problem().is_some_and(|problem| problem.sense().is_some()) {
+        report::notice("note: a list of solutions ignores wishes and the objective");
+    }
     let mut written = Ok(());
     let outcome = solve::solve_all(csp, options, |solution| {
         written = printer.solution(Status::Satisfiable, solution);
-        if written.is_err() || printer.printed == limit {
+        if written.is_err() || Some(printer.printed) == args.limit {
             ControlFlow::Break(())
         } else {
             ControlFlow::Continue(())

@@ -1,20 +1,20 @@
 //! `arcwise trace`
 
 use std::io::Write;
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
-use super::common::{ProblemArgs, SearchArgs, write_stats};
+use super::input::ProblemArgs;
 use super::method::MethodArgs;
 use super::output::Output;
+use super::search::{SearchArgs, write_stats};
 use super::{Exit, interrupt, report};
 use crate::base::{Budget, Error, Result, Stats};
-use crate::encode::boolean_to_problem;
+use crate::encode::finite_domain;
 use crate::engine::Inference;
-use crate::format::{Csp, View};
-use crate::local::{self, Settings};
+use crate::format::Csp;
+use crate::local::{self, Parameters, Settings};
 use crate::solve::trace::{DEFAULT_MOVES, StepKind, Tracer};
 use crate::solve::{Algorithm, Options, Status};
 
@@ -34,10 +34,10 @@ pub(super) struct Args {
     #[arg(long, conflicts_with = "solutions")]
     all: bool,
     /// Stop after this many solutions [default: 1]
-    #[arg(short = 'n', long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(short = 'n', long, value_name = "N", value_parser = crate::cli::search::positive)]
     solutions: Option<u64>,
     /// Stop after this many steps [default: no limit, or 10,000 moves of local search]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "N", value_parser = crate::cli::search::positive)]
     steps: Option<u64>,
     #[command(flatten)]
     problem: ProblemArgs,
@@ -53,44 +53,30 @@ pub(super) struct Args {
 #[command(next_help_heading = "Local search")]
 struct LocalArgs {
     /// How often to make a random move instead of the best one
-    #[arg(long, value_name = "P", value_parser = fraction)]
+    #[arg(long, value_name = "P")]
     walk_probability: Option<f64>,
     /// For how many moves a changed variable is left alone
     #[arg(long, value_name = "N")]
     tabu_tenure: Option<u32>,
     /// The temperature at which simulated annealing starts
-    #[arg(long, value_name = "T", value_parser = temperature)]
+    #[arg(long, value_name = "T")]
     temperature: Option<f64>,
     /// What each move multiplies the temperature by
-    #[arg(long, value_name = "FACTOR", value_parser = fraction)]
+    #[arg(long, value_name = "FACTOR")]
     cooling: Option<f64>,
     /// Start again after this many moves; 0 for never
     #[arg(long, value_name = "N")]
     restart_interval: Option<u64>,
 }
 
-fn fraction(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|it| (0.0..=1.0).contains(it)).ok_or("expected a number from 0 to 1")
-}
-
-fn temperature(text: &str) -> Result<f64, &'static str> {
-    text.parse()
-        .ok()
-        .filter(|it: &f64| it.is_finite() && *it > 0.0)
-        .ok_or("expected a number above 0")
-}
-
 impl Args {
     fn check(&self, algorithm: Algorithm, options: &Options) -> Result<()> {
         let is_local = matches!(algorithm, Algorithm::Local(_));
-        let has_order = options.method.var_order.is_some() || options.method.value_order.is_some();
-        let fault = if self.ac_only
-            && !matches!(algorithm, Algorithm::Tree(Inference::ArcConsistency))
-        {
+        let fault = if self.ac_only && algorithm != Algorithm::Tree(Inference::ArcConsistency) {
             "`--ac-only` runs arc consistency, and takes no other `--algorithm`"
         } else if is_local && (self.all || self.solutions.is_some_and(|count| count > 1)) {
             "local search stops at its first solution, so it takes neither `--all` nor `-n`"
-        } else if is_local && has_order {
+        } else if is_local && options.method.has_orders() {
             "local search splits no domain, so it takes neither `--var-order` nor `--value-order`"
         } else if !is_local && self.local != LocalArgs::default() {
             "the parameters of local search need an `--algorithm` such as `min-conflicts`"
@@ -100,25 +86,21 @@ impl Args {
         Err(Error::input(fault))
     }
 
-    fn settings(&self, algorithm: local::Algorithm) -> Settings {
-        let (given, usual) = (&self.local, Settings::new(algorithm));
-        Settings {
-            walk_probability: given.walk_probability.unwrap_or(usual.walk_probability),
-            tabu_tenure: given.tabu_tenure.map_or(usual.tabu_tenure, u64::from),
-            temperature: given.temperature.unwrap_or(usual.temperature),
-            cooling: given.cooling.unwrap_or(usual.cooling),
-            restart_interval: given.restart_interval,
-            step_limit: self.steps.is_none().then_some(DEFAULT_MOVES),
-            ..usual
+    fn settings(&self, algorithm: local::Algorithm) -> Result<Settings> {
+        let LocalArgs { walk_probability, tabu_tenure, temperature, cooling, restart_interval } =
+            self.local;
+        let given =
+            Parameters { walk_probability, tabu_tenure, temperature, cooling, restart_interval };
+        let settings = given.settings(algorithm, self.steps.is_none().then_some(DEFAULT_MOVES))?;
+        if given.used_by(algorithm) != given {
+            report::warning(&format!("{} does not use all of these parameters", algorithm.name()));
         }
+        Ok(settings)
     }
 
     /// `None` if the budget is spent first.
     fn tracer(&self, csp: &Csp, algorithm: Algorithm, options: &Options) -> Result<Option<Tracer>> {
-        let problem = match csp.view() {
-            View::Boolean(boolean) => Arc::new(boolean_to_problem(boolean)?),
-            View::Model(problem) => problem.clone(),
-        };
+        let problem = finite_domain(csp, &mut |_| ())?;
         if problem.sense().is_some() {
             report::warning(
                 "`trace` follows the hard rules only, and ignores wishes and the objective",
@@ -127,7 +109,7 @@ impl Args {
         let strategy = options.method.textbook(options.seed);
         match algorithm {
             Algorithm::Local(local) => {
-                Ok(Some(Tracer::local(&problem, self.settings(local), options.seed)))
+                Ok(Some(Tracer::local(&problem, self.settings(local)?, options.seed)))
             }
             Algorithm::Tree(inference) => {
                 match Tracer::tree(&problem, inference, strategy, &options.budget) {
@@ -191,7 +173,7 @@ fn write_domains(tracer: &Tracer, is_json: bool, out: &mut Output) -> Result<()>
 
 pub(super) fn run(args: &Args) -> Result<Exit> {
     let options = args.method.apply(args.search.options());
-    let algorithm = options.method.algorithm.unwrap_or(Algorithm::Tree(Inference::ArcConsistency));
+    let algorithm = options.method.algorithm.unwrap_or(Algorithm::WATCHED);
     args.check(algorithm, &options)?;
     let csp = args.problem.read_within(&options.budget)?;
     let mut tracer = csp.as_ref().map_or(Ok(None), |csp| args.tracer(csp, algorithm, &options))?;

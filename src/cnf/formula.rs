@@ -13,7 +13,8 @@ use crate::base::LineMap;
 /// assert!(cnf.is_satisfied_by(&Assignment::from_values([false, false])));
 /// assert!(!cnf.is_satisfied_by(&Assignment::from_values([false, true])));
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
+#[cfg_attr(test, derive(PartialEq))]
 pub struct Cnf {
     variables: usize,
     literals: Vec<Lit>,
@@ -73,7 +74,7 @@ impl Cnf {
     }
 
     /// The line on which a clause starts in its file; without a file, its place from 1.
-    pub fn line(&self, index: usize) -> usize {
+    pub(crate) fn line(&self, index: usize) -> usize {
         self.lines.line(index)
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::{boolean_to_problem, cnf_to_rank3, problem_to_cnf, rank3_to_cnf};
 use crate::base::{Diagnostic, Result};
-use crate::format::{Csp, Format, View, cspif, dimacs, rank3, write_model};
+use crate::format::{Boolean, Csp, Format, View, cspif, dimacs, rank3, write_model};
 use crate::model::Problem;
 
 impl Csp {
@@ -34,9 +34,12 @@ pub(crate) fn convert(
     out: &mut dyn Write,
     warn: &mut dyn FnMut(&str),
 ) -> Result<()> {
-    match (to, csp) {
-        (Format::Csp, Csp::Rank3(instance)) => rank3::write(instance, &instance.legend, out)?,
-        (Format::Csp, Csp::Cnf(cnf)) => {
+    csp.check_limits()?;
+    match (to, csp.view()) {
+        (Format::Csp, View::Boolean(Boolean::Rank3(instance))) => {
+            rank3::write(instance, &instance.legend, out)?
+        }
+        (Format::Csp, View::Boolean(Boolean::Cnf(cnf))) => {
             let instance = cnf_to_rank3(cnf)?;
             let (first, last) = (cnf.variables() + 1, instance.variables());
             let gates = format!(
@@ -45,14 +48,14 @@ pub(crate) fn convert(
             let comments = [&cnf.legend, (first <= last).then_some(gates).as_slice()].concat();
             rank3::write(&instance, &comments, out)?;
         }
-        (Format::Cnf, Csp::Rank3(instance)) => {
+        (Format::Cnf, View::Boolean(Boolean::Rank3(instance))) => {
             if instance.is_weighted() {
                 warn("CNF cannot hold weights, so they are dropped");
             }
             dimacs::write(&rank3_to_cnf(instance), &instance.legend, out)?;
         }
-        (Format::Cnf, Csp::Cnf(cnf)) => dimacs::write(cnf, &cnf.legend, out)?,
-        (Format::Cnf | Format::Csp, Csp::Model(problem)) => {
+        (Format::Cnf, View::Boolean(Boolean::Cnf(cnf))) => dimacs::write(cnf, &cnf.legend, out)?,
+        (Format::Cnf | Format::Csp, View::Model(problem)) => {
             if problem.sense().is_some() {
                 warn("clauses cannot hold an objective or wishes, so they are dropped");
             }
@@ -72,7 +75,7 @@ pub(crate) fn convert(
 }
 
 pub(crate) fn finite_domain(csp: &Csp, warn: &mut dyn FnMut(&str)) -> Result<Arc<Problem>> {
-    if matches!(csp, Csp::Rank3(instance) if instance.is_weighted()) {
+    if csp.as_instance().is_some_and(|instance| instance.is_weighted()) {
         warn("every constraint becomes a hard rule, so the weights are dropped");
     }
     match csp.view() {

@@ -90,7 +90,7 @@ mod tests {
                 for assignment in assignments(csp.variables()) {
                     let values: Vec<i64> =
                         assignment.literals().map(|lit| lit.is_positive().into()).collect();
-                    let holds = crate::verify(&csp, assignment).is_some();
+                    let holds = csp.boolean().unwrap().is_solved_by(&assignment);
                     assert_eq!(problem.is_solved_by(&values), holds);
                 }
             }

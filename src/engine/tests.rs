@@ -72,7 +72,7 @@ fn every_method_finds_each_solution_once() {
 #[test]
 fn the_weaker_methods_take_all_different_as_its_pairs() {
     let text = "var q[1..8] in 1..8\nall_different(q)\nall_different(q[i] + i for i in 1..8)\nall_different(q[i] - i for i in 1..8)";
-    let crate::Csp::Model(problem) = text.parse().unwrap() else { panic!("not a model") };
+    let problem = crate::testing::model(text);
     for inference in [Inference::Backtracking, Inference::ForwardChecking] {
         let strategy = Strategy { var_order: VarOrder::Input, ..Strategy::default() };
         let mut search =

@@ -1,6 +1,6 @@
 //! A Boolean problem of either kind, as it was read.
 
-use crate::cnf::Cnf;
+use crate::cnf::{Assignment, Cnf};
 use crate::rank3::Instance;
 
 #[derive(Clone, Copy, Debug)]
@@ -45,6 +45,34 @@ impl<'a> Boolean<'a> {
             Self::Rank3(instance) => instance.weight(index),
             Self::Cnf(_) => 1,
         }
+    }
+
+    /// Whether each constraint holds, or `None` where that depends on variables without a value.
+    pub(crate) fn verdicts(self, assignment: &Assignment) -> impl Iterator<Item = Option<bool>> {
+        (0..self.constraints()).map(move |index| match self {
+            Self::Rank3(instance) => instance.constraints()[index].verdict(assignment),
+            Self::Cnf(cnf) => cnf.verdict(index, assignment),
+        })
+    }
+
+    /// The constraints that fail whatever values the other variables take.
+    pub(crate) fn violated(self, assignment: &Assignment) -> impl Iterator<Item = usize> {
+        let verdicts = self.verdicts(assignment).enumerate();
+        verdicts.filter_map(|(index, verdict)| (verdict == Some(false)).then_some(index))
+    }
+
+    pub(crate) fn satisfied_weight(self, assignment: &Assignment) -> u64 {
+        let verdicts = self.verdicts(assignment).enumerate();
+        verdicts.filter(|(_, verdict)| *verdict == Some(true)).map(|(i, _)| self.weight(i)).sum()
+    }
+
+    /// Whether every variable has a value, and every constraint holds.
+    pub(crate) fn is_solved_by(self, assignment: &Assignment) -> bool {
+        assignment.missing(self.variables()).next().is_none()
+            && match self {
+                Self::Rank3(instance) => instance.is_satisfied_by(assignment),
+                Self::Cnf(cnf) => cnf.is_satisfied_by(assignment),
+            }
     }
 
     /// A constraint as its file would write it.

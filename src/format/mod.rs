@@ -1,4 +1,4 @@
-//! One reader and one writer for each file format.
+//! A problem of any kind, and one reader and one writer for each file format.
 
 pub(crate) mod assignment;
 mod boolean;
@@ -15,6 +15,7 @@ mod loose_json;
 mod model;
 pub(crate) mod names;
 pub(crate) mod rank3;
+mod read;
 pub(crate) mod samples;
 mod sheet;
 mod show;
@@ -25,9 +26,11 @@ pub(crate) mod write_model;
 use std::io::{self, Write};
 
 pub(crate) use boolean::Boolean;
-pub use csp::{BitOrder, Csp, Format, ReadOptions};
-pub(crate) use csp::{Reading, View};
+pub use csp::Csp;
+pub(crate) use csp::View;
 pub(crate) use model::outline;
+pub(crate) use read::Reading;
+pub use read::{BitOrder, Format, ReadOptions};
 
 use crate::base::{Error, Source, printable};
 use crate::cnf::Lit;

@@ -166,7 +166,7 @@ mod tests {
             let text = String::from_utf8(text).unwrap();
             let options = ReadOptions::default().format(Format::Model);
             match Csp::read(&mut Source::from_text("test", &text), &options) {
-                Ok(Csp::Model(again)) if scored(&again) == scored(&problem) => {}
+                Ok(again) if scored(again.problem().unwrap()) == scored(&problem) => {}
                 Ok(_) => faults.push(format!("differs:\n{text}")),
                 Err(fault) => faults.push(fault.diagnostics()[0].render(true, false)),
             }

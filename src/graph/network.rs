@@ -7,7 +7,7 @@ use petgraph::dot::{Config, Dot};
 use petgraph::graph::{NodeIndex, UnGraph};
 
 use crate::base::{Error, Result, limits, printable};
-use crate::format::Csp;
+use crate::format::{Boolean, Csp, View};
 use crate::rank3::Position;
 
 struct Node {
@@ -55,8 +55,8 @@ impl Network {
         }
         let mut network = Self(UnGraph::default());
         for var in 0..csp.variables() {
-            network.0.add_node(match csp {
-                Csp::Model(problem) => {
+            network.0.add_node(match csp.problem() {
+                Some(problem) => {
                     let declared = problem.declaration(var);
                     let position = declared.position.filter(|_| declared.dimensions.is_empty());
                     Node {
@@ -64,18 +64,18 @@ impl Network {
                         ..Node::new(true, vec![problem.plain_name(var), problem.show_domain(var)])
                     }
                 }
-                _ => Node::new(true, vec![format!("x{}", var + 1)]),
+                None => Node::new(true, vec![format!("x{}", var + 1)]),
             });
         }
-        match csp {
-            Csp::Model(problem) => {
+        match csp.view() {
+            View::Model(problem) => {
                 for rule in problem.rules() {
                     let node = network
                         .join(rule.name(), rule.expr.scope().into_iter().map(|var| (var, "")));
                     (node.position, node.is_wish) = (rule.position, rule.weight.is_some());
                 }
             }
-            Csp::Rank3(instance) => {
+            View::Boolean(Boolean::Rank3(instance)) => {
                 for constraint in instance.constraints() {
                     let role =
                         |&p: &Position| (constraint.at(p).index(), ["c", "b", "a"][p.index()]);
@@ -85,7 +85,7 @@ impl Network {
                     );
                 }
             }
-            Csp::Cnf(cnf) => {
+            View::Boolean(Boolean::Cnf(cnf)) => {
                 for clause in cnf.clauses() {
                     let roles = clause
                         .iter()

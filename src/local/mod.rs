@@ -16,4 +16,4 @@ mod tests;
 mod textbook;
 
 pub(crate) use search::{Event, Reason, Search, State};
-pub(crate) use settings::{Algorithm, Settings};
+pub(crate) use settings::{Algorithm, Parameters, Settings};

@@ -1,5 +1,7 @@
 //! The algorithms and their parameters.
 
+use crate::base::{Error, Result};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Algorithm {
     RandomSampling,
@@ -32,6 +34,70 @@ impl Algorithm {
             Self::SimulatedAnnealing => "simulated-annealing",
             Self::Auto => "auto",
         }
+    }
+}
+
+/// What a user may set. Whatever is not set has the algorithm's default.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Parameters {
+    pub(crate) walk_probability: Option<f64>,
+    pub(crate) tabu_tenure: Option<u32>,
+    pub(crate) temperature: Option<f64>,
+    pub(crate) cooling: Option<f64>,
+    pub(crate) restart_interval: Option<u64>,
+}
+
+impl Parameters {
+    /// Without those that the algorithm does not use.
+    pub(crate) fn used_by(self, algorithm: Algorithm) -> Self {
+        use Algorithm::{Auto, GreedyDescent, MinConflicts, SimulatedAnnealing, Tabu};
+        let is_greedy = matches!(algorithm, GreedyDescent | MinConflicts | Tabu | Auto);
+        Self {
+            walk_probability: self.walk_probability.filter(|_| is_greedy),
+            tabu_tenure: self.tabu_tenure.filter(|_| matches!(algorithm, Tabu | Auto)),
+            temperature: self.temperature.filter(|_| algorithm == SimulatedAnnealing),
+            cooling: self.cooling.filter(|_| algorithm == SimulatedAnnealing),
+            ..self
+        }
+    }
+
+    /// The default of each one that the algorithm uses.
+    pub(crate) fn usual(algorithm: Algorithm) -> Self {
+        let usual = Settings::new(algorithm);
+        let all = Self {
+            walk_probability: Some(usual.walk_probability),
+            tabu_tenure: u32::try_from(usual.tabu_tenure).ok(),
+            temperature: Some(usual.temperature),
+            cooling: Some(usual.cooling),
+            restart_interval: usual.restart_interval,
+        };
+        all.used_by(algorithm)
+    }
+
+    pub(crate) fn settings(
+        self,
+        algorithm: Algorithm,
+        step_limit: Option<u64>,
+    ) -> Result<Settings> {
+        let usual = Settings::new(algorithm);
+        let settings = Settings {
+            algorithm,
+            walk_probability: self.walk_probability.unwrap_or(usual.walk_probability),
+            tabu_tenure: self.tabu_tenure.map_or(usual.tabu_tenure, u64::from),
+            temperature: self.temperature.unwrap_or(usual.temperature),
+            cooling: self.cooling.unwrap_or(usual.cooling),
+            restart_interval: self.restart_interval,
+            step_limit,
+        };
+        Err(Error::input(if !(0.0..=1.0).contains(&settings.walk_probability) {
+            "the probability of a random move is a number from 0 to 1"
+        } else if !(0.0..=1.0).contains(&settings.cooling) {
+            "the cooling is a number from 0 to 1"
+        } else if !settings.temperature.is_finite() || settings.temperature <= 0.0 {
+            "the temperature is a number above 0"
+        } else {
+            return Ok(settings);
+        }))
     }
 }
 

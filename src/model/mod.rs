@@ -15,7 +15,7 @@ pub(crate) use annotations::{Annotations, OpenSides, Phase, Pick, ValueChoice, V
 pub(crate) use automaton::Automaton;
 pub(crate) use expr::{Comparison, Element, Expr, Global, Kind};
 pub(crate) use intervals::{INFINITE, Intervals};
-pub use problem::Problem;
+pub(crate) use problem::Problem;
 pub(crate) use problem::{Declaration, Objective, Rule, Sense, VarId, overflow};
 pub(crate) use ranges::Ranges;
 pub(crate) use set::Set;

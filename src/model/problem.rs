@@ -55,7 +55,7 @@ pub(crate) struct Objective {
 
 /// A finite-domain problem, as read from a file or [built](crate::build) in code.
 #[derive(Clone, Debug, Default)]
-pub struct Problem {
+pub(crate) struct Problem {
     pub(crate) title: String,
     pub(crate) description: String,
     pub(crate) annotations: Arc<Annotations>,
@@ -216,7 +216,7 @@ impl Problem {
     }
 
     /// The number of variables, counting each one in an array.
-    pub fn variables(&self) -> usize {
+    pub(crate) fn variables(&self) -> usize {
         self.owners.len()
     }
 

@@ -15,7 +15,8 @@ use crate::cnf::Var;
 /// assert!(instance.is_satisfied_by(&Assignment::from_values([false, true, false])));
 /// # Ok::<(), arcwise::Error>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
+#[cfg_attr(test, derive(PartialEq))]
 pub struct Instance {
     variables: usize,
     constraints: Vec<Constraint>,
@@ -94,7 +95,7 @@ impl Instance {
     }
 
     /// The line of a constraint in its file; without a file, its place from 1.
-    pub fn line(&self, index: usize) -> usize {
+    pub(crate) fn line(&self, index: usize) -> usize {
         self.lines.line(index)
     }
 

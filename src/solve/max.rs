@@ -46,7 +46,7 @@ pub(super) fn solve(
         // With three threads or more, the plain solver has one of its own and may race on others.
         let spare = threads.saturating_sub(2).max(1);
         let threads = if part.constraints() < SMALL { 1 } else { spare };
-        let options = options.clone().max(false).budget(budget.clone()).threads(threads);
+        let options = options.clone().max_csp(false).budget(budget.clone()).threads(threads);
         boolean::first(part, &options, &mut Stats::default())
     };
     match options.engine {

@@ -1,6 +1,7 @@
 //! Chooses an engine, and lets no solution out until a verifier has passed it.
 
 mod boolean;
+mod clashes;
 mod explain;
 mod max;
 mod model;
@@ -11,6 +12,7 @@ mod parts;
 pub(crate) mod trace;
 mod translated;
 mod value;
+mod verdict;
 mod verified;
 
 use std::ops::ControlFlow;
@@ -21,9 +23,12 @@ pub(crate) use options::{Algorithm, Conduct, Method};
 pub use options::{Engine, Options};
 pub use outcome::{Count, Outcome, Status};
 pub use value::Value;
-pub use verified::{Verified, verify, verify_text};
+pub(crate) use verdict::{Judged, conjunction};
+pub use verdict::{Verdict, verify, verify_text};
+pub use verified::Verified;
 
-use crate::base::{Error, ErrorKind, Result, Stats};
+use self::clashes::Task;
+use crate::base::{Budget, ErrorKind, Result, Stats};
 use crate::format::{Csp, View};
 
 /// Finds a solution, or shows that there is none.
@@ -41,14 +46,15 @@ pub fn solve(csp: &Csp, options: &Options) -> Result<Outcome> {
     solve_reporting(csp, options, |_| ())
 }
 
-/// Like [`solve`], but when optimising it calls `on_better` with each better solution.
+/// Like [`solve`], but when optimising it calls `on_better` as better solutions are found. Of several that
+/// come at once it may be told only the best, and it is always told the last.
 ///
 /// ```
 /// use arcwise::{Csp, Options, Status, solve_reporting};
 ///
 /// let csp: Csp = "170 5: 1 0\n85 3: 1 0".parse()?;
 /// let mut last = None;
-/// let options = Options::default().max(true);
+/// let options = Options::default().max_csp(true);
 /// let outcome = solve_reporting(&csp, &options, |better| last = better.objective())?;
 /// assert_eq!((outcome.status(), outcome.bound(), last), (Status::Optimum, Some(5), Some(5)));
 /// # Ok::<(), arcwise::Error>(())
@@ -58,36 +64,59 @@ pub fn solve_reporting(
     options: &Options,
     mut on_better: impl FnMut(&Verified),
 ) -> Result<Outcome> {
-    let on_better = &mut on_better;
-    let is_translated = translated::is_needed(options);
+    clashes::check(Task::Solve, csp, options)?;
+    let options = &options.clone().budget(options.budget.child());
+    let on_better = &mut |better: &Verified| {
+        let _guard = CancelOnPanic(&options.budget);
+        on_better(better);
+    };
     model::unknown_if_stopped(match csp.view() {
-        View::Model(_) if options.max => Err(Error::input(
-            "--max is for rank-3 and CNF files; a model says what it wants with `prefer`",
-        )),
         View::Model(problem) => model::solve(problem, options, on_better),
-        View::Boolean(_) if options.max && is_translated => Err(Error::input(
-            "--max works only with the engines auto and sat, on the whole problem",
-        )),
         View::Boolean(csp) if options.max => max::solve(csp, options, on_better),
-        View::Boolean(_) if options.keeps_proof && is_translated => Err(Error::input(
-            "a Boolean problem's proof needs the engine auto or sat, on the whole problem",
-        )),
-        View::Boolean(csp) if is_translated => translated::solve(csp, options),
+        View::Boolean(csp) if translated::is_needed(options) => translated::solve(csp, options),
         View::Boolean(csp) => boolean::solve(csp, options),
     })
 }
 
-/// Calls `each` with every solution, until it breaks or the budget is spent. The outcome holds the last.
+/// A panic cannot leave a race until its other threads have stopped.
+struct CancelOnPanic<'a>(&'a Budget);
+
+impl Drop for CancelOnPanic<'_> {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            self.0.cancel();
+        }
+    }
+}
+
+/// Calls `each` with every solution, whatever the wishes and the objective, until it breaks or the budget
+/// is spent. The outcome holds the last. A break counts as finishing, so that outcome is complete.
+///
+/// ```
+/// use std::ops::ControlFlow;
+///
+/// use arcwise::{Csp, Options, solve_all};
+///
+/// let (csp, mut found): (Csp, _) = ("var x in 1..9\nx mod 4 = 1".parse()?, Vec::new());
+/// solve_all(&csp, &Options::default(), |solution| {
+///     found.push(solution.to_string());
+///     ControlFlow::Continue(())
+/// })?;
+/// found.sort();
+/// assert_eq!(found, ["x = 1", "x = 5", "x = 9"]);
+/// # Ok::<(), arcwise::Error>(())
+/// ```
 pub fn solve_all(
     csp: &Csp,
     options: &Options,
     mut each: impl FnMut(&Verified) -> ControlFlow<()>,
 ) -> Result<Outcome> {
+    clashes::check(Task::List, csp, options)?;
     let csp = match csp.view() {
         View::Model(problem) => {
             return model::unknown_if_stopped(model::all(problem, options, &mut each));
         }
-        View::Boolean(csp) if translated::is_needed(options) && !options.keeps_proof => {
+        View::Boolean(csp) if translated::is_needed(options) => {
             return model::unknown_if_stopped(translated::all(csp, options, &mut each));
         }
         View::Boolean(csp) => csp,
@@ -107,7 +136,7 @@ pub fn solve_all(
     Ok(Outcome::new(last?, finished.is_ok(), stats))
 }
 
-/// Counts the solutions.
+/// Counts the solutions, whatever the wishes and the objective.
 ///
 /// ```
 /// use arcwise::{Csp, Options, count};
@@ -117,18 +146,14 @@ pub fn solve_all(
 /// # Ok::<(), arcwise::Error>(())
 /// ```
 pub fn count(csp: &Csp, options: &Options) -> Result<Count> {
+    clashes::check(Task::Count, csp, options)?;
     let count = match csp.view() {
-        _ if options.engine == Engine::Local => {
-            Err(Error::input("local search cannot count solutions"))
-        }
         View::Model(problem) => model::count(problem, options),
         View::Boolean(csp) if translated::is_needed(options) => translated::count(csp, options),
         View::Boolean(csp) => Ok(boolean::count(csp, options)),
     };
     match count {
-        Err(error) if error.kind() == ErrorKind::Stopped => {
-            Ok(Count { number: 0u8.into(), is_exact: false, stats: Stats::default() })
-        }
+        Err(error) if error.kind() == ErrorKind::Stopped => Ok(Count::unknown()),
         other => other,
     }
 }
@@ -164,9 +189,36 @@ mod tests {
             };
             assert_eq!(solve_all(&csp, &options, each).unwrap().status(), status);
             assert_eq!(listed, solutions.len());
-            let accepted =
-                assignments(csp.variables()).filter(|a| verify(&csp, a.clone()).is_some());
+            let accepted = assignments(csp.variables()).filter(|assignment| {
+                let verdict = verify(&csp, assignment.literals().map(|lit| lit.is_positive()));
+                let verdict = verdict.unwrap();
+                assert_eq!(verdict.is_solution(), verdict.violated().is_empty());
+                verdict.is_solution()
+            });
             assert!(accepted.eq(solutions));
         }
+    }
+
+    #[test]
+    fn a_panic_in_the_callback_ends_the_race() {
+        let text = "var m[1..40] in 0..4000\nincreasing(m)\n\
+            all_different(m[j] - m[i] for i in 1..40, j in i + 1..40)\nminimize m[40]";
+        let (csp, mut calls) = (text.parse().unwrap(), 0);
+        let racing = std::panic::AssertUnwindSafe(|| {
+            solve_reporting(&csp, &Options::default().threads(2), |_| {
+                calls += 1;
+                assert!(calls < 3, "the caller's own fault");
+            })
+        });
+        assert!(std::panic::catch_unwind(racing).is_err());
+    }
+
+    #[test]
+    fn an_unfinished_count_has_no_exact_number() {
+        let (csp, budget) =
+            ("var q[1..20] in 1..20\nall_different(q)".parse().unwrap(), Budget::unlimited());
+        budget.cancel();
+        let count = count(&csp, &Options::default().budget(budget)).unwrap();
+        assert_eq!((count.is_exact(), count.to_u64(), count.at_least()), (false, None, 0));
     }
 }

@@ -11,7 +11,7 @@ pub enum Engine {
     /// Whichever suit the problem.
     #[default]
     Auto,
-    /// varisat alone.
+    /// Clauses alone: varisat solves and lists them, and the Boolean counter counts them.
     Sat,
     /// Propagation and tree search alone, with large-neighbourhood search when optimising.
     Cp,
@@ -23,6 +23,11 @@ pub enum Engine {
 pub(crate) enum Algorithm {
     Tree(Inference),
     Local(local::Algorithm),
+}
+
+impl Algorithm {
+    /// What a trace shows, unless another is asked for.
+    pub(crate) const WATCHED: Self = Self::Tree(Inference::ArcConsistency);
 }
 
 /// A choice among the textbook's methods.
@@ -68,6 +73,8 @@ pub(crate) struct Conduct {
 }
 
 /// How to search. The default is every core, no time limit, and the engines that suit the problem.
+///
+/// A function that cannot honour an option fails, rather than ignore it.
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     pub(crate) budget: Budget,
@@ -99,9 +106,9 @@ impl Options {
         self
     }
 
-    /// Makes [`solve`](super::solve) treat the constraints as wishes, and satisfy the greatest weight.
+    /// Makes [`solve`](super::solve) treat a Boolean problem's constraints as wishes, and satisfy the greatest weight.
     #[must_use]
-    pub fn max(mut self, max: bool) -> Self {
+    pub fn max_csp(mut self, max: bool) -> Self {
         self.max = max;
         self
     }
@@ -128,7 +135,7 @@ impl Options {
     }
 
     /// Searches only one of `parts` disjoint parts, counted from 1. Together they hold every solution,
-    /// and they are the same on every machine.
+    /// and they are the same on every machine that has the same version of arcwise.
     pub fn part(mut self, part: usize, parts: usize) -> Result<Self> {
         if parts as u64 > limits::PARTS {
             return Err(Error::input(limits::too_many("parts", limits::PARTS)));

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use num_bigint::BigUint;
 
 use super::Verified;
-use crate::base::{Error, Result, Stats};
+use crate::base::{Error, Result, Stats, limits};
 use crate::boolean::Proof;
 
 /// The verdict of a search. It is displayed as on an `s` line.
@@ -120,9 +120,34 @@ impl Count {
         self.is_exact
     }
 
-    /// The number, if it fits.
+    /// The number, if it is exact and fits.
     pub fn to_u64(&self) -> Option<u64> {
-        u64::try_from(&self.number).ok()
+        u64::try_from(&self.number).ok().filter(|_| self.is_exact)
+    }
+
+    /// The solutions that were counted, exact or not, up to `u64::MAX`.
+    pub fn at_least(&self) -> u64 {
+        u64::try_from(&self.number).unwrap_or(u64::MAX)
+    }
+
+    pub(crate) fn unknown() -> Self {
+        Self { number: BigUint::ZERO, is_exact: false, stats: Stats::default() }
+    }
+
+    pub(crate) fn status(&self) -> Status {
+        match (self.at_least(), self.is_exact) {
+            (0, true) => Status::Unsatisfiable,
+            (0, false) => Status::Unknown,
+            _ => Status::Satisfiable,
+        }
+    }
+
+    /// Refuses a number that would take too long to put in decimal.
+    pub(crate) fn printable(self) -> Result<Self> {
+        let message = || limits::too_many("binary digits in the count", limits::COUNT_BITS);
+        (self.number.bits() <= limits::COUNT_BITS)
+            .then_some(self)
+            .ok_or_else(|| Error::input(message()))
     }
 }
 

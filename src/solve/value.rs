@@ -19,6 +19,24 @@ pub enum Value<'a> {
     Symbol(&'a str),
 }
 
+impl From<i64> for Value<'_> {
+    fn from(value: i64) -> Self {
+        Self::Integer(value)
+    }
+}
+
+impl From<bool> for Value<'_> {
+    fn from(value: bool) -> Self {
+        Self::Boolean(value)
+    }
+}
+
+impl<'a> From<&'a str> for Value<'a> {
+    fn from(name: &'a str) -> Self {
+        Self::Symbol(name)
+    }
+}
+
 impl fmt::Display for Value<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -54,12 +72,13 @@ impl Verified {
     }
 
     /// The value of the variable that a model writes so, as in `wa` or `cell[2,3]`. In a Boolean problem
-    /// the names are `1`, `2` and so on.
+    /// the names are `1`, `2` and so on, with or without an `x` before them.
     pub fn value(&self, name: &str) -> Option<Value<'_>> {
         match self.values() {
             Some((problem, values)) => Some(value_of(problem, values, problem.find(name)?)),
             None => {
-                let index = name.parse::<usize>().ok()?.checked_sub(1)?;
+                let index =
+                    name.strip_prefix('x').unwrap_or(name).parse::<usize>().ok()?.checked_sub(1)?;
                 let var = ((index as u64) < crate::base::limits::VARIABLES)
                     .then(|| Var::from_index(index))?;
                 self.assignment()?.value(var).map(Value::Boolean)

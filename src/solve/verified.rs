@@ -4,10 +4,10 @@ use std::fmt;
 use std::io::{self, Write};
 use std::sync::Arc;
 
-use crate::base::{Error, Result, Source};
+use crate::base::{Error, Result};
 use crate::cnf::Assignment;
 use crate::format::solution::csv;
-use crate::format::{self, Boolean, Csp, View};
+use crate::format::{self, Boolean};
 use crate::model::Problem;
 
 /// A solution that has been checked against the problem as it was read. It is displayed as `solve` prints it.
@@ -23,52 +23,6 @@ enum Values {
     Model(Arc<Problem>, Vec<i64>),
 }
 
-/// Checks that an assignment gives a value to every variable of a Boolean problem, and satisfies every
-/// constraint. It stops at the first fault.
-///
-/// ```
-/// use arcwise::{Assignment, Csp, verify};
-///
-/// let csp: Csp = "22: 1 2 3 0".parse()?;
-/// assert!(verify(&csp, Assignment::from_values([false, true, false])).is_some());
-/// assert!(verify(&csp, Assignment::from_values([true, true, false])).is_none());
-/// # Ok::<(), arcwise::Error>(())
-/// ```
-pub fn verify(csp: &Csp, assignment: Assignment) -> Option<Verified> {
-    Verified::check(csp.boolean()?, assignment).ok()
-}
-
-/// Checks one assignment, in any form that `arcwise verify` reads. It is an error if the text cannot be read
-/// or does not give each variable one value, and `None` if it is not a solution.
-///
-/// ```
-/// use arcwise::{Csp, Value, verify_text};
-///
-/// let csp: Csp = "<CSP><VARIABLE TYPE=Integer><NAME>A</NAME><VALUE>1</VALUE></VARIABLE></CSP>".parse()?;
-/// assert_eq!(verify_text(&csp, "A = 1")?.unwrap().value("A"), Some(Value::Integer(1)));
-/// assert!(verify_text(&csp, r#"{"A": 2}"#)?.is_none());
-/// # Ok::<(), arcwise::Error>(())
-/// ```
-pub fn verify_text(csp: &Csp, text: &str) -> Result<Option<Verified>> {
-    fn only<T>(read: Vec<T>) -> Result<T> {
-        let several =
-            |all: Vec<T>| Error::input(format!("expected one assignment, found {}", all.len()));
-        <[T; 1]>::try_from(read).map(|[one]| one).map_err(several)
-    }
-    let mut source = Source::from_text("<text>", text);
-    Ok(match csp.view() {
-        View::Boolean(boolean) => {
-            verify(csp, only(format::assignment::read(&mut source, boolean.variables(), false)?)?)
-        }
-        View::Model(problem) => {
-            let proposal = only(format::solution::read(&mut source, problem, false)?)?;
-            Verified::check_values(problem, proposal.values)
-                .ok()
-                .filter(|_| proposal.strays.is_empty())
-        }
-    })
-}
-
 fn rejected() -> Error {
     Error::internal("an engine's solution failed verification")
 }
@@ -76,12 +30,7 @@ fn rejected() -> Error {
 impl Verified {
     /// Verifies an engine's answer.
     pub(super) fn check(csp: Boolean<'_>, assignment: Assignment) -> Result<Self> {
-        let holds = assignment.missing(csp.variables()).next().is_none()
-            && match csp {
-                Boolean::Rank3(instance) => instance.is_satisfied_by(&assignment),
-                Boolean::Cnf(cnf) => cnf.is_satisfied_by(&assignment),
-            };
-        holds
+        csp.is_solved_by(&assignment)
             .then_some(Self { values: Values::Boolean(assignment), objective: None })
             .ok_or_else(rejected)
     }
@@ -102,14 +51,8 @@ impl Verified {
         if assignment.missing(csp.variables()).next().is_some() {
             return Err(Error::internal("an engine's solution lacks a value"));
         }
-        let holds = |&index: &usize| match csp {
-            Boolean::Rank3(instance) => {
-                instance.constraints()[index].verdict(&assignment) == Some(true)
-            }
-            Boolean::Cnf(cnf) => cnf.verdict(index, &assignment) == Some(true),
-        };
-        let weight: u64 = (0..csp.constraints()).filter(holds).map(|i| csp.weight(i)).sum();
-        let objective = i64::try_from(weight).map_err(Error::internal)?;
+        let objective =
+            i64::try_from(csp.satisfied_weight(&assignment)).map_err(Error::internal)?;
         Ok(Self { values: Values::Boolean(assignment), objective: Some(objective) })
     }
 
@@ -171,6 +114,7 @@ impl fmt::Display for Verified {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::format::Csp;
 
     #[test]
     fn a_wrong_or_partial_answer_is_an_internal_fault() {

@@ -14,12 +14,27 @@ use crate::base::{Error, Result, limits};
 /// assert!(board.validate().is_ok());
 /// # Ok::<(), arcwise::Error>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug)]
 pub struct Board {
     order: usize,
     /// Row by row, with 0 for a blank.
     cells: Vec<u16>,
     alphabet: Alphabet,
+}
+
+/// Boards with the same values are equal, whatever symbols they were written in.
+impl PartialEq for Board {
+    fn eq(&self, other: &Self) -> bool {
+        self.cells == other.cells
+    }
+}
+
+impl Eq for Board {}
+
+impl std::hash::Hash for Board {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        self.cells.hash(state);
+    }
 }
 
 /// The symbols that a board was written in, so that its solution is written in the same.

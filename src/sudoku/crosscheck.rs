@@ -1,24 +1,64 @@
 //! Puts boards to three independent judges: the validator, the reducer and varisat.
 
-use super::{Board, EncodedPuzzle};
-use crate::base::{Budget, Random, Stopped};
+use super::{Board, EncodedPuzzle, Encoding};
+use crate::base::{Budget, Random, Result, Stopped};
 use crate::boolean::cdcl::Cdcl;
 use crate::cnf::{Assignment, Lit};
 use crate::encode::rank3_to_cnf;
 use crate::rank3::Instance;
 
+/// The judges for each size and encoding that has been needed.
+pub(crate) struct Panel {
+    judges: Vec<((usize, Encoding), Crosscheck)>,
+    random: Random,
+    budget: Budget,
+}
+
+impl Panel {
+    pub(crate) fn new(seed: u64, budget: &Budget) -> Self {
+        Self { judges: Vec::new(), random: Random::new(seed), budget: budget.clone() }
+    }
+
+    pub(crate) fn verdicts(&self) -> u64 {
+        self.judges.iter().map(|(_, judges)| judges.judged).sum()
+    }
+
+    pub(crate) fn check(&mut self, board: &Board) -> Result<Result<Vec<String>, Stopped>> {
+        let mut findings = Vec::new();
+        // The binary encoding propagates too little for varisat to complete larger boards quickly.
+        let count = if board.size() <= 9 { 2 } else { 1 };
+        for &encoding in &[Encoding::OneHot, Encoding::Binary][..count] {
+            let key = (board.size(), encoding);
+            let known = self.judges.iter().position(|(known, _)| *known == key);
+            let index = known.unwrap_or(self.judges.len());
+            if known.is_none() {
+                let model = EncodedPuzzle::new(&Board::new(board.size())?, encoding)?;
+                let Ok(judges) = Crosscheck::new(model, &self.budget) else {
+                    return Ok(Err(Stopped));
+                };
+                self.judges.push((key, judges));
+            }
+            let Ok(found) = self.judges[index].1.check(board, &mut self.random) else {
+                return Ok(Err(Stopped));
+            };
+            findings.extend(found.iter().map(|finding| format!("{encoding}: {finding}")));
+        }
+        Ok(Ok(findings))
+    }
+}
+
 /// The judges for one size and encoding.
-pub(crate) struct Crosscheck {
+struct Crosscheck {
     model: EncodedPuzzle,
     rules: Instance,
     solver: Cdcl<'static>,
     /// How many boards have been judged, counting spoiled copies and completions.
-    pub(crate) judged: u64,
+    judged: u64,
 }
 
 impl Crosscheck {
     /// `model` is that of the empty board.
-    pub(crate) fn new(model: EncodedPuzzle, budget: &Budget) -> Result<Self, Stopped> {
+    fn new(model: EncodedPuzzle, budget: &Budget) -> Result<Self, Stopped> {
         Self::with_rules(model.instance().clone(), model, budget)
     }
 
@@ -27,11 +67,7 @@ impl Crosscheck {
     }
 
     /// Each disagreement over the board, over spoiled copies of it, and over its completion.
-    pub(crate) fn check(
-        &mut self,
-        board: &Board,
-        random: &mut Random,
-    ) -> Result<Vec<String>, Stopped> {
+    fn check(&mut self, board: &Board, random: &mut Random) -> Result<Vec<String>, Stopped> {
         let mut findings = Vec::new();
         let is_puzzle = board.check_range().is_ok() && board.cells().contains(&0);
         let full =

@@ -91,7 +91,7 @@ impl EncodedPuzzle {
     }
 
     /// Encodes only the first row: its variables, its rules and its clues.
-    pub fn first_row(puzzle: &Board, encoding: Encoding) -> Result<Self> {
+    pub(crate) fn first_row(puzzle: &Board, encoding: Encoding) -> Result<Self> {
         Self::build(puzzle, encoding, puzzle.size(), vec![Unit::Row(0)])
     }
 

@@ -22,7 +22,7 @@ mod validate;
 mod write;
 
 pub use board::Board;
-pub(crate) use crosscheck::Crosscheck;
+pub(crate) use crosscheck::Panel;
 pub use encoding::{EncodedPuzzle, Encoding};
 pub(crate) use generate::Generator;
 pub use read::Reader;

@@ -93,3 +93,7 @@ pub(crate) fn pigeons(holes: usize) -> Cnf {
     }
     cnf
 }
+
+pub(crate) fn model(text: &str) -> std::sync::Arc<crate::model::Problem> {
+    text.parse::<crate::Csp>().unwrap().problem().expect("a model").clone()
+}

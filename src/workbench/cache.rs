@@ -6,9 +6,8 @@ use std::sync::{Arc, Mutex};
 
 use super::draft::{Draft, too_long};
 use super::given::Held;
-use super::lock;
 use super::opened::Opened;
-use crate::base::{Budget, Error, Result, limits, quoted};
+use crate::base::{Budget, Error, Result, limits, lock, quoted};
 
 pub(super) struct Cache {
     /// Keyed afresh in each process, so that an id cannot be guessed.

@@ -24,7 +24,7 @@ pub(super) struct Request {
 }
 
 pub(super) fn answer(Request { draft, to }: Request, cache: &Cache) -> Result<Value> {
-    let format = Format::ALL.into_iter().find(|format| format.extension() == to);
+    let format = Format::WRITABLE.into_iter().find(|format| format.extension() == to);
     let format =
         format.ok_or_else(|| Error::input(format!("there is no format named {}", quoted(&to))))?;
     let opened = cache.open(&draft)?;

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use super::draft::{Data, Draft, Parsed, base_name, renamed, unpacked};
+use super::import;
 use super::opened::Opened;
-use super::{import, lock};
-use crate::base::{Diagnostic, Result, Source, limits};
+use crate::base::{Diagnostic, Result, Source, limits, lock, on_own_stack};
 use crate::format::outline::Outline;
 use crate::format::{BitOrder, Csp, Format, Reading, rank3};
 
@@ -46,8 +46,8 @@ impl Given {
             name if reading.format.is_some() => renamed(name, parsed.format),
             name => name.to_owned(),
         };
-        match &parsed.csp {
-            Csp::Rank3(instance) if reading.bit_order == BitOrder::First => {
+        match parsed.csp.as_instance() {
+            Some(instance) if reading.bit_order == BitOrder::First => {
                 let mut text = Vec::new();
                 rank3::write(instance, &instance.legend, &mut text)?;
                 draft.text = Some(String::from_utf8_lossy(&text).into_owned());
@@ -63,13 +63,8 @@ impl Given {
                 held: None,
             });
         }
-        let opened = std::thread::scope(|scope| {
-            let open = || Opened::new(format!("given-{fingerprint}"), parsed, draft.text());
-            let worker = std::thread::Builder::new()
-                .stack_size(limits::STACK_BYTES)
-                .spawn_scoped(scope, open)?;
-            worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-        })?;
+        let opened =
+            on_own_stack(|| Opened::new(format!("given-{fingerprint}"), parsed, draft.text()))?;
         let text = draft.text.filter(|_| opened.format == Format::Model);
         let held = Some(Held { name: draft.name.clone(), opened: Arc::new(opened), text });
         Ok(Self { draft: Draft { name: draft.name, ..Draft::default() }, fingerprint, held })

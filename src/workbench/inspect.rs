@@ -7,7 +7,6 @@ use super::opened::Opened;
 use crate::base::{Error, Result, counted, limits};
 use crate::cnf::{Assignment, Var};
 use crate::encode::formula_of;
-use crate::format::Csp;
 
 #[derive(Deserialize)]
 pub(super) struct Table {
@@ -43,7 +42,7 @@ pub(super) fn table(request: Table, opened: &Opened) -> Result<Value> {
 
 pub(super) fn reduce(request: Reduce, opened: &Opened) -> Result<Value> {
     let variables = opened.drawn()?.problem.variables();
-    let Csp::Rank3(instance) = &opened.csp else {
+    let Some(instance) = opened.csp.as_instance() else {
         return Err(Error::input("only a rank-3 instance has relations to reduce"));
     };
     if request.values.len() > variables {

@@ -5,8 +5,7 @@ use std::hash::{BuildHasher, RandomState};
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use super::lock;
-use crate::base::{Budget, Error, Result, limits};
+use crate::base::{Budget, Error, Result, limits, lock};
 
 /// A stop may overtake its job on another connection. So many are remembered, for so long.
 const EARLY_STOPS: usize = 64;

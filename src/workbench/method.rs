@@ -6,8 +6,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::base::{Budget, Error, Result, limits, quoted};
-use crate::engine::Inference;
-use crate::local::{self, Settings};
+use crate::local::{self, Parameters, Settings};
 use crate::model::Problem;
 use crate::solve::names::{VALUE_ORDERS, VAR_ORDERS, algorithms};
 use crate::solve::trace::{DEFAULT_MOVES, Tracer};
@@ -39,31 +38,18 @@ fn named<T: Copy>(what: &str, choices: &[(T, &str)], name: Option<&str>) -> Resu
 impl Method {
     pub(super) fn algorithm(&self) -> Result<Algorithm> {
         let chosen = named("algorithm", &algorithms(), self.algorithm.as_deref())?;
-        Ok(chosen.unwrap_or(Algorithm::Tree(Inference::ArcConsistency)))
+        Ok(chosen.unwrap_or(Algorithm::WATCHED))
     }
 
     pub(super) fn settings(&self, algorithm: local::Algorithm) -> Result<Settings> {
-        let (usual, moves) = (Settings::new(algorithm), self.moves.unwrap_or(DEFAULT_MOVES));
-        let settings = Settings {
-            walk_probability: self.walk_probability.unwrap_or(usual.walk_probability),
-            tabu_tenure: self.tabu_tenure.map_or(usual.tabu_tenure, u64::from),
-            temperature: self.temperature.unwrap_or(usual.temperature),
-            cooling: self.cooling.unwrap_or(usual.cooling),
-            restart_interval: self.restart_interval,
-            step_limit: Some(moves),
-            ..usual
-        };
-        Err(Error::input(if !(0.0..=1.0).contains(&settings.walk_probability) {
-            "the probability of a random move is a number from 0 to 1".into()
-        } else if !(0.0..=1.0).contains(&settings.cooling) {
-            "the cooling is a number from 0 to 1".into()
-        } else if settings.temperature <= 0.0 {
-            "the temperature is a number above 0".into()
-        } else if moves > limits::SHOWN_MOVES {
-            limits::too_many("moves", limits::SHOWN_MOVES)
-        } else {
-            return Ok(settings);
-        }))
+        let moves = self.moves.unwrap_or(DEFAULT_MOVES);
+        if moves > limits::SHOWN_MOVES {
+            return Err(Error::input(limits::too_many("moves", limits::SHOWN_MOVES)));
+        }
+        let &Self { walk_probability, tabu_tenure, temperature, cooling, restart_interval, .. } =
+            self;
+        Parameters { walk_probability, tabu_tenure, temperature, cooling, restart_interval }
+            .settings(algorithm, Some(moves))
     }
 
     pub(super) fn tracer(&self, problem: &Arc<Problem>, budget: &Budget) -> Result<Tracer> {
@@ -90,20 +76,17 @@ impl Method {
 
 /// Each algorithm of local search, with its default for every parameter that it uses.
 pub(super) fn local_defaults() -> Value {
-    use local::Algorithm::{Auto, GreedyDescent, MinConflicts, SimulatedAnnealing, Tabu};
     let defaults = |algorithm: local::Algorithm| {
-        let usual = Settings::new(algorithm);
-        let mut json = json!({"algorithm": algorithm.name(), "moves": DEFAULT_MOVES});
-        if matches!(algorithm, GreedyDescent | MinConflicts | Tabu | Auto) {
-            json["walkProbability"] = usual.walk_probability.into();
-        }
-        if matches!(algorithm, Tabu | Auto) {
-            json["tabuTenure"] = usual.tabu_tenure.into();
-        }
-        if algorithm == SimulatedAnnealing {
-            json["temperature"] = usual.temperature.into();
-            json["cooling"] = usual.cooling.into();
-        }
+        let usual = Parameters::usual(algorithm);
+        let mut json = json!({
+            "algorithm": algorithm.name(),
+            "moves": DEFAULT_MOVES,
+            "walkProbability": usual.walk_probability,
+            "tabuTenure": usual.tabu_tenure,
+            "temperature": usual.temperature,
+            "cooling": usual.cooling,
+        });
+        json.as_object_mut().into_iter().for_each(|it| it.retain(|_, value| !value.is_null()));
         json
     };
     local::Algorithm::ALL.into_iter().map(defaults).collect()

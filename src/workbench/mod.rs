@@ -26,12 +26,5 @@ mod solve;
 mod steps;
 mod view;
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
 pub(crate) use given::Given;
 pub(crate) use http::Server;
-
-/// Whatever is under these locks is whole between any two statements, so a panic spoils nothing.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}

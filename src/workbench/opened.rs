@@ -38,8 +38,7 @@ impl Opened {
         let drawn = Drawn::of(&parsed.csp)?;
         let view = view::of(&id, &parsed, drawn.as_ref(), text)?;
         let Parsed { csp, format, .. } = parsed;
-        let bytes =
-            4 * text.len() + if let Csp::Model(problem) = &csp { bytes(problem) } else { 0 };
+        let bytes = 4 * text.len() + csp.problem().map_or(0, |problem| bytes(problem));
         Ok(Self { id, csp, format, drawn, view, checkpoints: Checkpoints::default(), bytes })
     }
 

@@ -10,7 +10,7 @@ use super::capped::Capped;
 use super::jobs::Jobs;
 use super::opened::Opened;
 use super::view::shortened;
-use crate::base::{Budget, Error, Result, limits};
+use crate::base::{Budget, Result, limits};
 use crate::format::Csp;
 use crate::format::legend::Legend;
 use crate::solve::{self, Explanation, Options, Status, Verified};
@@ -33,9 +33,7 @@ pub(super) fn count(
     let (job, start) = (jobs.start(&request.job, request.seconds, budget)?, Instant::now());
     let count = solve::count(&opened.csp, &Options::default().budget(job.budget.clone()))?;
     let seconds = start.elapsed().as_secs_f64();
-    if count.number.bits() > limits::COUNT_BITS {
-        return Err(Error::input(limits::too_many("binary digits in a count", limits::COUNT_BITS)));
-    }
+    let count = count.printable()?;
     Ok(json!({"count": count.to_string(), "complete": count.is_exact(), "seconds": seconds}))
 }
 
@@ -47,8 +45,9 @@ pub(super) fn solve(
 ) -> Result<Value> {
     let (job, start) = (jobs.start(&request.job, request.seconds, budget)?, Instant::now());
     let csp = &opened.csp;
-    let options =
-        Options::default().budget(job.budget.clone()).max(request.max && csp.boolean().is_some());
+    let options = Options::default()
+        .budget(job.budget.clone())
+        .max_csp(request.max && csp.boolean().is_some());
     let outcome = solve::solve(csp, &options)?;
     let is_refuted = outcome.status() == Status::Unsatisfiable;
     let explanation = is_refuted.then(|| solve::explain(csp, &options)).transpose()?;
@@ -116,15 +115,11 @@ fn values(opened: &Opened, solution: &Verified) -> Option<Value> {
 
 /// Only wishes can be among them, and with `max` the constraints.
 fn broken(csp: &Csp, solution: &Verified) -> Vec<usize> {
-    let is_broken = |&index: &usize| match (csp, solution.assignment(), solution.values()) {
-        (Csp::Rank3(instance), Some(found), _) => {
-            instance.constraints()[index].verdict(found) != Some(true)
-        }
-        (Csp::Cnf(cnf), Some(found), _) => cnf.verdict(index, found) != Some(true),
-        (_, _, found) => {
-            found.is_some_and(|(problem, values)| !problem.rules()[index].expr.holds(values))
-        }
-    };
+    if let Some((csp, assignment)) = csp.boolean().zip(solution.assignment()) {
+        return csp.violated(assignment).take(limits::CULPRITS).collect();
+    }
+    let Some((problem, values)) = solution.values() else { return Vec::new() };
+    let is_broken = |&index: &usize| !problem.rules()[index].expr.holds(values);
     let count = if solution.objective().is_some() { csp.constraints() } else { 0 };
     (0..count).filter(is_broken).take(limits::CULPRITS).collect()
 }
@@ -142,8 +137,8 @@ fn culprits(opened: &Opened, rules: &[usize]) -> Value {
 
 /// What the list of rules leaves unsaid.
 fn reason(csp: &Csp, why: &Explanation) -> Option<String> {
-    Some(match (csp, why.empty_domain, why.conflict()) {
-        (Csp::Model(problem), Some(var), _) => format!("{} has an empty domain", problem.name(var)),
+    Some(match (csp.problem(), why.empty_domain, why.conflict()) {
+        (Some(problem), Some(var), _) => format!("{} has an empty domain", problem.name(var)),
         (_, _, None) => "the search was stopped before it found which rules collide".into(),
         _ if why.blames_objective => "the objective must be defined".into(),
         (_, _, Some([])) => "the domains alone leave no solution".into(),

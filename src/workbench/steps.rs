@@ -7,10 +7,9 @@ use std::time::{Duration, Instant};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::lock;
 use super::method::Method;
 use super::opened::{Drawn, Opened};
-use crate::base::{Buckets, Budget, Error, Result, limits, quoted};
+use crate::base::{Buckets, Budget, Error, Result, limits, lock, quoted};
 use crate::engine::ArcId;
 use crate::model::{Kind, Problem, Ranges, VarId};
 use crate::solve::Algorithm;

@@ -7,9 +7,9 @@ use super::draft::Parsed;
 use super::edit::{as_model, own_text};
 use super::opened::Drawn;
 use crate::base::{Diagnostic, Result, printable};
+use crate::format::Format;
 use crate::format::outline::{Outline, Shape, Statement};
 use crate::format::samples::first_remark;
-use crate::format::{Csp, Format};
 use crate::model::{Kind, VarId};
 
 /// The most characters of a rule's text.
@@ -17,9 +17,9 @@ const LONGEST_TEXT: usize = 300;
 
 pub(super) fn of(id: &str, parsed: &Parsed, drawn: Option<&Drawn>, text: &str) -> Result<Value> {
     let Parsed { csp, format, warnings } = parsed;
-    let (title, description, is_optimised) = match csp {
-        Csp::Model(problem) => (&*problem.title, &*problem.description, problem.sense().is_some()),
-        _ => ("", first_remark(text), false),
+    let (title, description, is_optimised) = match csp.problem() {
+        Some(problem) => (&*problem.title, &*problem.description, problem.sense().is_some()),
+        None => ("", first_remark(text), false),
     };
     Ok(json!({
         "problem": id,

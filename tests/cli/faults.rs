@@ -176,33 +176,63 @@ fn print_to(target: impl Fn() -> Stdio, check: impl Fn(&str, Output)) {
     }
 }
 
+fn closed_pipe() -> Stdio {
+    let (_, writer) = std::io::pipe().unwrap();
+    writer.into()
+}
+
 #[test]
 fn a_closed_pipe_ends_each_command_quietly() {
-    print_to(
-        || std::io::pipe().unwrap().1.into(),
-        |line, output| {
-            let said = String::from_utf8_lossy(&output.stderr);
-            assert!(output.status.success() && !said.contains("error"), "{line}: {output:?}");
-        },
-    );
+    print_to(closed_pipe, |line, output| {
+        let said = String::from_utf8_lossy(&output.stderr);
+        assert!(output.status.success() && !said.contains("error"), "{line}: {output:?}");
+    });
 }
 
 #[test]
 fn a_full_stdout_is_an_error_in_each_command() {
     print_to(
         || File::options().write(true).open("/dev/full").unwrap().into(),
-        |line, output| {
-            if line != "--help" {
-                assert_fails(&output, "cannot write the output: No space left", line);
-            }
-        },
+        |line, output| assert_fails(&output, "cannot write the output: No space left", line),
     );
+}
+
+#[test]
+fn a_closed_pipe_does_not_undo_a_no() {
+    let (good, bad) = ("1234342121434312\n".repeat(20_000), "1234342121434311\n");
+    let folder =
+        Folder::with(&[("early", &format!("{bad}{good}")), ("late", &format!("{good}{bad}"))]);
+    for line in
+        ["sudoku validate early", "sudoku validate late", "sudoku solve early", "sudoku rate early"]
+    {
+        let output = command(folder.path(), &words(line)).stdout(closed_pipe()).output().unwrap();
+        assert_eq!((output.status.code(), &output.stderr[..]), (Some(1), &[][..]), "{line}");
+    }
+}
+
+#[test]
+fn the_input_is_not_written_over() {
+    let files = [("a.cnf", "p cnf 1 2\n1 0\n-1 0\n"), ("a.txt", "1...............\n")];
+    let folder = Folder::with(&files);
+    for line in [
+        "solve a.cnf --proof ./a.cnf",
+        "convert a.cnf --to dot -o a.cnf",
+        "sudoku encode a.txt -o a.txt",
+    ] {
+        assert_fails(
+            &command(folder.path(), &words(line)).output().unwrap(),
+            "would be lost",
+            line,
+        );
+    }
+    assert_eq!(folder.arcwise(&words("convert a.cnf --to cnf -o a.cnf"), "").code, 0);
+    files.iter().for_each(|(name, text)| assert_eq!(folder.read(name), *text));
 }
 
 #[test]
 fn a_closed_stderr_keeps_the_exit_code() {
     let mut command = command(&root(), &["solve", "missing.cnf"]);
-    assert_eq!(command.stderr(std::io::pipe().unwrap().1).status().unwrap().code(), Some(2));
+    assert_eq!(command.stderr(closed_pipe()).status().unwrap().code(), Some(2));
 }
 
 fn send(signal: Signal, child: &Child) {
@@ -221,9 +251,10 @@ fn writing(mut command: Command, folder: &Folder, bytes: u64) -> Child {
 
 #[test]
 fn a_signal_during_a_write() {
-    // None can finish first: one has gigabytes to write, and the others wait for their input.
+    // None can finish first: two have gigabytes to write, and the others wait for their input.
     for (line, bytes) in [
         ("-c 1000000000 --large -o to/old", 1),
+        ("sudoku puzzle -c 1000000000 -j 1 -o to/old", 1),
         ("convert - --to cnf -o to/old", 0),
         ("solve - --proof to/old", 0),
     ] {

@@ -8,6 +8,7 @@ mod errors;
 mod examples;
 mod explain;
 mod faults;
+mod flags;
 mod flatzinc;
 mod generate;
 mod language;

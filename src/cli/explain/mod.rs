@@ -6,8 +6,9 @@ use std::io::{self, Write};
 
 use serde_json::Value;
 
-use super::common::{ProblemArgs, SearchArgs, within, write_stats};
+use super::input::ProblemArgs;
 use super::output::Output;
+use super::search::{SearchArgs, within, write_stats};
 use super::{Exit, interrupt};
 use crate::base::{Error, Result, Stats, counted, quoted};
 use crate::cnf::{Lit, Var};
@@ -45,7 +46,7 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
             }
             solve::why_not(csp, &given, &options)?
         }
-        None => Explanation::default(),
+        None => Explanation::unknown(),
     };
     let report = Report {
         csp: csp.as_ref(),
@@ -59,10 +60,7 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
     } else {
         report.text(&given, &args.why_not, interrupt::cause(&options.budget), &mut out)
     };
-    match printed {
-        Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => return Err(cause.into()),
-        _ => out.finish()?,
-    }
+    out.finish_after(printed)?;
     if !explanation.is_complete() {
         return Ok(Exit::Unfinished);
     }
@@ -102,7 +100,7 @@ struct Report<'a> {
 
 impl Report<'_> {
     fn problem(&self) -> Option<&Problem> {
-        if let Some(Csp::Model(problem)) = self.csp { Some(problem) } else { None }
+        Some(self.csp?.problem()?)
     }
 
     /// The line and the text of each constraint in the conflict.

@@ -8,7 +8,7 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::boards::{BoardArgs, blame};
-use crate::base::{Budget, Error, Result};
+use crate::base::{Budget, Error, Result, lock};
 use crate::sudoku::{Board, Reader};
 
 /// Batches that may wait for a slow one before them.
@@ -67,10 +67,6 @@ struct Shared<R, S> {
     has_ended: Condvar,
 }
 
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 /// Gives the sink back, and says whether the whole file was read.
 pub(super) fn run<W: Worker, S: Sink<W::Results>>(
     args: &BoardArgs,
@@ -78,8 +74,8 @@ pub(super) fn run<W: Worker, S: Sink<W::Results>>(
     batch_size: usize,
     workers: Vec<W>,
     sink: S,
-) -> Result<(S, bool)> {
-    let Some(reader) = args.reader_within(budget)? else { return Ok((sink, false)) };
+) -> Result<(S, Result<bool>)> {
+    let Some(reader) = args.reader_within(budget)? else { return Ok((sink, Ok(false))) };
     let shared = Arc::new(Shared {
         name: reader.name().to_owned(),
         input: Mutex::new(Input { reader: Some(reader), batches: 0, boards: 0, batch_size }),
@@ -104,7 +100,7 @@ pub(super) fn run<W: Worker, S: Sink<W::Results>>(
             thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
         }
     }
-    let is_all_read = queue.end.replace(Ok(())).transpose()?.is_some();
+    let is_all_read = queue.end.replace(Ok(())).transpose().map(|end| end.is_some());
     Ok((queue.sink.take().ok_or_else(|| Error::internal("the results are lost"))?, is_all_read))
 }
 

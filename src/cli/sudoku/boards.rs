@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use clap::ValueEnum;
 
 use crate::base::{Budget, Diagnostic, Error, ErrorKind, Result};
-use crate::cli::common::{open, within};
+use crate::cli::input::open;
+use crate::cli::search::within;
 use crate::sudoku::{Board, Reader};
 
 /// Boards read at a time by a command that searches.

@@ -7,11 +7,11 @@ use serde_json::json;
 
 use super::boards::{self, BoardArgs};
 use super::generate::{self, seed_or_random};
-use crate::base::{Budget, Random, Result, Stats, Stopped, counted};
-use crate::cli::common::{SearchArgs, write_stats};
+use crate::base::{Result, Stats, Stopped, counted};
 use crate::cli::output::Output;
+use crate::cli::search::{SearchArgs, write_stats};
 use crate::cli::{Exit, interrupt, report};
-use crate::sudoku::{Board, Crosscheck, EncodedPuzzle, Encoding, Generator};
+use crate::sudoku::{Board, Generator, Panel};
 
 /// Check that the validator, the reducer and varisat agree on each board and on spoiled copies
 #[derive(clap::Args)]
@@ -32,18 +32,10 @@ pub(super) struct Args {
     search: SearchArgs,
 }
 
-/// The judges for each size and encoding that has been needed.
-struct Panel {
-    judges: Vec<((usize, Encoding), Crosscheck)>,
-    random: Random,
-    budget: Budget,
-}
-
 pub(super) fn run(args: &Args) -> Result<Exit> {
     let options = args.search.options();
     let budget = options.budget;
-    let mut panel =
-        Panel { judges: Vec::new(), random: Random::new(options.seed), budget: budget.clone() };
+    let mut panel = Panel::new(options.seed, &budget);
     let (mut boards, mut findings, mut is_stopped) = (0, Vec::new(), false);
     let mut judge = |board: &Board, place: &str, number: usize| {
         match panel.check(board)? {
@@ -69,7 +61,7 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
     };
     let is_complete = is_all_read && !is_stopped;
     let mut stats = Stats::default();
-    stats.set("verdicts", panel.judges.iter().map(|(_, judges)| judges.judged).sum::<u64>());
+    stats.set("verdicts", panel.verdicts());
     let stats = args.search.shown(None, stats);
     let mut out = Output::stdout();
     if args.search.json {
@@ -94,29 +86,4 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
     } else {
         Exit::Unfinished
     })
-}
-
-impl Panel {
-    fn check(&mut self, board: &Board) -> Result<Result<Vec<String>, Stopped>> {
-        let mut findings = Vec::new();
-        // The binary encoding propagates too little for varisat to complete larger boards quickly.
-        let count = if board.size() <= 9 { 2 } else { 1 };
-        for &encoding in &[Encoding::OneHot, Encoding::Binary][..count] {
-            let key = (board.size(), encoding);
-            let known = self.judges.iter().position(|(known, _)| *known == key);
-            let index = known.unwrap_or(self.judges.len());
-            if known.is_none() {
-                let model = EncodedPuzzle::new(&Board::new(board.size())?, encoding)?;
-                let Ok(judges) = Crosscheck::new(model, &self.budget) else {
-                    return Ok(Err(Stopped));
-                };
-                self.judges.push((key, judges));
-            }
-            let Ok(found) = self.judges[index].1.check(board, &mut self.random) else {
-                return Ok(Err(Stopped));
-            };
-            findings.extend(found.iter().map(|finding| format!("{encoding}: {finding}")));
-        }
-        Ok(Ok(findings))
-    }
 }

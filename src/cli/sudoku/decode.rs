@@ -5,11 +5,10 @@ use std::path::PathBuf;
 
 use super::boards::Layout;
 use crate::base::{Diagnostic, Result};
-use crate::cli::common::{ProblemArgs, check_one_stdin, open};
+use crate::cli::input::{ProblemArgs, check_one_stdin, open};
 use crate::cli::output::Output;
 use crate::cli::{Exit, report};
 use crate::format::assignment;
-use crate::solve::verify;
 use crate::sudoku::recognise;
 
 /// Print the board that a solution of an encoded puzzle stands for
@@ -29,7 +28,8 @@ pub(super) struct Args {
 pub(super) fn run(args: &Args) -> Result<Exit> {
     check_one_stdin(&args.instance.file, &args.assignment)?;
     let csp = args.instance.read()?;
-    let model = csp.boolean().and_then(recognise).ok_or_else(|| {
+    let recognised = csp.boolean().and_then(|csp| Some((csp, recognise(csp)?)));
+    let (csp, model) = recognised.ok_or_else(|| {
         Diagnostic::new("this instance does not have the variables and rules of a sudoku")
             .in_file(&args.instance.name())
             .with_help("`decode` reads the instances that `arcwise sudoku encode` prints")
@@ -41,7 +41,7 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
     let mut all_hold = true;
     for (index, assignment) in assignments.into_iter().enumerate() {
         let board = model.decode(&assignment);
-        let text = if verify(&csp, assignment).is_none() {
+        let text = if !csp.is_solved_by(&assignment) {
             all_hold = false;
             "false: this is not a solution; `arcwise verify` lists what it breaks".to_owned()
         } else if model.is_first_row() {

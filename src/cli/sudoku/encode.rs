@@ -7,9 +7,10 @@ use clap::ValueEnum;
 use super::boards;
 use crate::base::Result;
 use crate::cli::Exit;
+use crate::cli::method::named;
 use crate::cli::output::Output;
 use crate::encode::rank3_to_cnf;
-use crate::format::{dimacs, rank3};
+use crate::format::{Format, dimacs, rank3};
 use crate::sudoku::{Board, EncodedPuzzle, Encoding};
 
 /// Print a puzzle as a rank-3 instance, or as CNF
@@ -29,10 +30,11 @@ pub(super) struct Args {
     encoding: Option<Spelling>,
     /// The format to write
     #[arg(long, value_name = "FORMAT", default_value = "csp", ignore_case = true)]
-    to: Target,
+    #[arg(value_parser = named(Format::NAMED[..2].into()))]
+    to: Format,
     /// Write to this file
-    #[arg(short, long, value_name = "OUT")]
-    output: Option<PathBuf>,
+    #[arg(short, long, value_name = "OUT", default_value = "-", hide_default_value = true)]
+    output: PathBuf,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -40,13 +42,6 @@ enum Spelling {
     Binary,
     #[value(alias = "onehot")]
     OneHot,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Target {
-    Csp,
-    #[value(alias = "dimacs")]
-    Cnf,
 }
 
 pub(super) fn run(args: &Args) -> Result<Exit> {
@@ -63,10 +58,10 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
             args.model(&puzzle).map_err(|error| boards::blame(error, reader.name(), line))?
         }
     };
-    let mut out = args.output.as_deref().map_or_else(|| Ok(Output::stdout()), Output::create)?;
+    let mut out = Output::beside(&args.output, args.file.as_deref().into_iter())?;
     match args.to {
-        Target::Csp => rank3::write(model.instance(), &model.comments(), &mut out)?,
-        Target::Cnf => dimacs::write(&rank3_to_cnf(model.instance()), &model.comments(), &mut out)?,
+        Format::Cnf => dimacs::write(&rank3_to_cnf(model.instance()), &model.comments(), &mut out)?,
+        _ => rank3::write(model.instance(), &model.comments(), &mut out)?,
     }
     out.finish()?;
     Ok(Exit::Yes)

@@ -75,7 +75,8 @@ pub(super) fn count(text: &str) -> Result<u64, String> {
 
 /// The seed that was given, or one from the operating system.
 pub(super) fn seed_or_random(seed: Option<u64>) -> u64 {
-    seed.unwrap_or_else(|| RandomState::new().hash_one(0))
+    // 53 bits, so that a reader of JSON gets the seed back exactly.
+    seed.unwrap_or_else(|| RandomState::new().hash_one(()) >> 11)
 }
 
 /// Spells out `arcwise -c N`: arguments that open with one of this command's flags are meant for it.

@@ -1,6 +1,5 @@
 //! `arcwise sudoku puzzle`
 
-use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Write};
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
@@ -9,9 +8,10 @@ use clap::ValueEnum;
 use serde_json::json;
 
 use super::boards::Layout;
+use super::generate::seed_or_random;
 use crate::base::{Error, Result, Stats, counted, limits};
-use crate::cli::common::{SearchArgs, write_stats};
 use crate::cli::output::Output;
+use crate::cli::search::{SearchArgs, write_stats};
 use crate::cli::{Exit, interrupt, report};
 use crate::sudoku::human::Difficulty;
 use crate::sudoku::puzzle::{Maker, Puzzle, Request, Symmetry};
@@ -35,9 +35,9 @@ pub(super) struct Args {
     /// The number of rows: 4, 9, 16 or 25
     #[arg(long, value_name = "N", default_value_t = 9, value_parser = size)]
     size: usize,
-    /// How to lay out the puzzles
-    #[arg(long, default_value = "line", ignore_case = true, conflicts_with = "json")]
-    format: Format,
+    /// How to lay out the puzzles [default: html for a file so named, and otherwise line]
+    #[arg(long, ignore_case = true, conflicts_with = "json")]
+    format: Option<Format>,
     /// Write to this file
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
@@ -99,7 +99,7 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
     }
     while !maker.is_done() && !options.budget.is_spent() {
         for puzzle in maker.more(threads, &options.budget)? {
-            match args.format {
+            match args.format() {
                 _ if args.search.json => write_json(&puzzle, made, &mut out)?,
                 Format::Line => writeln!(out, "{}", puzzle.clues)?,
                 Format::Grid => writeln!(out, "{}{:#}", Layout::Grid.gap(made), puzzle.clues)?,
@@ -114,18 +114,19 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
     stats.set("seed", request.seed);
     let stats = args.search.shown(None, stats);
     let is_to_file = args.output.as_deref().is_some_and(|path| path != Path::new("-"));
-    if args.format == Format::Html {
+    if args.format() == Format::Html {
         sheet::write(&for_sheet, &mut out)?;
     }
     if args.search.json {
         writeln!(out, "], \"complete\": {}, \"stats\": {}}}", maker.is_done(), stats.json())?;
-    } else if is_to_file || args.format == Format::Html {
+    } else if is_to_file || args.format() == Format::Html {
         write_stats(&stats, &mut io::stderr())?;
     } else {
         write_stats(&stats, &mut out)?;
     }
-    // A run that was stopped before its first puzzle should not cost the user an older file.
-    if made > 0 || maker.is_done() || !is_to_file {
+    // Neither Ctrl-C nor a timeout without a puzzle should cost the user an older file.
+    let is_kept = maker.is_done() || !is_to_file || made > 0 && !interrupt::was_interrupted();
+    if is_kept {
         out.finish()?;
     }
     if maker.is_done() {
@@ -133,7 +134,8 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
     }
     let (cause, wanted) =
         (interrupt::cause(&options.budget), counted(args.count as usize, "puzzle"));
-    report::notice(&format!("{cause}; made {made} of {wanted}"));
+    let fate = if is_kept { "" } else { ", and wrote no file" };
+    report::notice(&format!("{cause}; made {made} of {wanted}{fate}"));
     Ok(Exit::Unfinished)
 }
 
@@ -148,8 +150,16 @@ fn write_json(puzzle: &Puzzle, index: usize, out: &mut Output) -> io::Result<()>
 }
 
 impl Args {
+    fn format(&self) -> Format {
+        let extension =
+            self.output.as_deref().and_then(Path::extension).filter(|_| !self.search.json);
+        let is_page = extension
+            .is_some_and(|end| ["html", "htm"].iter().any(|it| end.eq_ignore_ascii_case(it)));
+        self.format.unwrap_or(if is_page { Format::Html } else { Format::Line })
+    }
+
     fn request(&self) -> Result<Request> {
-        if self.format == Format::Html && self.count > limits::SHEET_PUZZLES {
+        if self.format() == Format::Html && self.count > limits::SHEET_PUZZLES {
             return Err(Error::input(limits::too_many(
                 "puzzles for a sheet",
                 limits::SHEET_PUZZLES,
@@ -170,8 +180,7 @@ impl Args {
                 Pattern::Mirror => Symmetry::Mirror,
                 Pattern::Diagonal => Symmetry::Diagonal,
             },
-            // 53 bits, so that a reader of the JSON gets the seed back exactly.
-            seed: self.search.seed.unwrap_or_else(|| RandomState::new().hash_one(()) >> 11),
+            seed: seed_or_random(self.search.seed),
         })
     }
 }

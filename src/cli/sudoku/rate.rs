@@ -6,8 +6,8 @@ use serde_json::json;
 
 use super::boards::BoardArgs;
 use crate::base::{Result, Stats};
-use crate::cli::common::{SearchArgs, write_stats};
 use crate::cli::output::Output;
+use crate::cli::search::{SearchArgs, write_stats};
 use crate::cli::{Exit, interrupt, report};
 use crate::sudoku::Board;
 use crate::sudoku::human::{self, Difficulty, Rating, Step, Technique};
@@ -36,6 +36,7 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
     let (mut puzzles, mut all_unique, mut all_known) = (0_u64, true, true);
     let is_all_read = args.boards.for_each(&budget, |puzzle, line| {
         let (rating, steps) = human::rate(puzzle, &mut solver, &budget)?;
+        all_unique &= !matches!(rating, Rating::NoSolution | Rating::Multiple);
         if args.search.json {
             answers.push(args.json(puzzle, line, rating, &steps));
         } else {
@@ -47,10 +48,13 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
         }
         puzzles += 1;
         tally.iter_mut().for_each(|(name, count)| *count += u64::from(*name == class(rating)));
-        all_unique &= !matches!(rating, Rating::NoSolution | Rating::Multiple);
         all_known &= rating != Rating::Unknown;
         Ok(())
-    })?;
+    });
+    let is_all_read = match is_all_read {
+        Ok(is_all_read) => is_all_read,
+        Err(error) => return Exit::after(error, all_unique),
+    };
     let is_complete = is_all_read && all_known;
     let mut stats = Stats::default();
     stats.set("puzzles", puzzles);

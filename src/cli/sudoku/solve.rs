@@ -8,8 +8,8 @@ use serde_json::json;
 use super::batches::{self, Batch, Sink, Worker};
 use super::boards::{BoardArgs, Layout};
 use crate::base::{Budget, Error, Result, Stats};
-use crate::cli::common::{SearchArgs, write_stats};
 use crate::cli::output::Output;
+use crate::cli::search::{SearchArgs, write_stats};
 use crate::cli::{Exit, interrupt, report};
 use crate::solve::Status;
 use crate::sudoku::sat::{self, Solutions};
@@ -41,7 +41,7 @@ struct Question {
     count: bool,
     /// Stop counting here, and print `N+`
     #[arg(long, value_name = "N", default_value_t = 1_000_000, requires = "count")]
-    #[arg(value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(value_parser = crate::cli::search::positive)]
     limit: u64,
     /// How to lay out each solution
     #[arg(long, default_value = "line", ignore_case = true)]
@@ -93,6 +93,10 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
     let printer = Printer { out: Output::stdout(), total: Answers::default(), json };
     let (Printer { mut out, total, .. }, is_all_read) =
         batches::run(&args.boards, &options.budget, batch_size, workers, printer)?;
+    let is_all_read = match is_all_read {
+        Ok(is_all_read) => is_all_read,
+        Err(error) => return Exit::after(error, total.none + total.multiple == 0),
+    };
     let is_complete = is_all_read && total.unknown == 0;
     let stats = args.search.shown(None, total.stats(args.engine)?);
     if json {

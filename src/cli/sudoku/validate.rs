@@ -1,12 +1,12 @@
 //! `arcwise sudoku validate`
 
-use std::io::Write;
+use std::io::{self, Write};
 
 use super::boards::BoardArgs;
-use crate::base::Result;
+use crate::base::{ErrorKind, Result};
 use crate::cli::Exit;
 use crate::cli::output::Output;
-use crate::sudoku::{Board, Repeats};
+use crate::sudoku::{Board, Reader, Repeats};
 
 /// Check that each board is a complete, correct solution
 #[derive(clap::Args)]
@@ -23,14 +23,34 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> Result<Exit> {
-    let mut reader = args.boards.reader()?;
-    let mut out = Output::stdout();
-    let (mut board, mut all_valid) = (Board::default(), true);
+    let (mut reader, mut out, mut all_valid) = (args.boards.reader()?, Output::stdout(), true);
     let mut repeats: Option<Repeats> = args.distinct.then(Repeats::default);
+    let mut judge_rest =
+        |out: &mut dyn Write| judge(args, &mut reader, &mut repeats, &mut all_valid, out);
+    match judge_rest(&mut out) {
+        Ok(()) => out.finish()?,
+        // The exit code speaks of the whole file, even if nobody reads on. A stream might never end.
+        Err(error) if error.kind() == ErrorKind::ClosedPipe && !args.boards.is_stream() => {
+            judge_rest(&mut io::sink())?
+        }
+        Err(error) => return Exit::after(error, all_valid),
+    }
+    Ok(Exit::of(all_valid))
+}
+
+fn judge(
+    args: &Args,
+    reader: &mut Reader,
+    repeats: &mut Option<Repeats>,
+    all_valid: &mut bool,
+    out: &mut dyn Write,
+) -> Result<()> {
+    let mut board = Board::default();
     while reader.read(&mut board)? {
         let verdict = reader.solution().map_or_else(|| board.validate(), |s| s.solves(&board));
         let checked = reader.solution().unwrap_or(&board);
         let earlier = repeats.as_mut().and_then(|repeats| repeats.earlier(checked, reader.line()));
+        *all_valid &= verdict.is_ok() && earlier.is_none();
         match (verdict, earlier) {
             (Ok(()), None) if args.quiet => continue,
             (Ok(()), None) => {
@@ -43,12 +63,10 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
                 write!(out, "false {fault}; repeats the board on line {line}")?;
             }
         }
-        all_valid = false;
         if args.quiet {
             write!(out, " (board on line {})", reader.line())?;
         }
         writeln!(out)?;
     }
-    out.finish()?;
-    Ok(Exit::of(all_valid))
+    Ok(())
 }

@@ -6,12 +6,13 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use super::Exit;
-use super::common::{ProblemArgs, check_one_stdin, open};
+use super::input::{ProblemArgs, check_one_stdin, open};
 use super::output::Output;
 use crate::base::{Error, Result};
 use crate::cnf::{Assignment, Cnf, Lit, Var};
 use crate::format::{self, Boolean, View, dimacs, rank3};
 use crate::rank3::{Instance, Reduction};
+use crate::solve::{Judged, conjunction};
 
 /// Check an assignment, and name each constraint that it violates
 #[derive(clap::Args)]
@@ -45,7 +46,7 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
             let assignments = format::assignment::read(&mut source, csp.variables(), args.partial)?;
             let verdicts: Vec<Option<bool>> = assignments
                 .iter()
-                .map(|a| if args.max { Some(true) } else { conjunction(verdicts(csp, a)) })
+                .map(|a| if args.max { Some(true) } else { conjunction(csp.verdicts(a)) })
                 .collect();
             (
                 conjunction(verdicts.iter().copied()),
@@ -60,17 +61,14 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
         View::Model(problem) => {
             let proposals = format::solution::read(&mut source, problem, args.partial)?;
             let judged: Vec<_> =
-                proposals.into_iter().map(|one| model::Judged::new(problem, one)).collect();
+                proposals.into_iter().map(|one| Judged::new(problem, one)).collect();
             (
                 conjunction(judged.iter().map(|one| one.verdict)),
                 model::print(args, &judged, &mut out),
             )
         }
     };
-    match printed {
-        Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => return Err(cause.into()),
-        _ => out.finish()?,
-    }
+    out.finish_after(printed)?;
     Ok(verdict.map_or(Exit::Unfinished, Exit::of))
 }
 
@@ -108,26 +106,6 @@ fn word(verdict: Option<bool>) -> &'static str {
     verdict.map_or("unknown", |holds| if holds { "true" } else { "false" })
 }
 
-/// False if any is false, and otherwise unknown if any is unknown.
-fn conjunction(mut verdicts: impl Iterator<Item = Option<bool>>) -> Option<bool> {
-    let mut is_known = true;
-    let holds = verdicts.all(|verdict| {
-        is_known &= verdict.is_some();
-        verdict != Some(false)
-    });
-    (is_known || !holds).then_some(holds)
-}
-
-fn verdicts<'a>(
-    csp: Boolean<'a>,
-    assignment: &'a Assignment,
-) -> impl Iterator<Item = Option<bool>> + 'a {
-    (0..csp.constraints()).map(move |index| match csp {
-        Boolean::Rank3(instance) => instance.constraints()[index].verdict(assignment),
-        Boolean::Cnf(cnf) => cnf.verdict(index, assignment),
-    })
-}
-
 fn shown(lit: Lit) -> String {
     format!("x{}={}", lit.var(), u8::from(lit.is_positive()))
 }
@@ -151,18 +129,13 @@ impl Report<'_> {
     }
 
     fn weight(&self, out: &mut dyn Write) -> io::Result<()> {
-        let (mut satisfied, mut total) = (0, 0);
-        for (index, verdict) in verdicts(self.csp, self.assignment).enumerate() {
-            total += self.csp.weight(index);
-            satisfied += if verdict == Some(true) { self.csp.weight(index) } else { 0 };
-        }
+        let satisfied = self.csp.satisfied_weight(self.assignment);
+        let total: u64 = (0..self.csp.constraints()).map(|index| self.csp.weight(index)).sum();
         writeln!(out, "c satisfied weight: {satisfied} of {total}")
     }
 
     fn violations(&self, is_weighed: bool, out: &mut dyn Write) -> io::Result<()> {
-        for (index, _) in
-            verdicts(self.csp, self.assignment).enumerate().filter(|(_, v)| *v == Some(false))
-        {
+        for index in self.csp.violated(self.assignment) {
             let values: Vec<String> = self.values(index).into_iter().map(shown).collect();
             let mut cause = if values.is_empty() {
                 "never holds".into()
@@ -184,7 +157,7 @@ impl Report<'_> {
     }
 
     fn trace(&self, out: &mut dyn Write) -> io::Result<()> {
-        for (index, verdict) in verdicts(self.csp, self.assignment).enumerate() {
+        for (index, verdict) in self.csp.verdicts(self.assignment).enumerate() {
             write!(out, "c line {}: ", self.csp.line(index))?;
             if let Boolean::Rank3(instance) = self.csp {
                 let constraint = instance.constraints()[index];
@@ -209,7 +182,7 @@ impl Report<'_> {
 
     /// Writes the constraints that are still open, as a problem of the same kind.
     fn residue(&self, out: &mut dyn Write) -> io::Result<()> {
-        let open = verdicts(self.csp, self.assignment).enumerate().filter(|(_, v)| v.is_none());
+        let open = self.csp.verdicts(self.assignment).enumerate().filter(|(_, v)| v.is_none());
         match self.csp {
             Boolean::Rank3(instance) => {
                 let mut rest = Instance::new(instance.variables());

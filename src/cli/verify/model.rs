@@ -2,53 +2,16 @@
 
 use std::io::{self, Write};
 
-use super::{Args, conjunction, word};
+use super::{Args, word};
 use crate::base::printable;
 use crate::format::solution::Proposal;
-use crate::model::{Expr, Problem};
+use crate::model::Expr;
+use crate::solve::{Judged, conjunction};
 
 /// The values that are listed beside a rule.
 const SHOWN: usize = 100;
 
-/// A proposal, and what the evaluator makes of it.
-pub(super) struct Judged<'a> {
-    problem: &'a Problem,
-    proposal: Proposal,
-    /// For each rule; `None` if it is open.
-    rules: Vec<Option<bool>>,
-    /// Whether the objective has all its values, and is undefined even so.
-    is_undefined: bool,
-    is_complete: bool,
-    pub(super) verdict: Option<bool>,
-}
-
-impl<'a> Judged<'a> {
-    pub(super) fn new(problem: &'a Problem, mut proposal: Proposal) -> Self {
-        let Proposal { values, is_given, strays } = &mut proposal;
-        let is_complete = strays.is_empty() && !is_given.contains(&false);
-        let is_stray = |var: &usize| strays.binary_search_by_key(var, |stray| stray.0).is_ok();
-        let mut judge = |expr: &Expr| match is_complete {
-            true => Some(expr.holds(values)),
-            false if expr.scope().iter().any(is_stray) => None,
-            false => problem.verdict(expr, values, is_given),
-        };
-        let rules: Vec<_> = problem.rules().iter().map(|rule| judge(&rule.expr)).collect();
-        let is_undefined = is_complete
-            && problem
-                .objective()
-                .is_some_and(|objective| objective.expr.evaluate(values).is_none());
-        // A missing variable needs some value to take, and one for which the objective is defined.
-        let can_complete = problem.objective().is_none()
-            && (0..values.len()).all(|var| problem.domain(var).len() > 0);
-        let hard = problem.rules().iter().zip(&rules).filter(|(rule, _)| rule.weight.is_none());
-        let others = [
-            Some(strays.is_empty() && !is_undefined),
-            (is_complete || can_complete).then_some(true),
-        ];
-        let verdict = conjunction(hard.map(|(_, verdict)| *verdict).chain(others));
-        Self { problem, proposal, rules, is_undefined, is_complete, verdict }
-    }
-
+impl Judged<'_> {
     /// `a = 1, b = 2`: those of an expression's variables that have values.
     fn values(&self, expr: &Expr) -> String {
         let Proposal { values, is_given, strays } = &self.proposal;

@@ -90,7 +90,7 @@ mod tests {
                 "var x[1..3] in {low}..2\nvar y, z in -1..3\nall_different(x, y)\n{a} * (sum(x) + y) + {b} * z {sign} {total}"
             );
             let csp: Csp = text.parse().unwrap();
-            let Csp::Model(problem) = &csp else { panic!("not a model") };
+            let problem = csp.problem().unwrap();
             let expected = problem_solutions(problem).len() as u64;
             assert_eq!(
                 count(&csp, &Options::default().threads(1)).unwrap().to_u64(),

@@ -99,13 +99,12 @@ mod tests {
     use crate::base::Budget;
     use crate::encode::flat::{Flat, Wanted};
     use crate::engine::{Search, State, Strategy};
-    use crate::format::Csp;
 
     #[test]
     fn a_knapsack_gets_the_bound_of_its_fractional_solution() {
         let text =
             "var a, b, c in 0..1\n10*a + 20*b + 30*c <= 50\nmaximize 60*a + 100*b + 120*c + 1";
-        let Csp::Model(problem) = text.parse().unwrap() else { panic!("not a model") };
+        let problem = crate::testing::model(text);
         let flat =
             Flat::of(&problem, Wanted { cost: true, simple: false }, &Budget::unlimited()).unwrap();
         let mut search = Search::new(&flat, Strategy::default(), &Budget::unlimited()).unwrap();

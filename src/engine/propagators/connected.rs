@@ -9,6 +9,8 @@ use crate::engine::store::{Conflict, Pruning, Store, change};
 use crate::model::VarId;
 
 const UNSEEN: usize = usize::MAX;
+/// A large, dense graph is almost always connected, and searching it would hold up a timeout.
+const MOST_ARCS: u64 = 100_000;
 
 #[derive(Clone)]
 pub(in crate::engine) struct Connected {
@@ -88,6 +90,10 @@ impl Propagator for Connected {
     }
 
     fn propagate(&mut self, store: &mut Store) -> Outcome {
+        let arcs: u64 = self.next.iter().map(|&(var, _)| store.size(var)).sum();
+        if arcs > MOST_ARCS.max(40 * self.next.len() as u64) {
+            return Ok(Status::Unsettled);
+        }
         let root = self.next.iter().position(|&(var, _)| !store.is_fixed(var)).unwrap_or(0);
         self.numbers.fill(UNSEEN);
         self.seen = 0;

@@ -17,6 +17,12 @@ use crate::model::{
 /// A domain with holes is listed if it has no more values than this, and otherwise gets a rule.
 const MOST_LISTED: u64 = 1 << 12;
 const LONGEST_TEXT: usize = 300;
+const CLAMP_HELP: &str = "a search that this may have cut short counts as unfinished";
+
+/// Whether a warning says that an integer without bounds was given some.
+pub(crate) fn is_of_clamp(warning: &Diagnostic) -> bool {
+    warning.help() == Some(CLAMP_HELP)
+}
 
 /// A rule, with the text that it came from.
 struct Placed<'a> {
@@ -77,11 +83,7 @@ pub(super) fn problem<'a>(
         let (name, clamp) = (variables[var].name, grouped(clamp as u64));
         let message =
             format!("{} lacks a bound, so values beyond ±{clamp} are not searched", quoted(name));
-        warnings.push(
-            block
-                .at(name, message)
-                .with_help("a search that this may have cut short counts as unfinished"),
-        );
+        warnings.push(block.at(name, message).with_help(CLAMP_HELP));
     }
     let derived =
         (0..order.len()).filter(|&number| roles[order[number]] == Role::Derived).collect();

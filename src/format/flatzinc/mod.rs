@@ -18,6 +18,8 @@ mod term;
 mod tests;
 mod unbounded;
 
+pub(crate) use assemble::is_of_clamp;
+
 use crate::base::{Result, Source};
 use crate::model::Problem;
 

@@ -276,7 +276,7 @@ fn a_clamp_never_passes_for_a_proof() {
 fn a_cycle_of_definitions_is_broken_at_the_models_own_variable() {
     let text = "var 0..1: x;\nvar bool: b;\nvar 0..1: n;\nconstraint int_eq(x, n) :: defines_var(x);\n\
         constraint int_eq_reif(x, 1, b) :: defines_var(b);\nconstraint bool2int(b, n) :: defines_var(n);\nsolve satisfy;";
-    let Csp::Model(problem) = read(text).unwrap() else { panic!("not a model") };
+    let problem = read(text).unwrap().problem().unwrap().clone();
     assert_eq!(
         (problem.variables(), problem.name(0), problem.annotations.derived.len()),
         (1, "x".into(), 0)

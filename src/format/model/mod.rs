@@ -19,7 +19,7 @@ pub(crate) use options::ModelOptions;
 use reader::Reader;
 use token::{Class, Lexer};
 
-use crate::base::{Error, Result, Source, limits};
+use crate::base::{Result, Source, on_own_stack};
 use crate::model::Problem;
 
 pub(super) fn read(source: &mut Source, options: &ModelOptions) -> Result<Problem> {
@@ -59,15 +59,6 @@ pub(super) fn is_declaration(line: &str) -> bool {
             (&line[first.span.clone()], &line[third.span.clone()]),
             ("let", "=") | ("var", "in" | "," | "[" | ":") | ("data", "," | "from")
         )
-}
-
-fn on_own_stack<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
-    std::thread::scope(|scope| {
-        let worker =
-            std::thread::Builder::new().stack_size(limits::STACK_BYTES).spawn_scoped(scope, work);
-        let worker = worker.map_err(|cause| Error::io("start a thread", &cause))?;
-        worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-    })
 }
 
 fn opening_comment(text: &str) -> String {

@@ -8,10 +8,9 @@ use crate::model::{Expr, Problem};
 use crate::testing::{problem_solutions, random_problem};
 
 fn read_with(text: &str, options: ReadOptions) -> Result<Arc<Problem>> {
-    match Csp::read(&mut Source::from_text("test.model", text), &options.format(Format::Model))? {
-        Csp::Model(problem) => Ok(problem),
-        other => panic!("read as {other:?}"),
-    }
+    let csp =
+        Csp::read(&mut Source::from_text("test.model", text), &options.format(Format::Model))?;
+    Ok(csp.problem().unwrap().clone())
 }
 
 fn read(text: &str) -> Arc<Problem> {
@@ -174,10 +173,9 @@ fn settings_and_extra_rules_see_the_model() {
 
     let xml = "<CSP><VARIABLE TYPE=\"String\"><NAME>v</NAME><VALUE>a</VALUE><VALUE>b</VALUE></VARIABLE></CSP>";
     let options = ReadOptions::default().extra_rule("v != a");
-    let Ok(Csp::Model(problem)) = Csp::read(&mut Source::from_text("a.xml", xml), &options) else {
-        panic!("not read as a model")
-    };
-    assert_eq!(problem_solutions(&problem), [[problem.symbol_number("b").unwrap()]]);
+    let csp = Csp::read(&mut Source::from_text("a.xml", xml), &options).unwrap();
+    let problem = csp.problem().unwrap();
+    assert_eq!(problem_solutions(problem), [[problem.symbol_number("b").unwrap()]]);
 }
 
 #[test]

@@ -1,7 +1,13 @@
+use super::minimise::Minimiser;
 use super::minimise::{Answer, Oracle};
+use super::oracle::BooleanOracle;
+use super::rules::Rules;
 use super::*;
 use crate::base::Random;
+use crate::base::Stopped;
+use crate::cnf::Cnf;
 use crate::cnf::Var;
+use crate::format::Boolean;
 use crate::format::Csp;
 use crate::testing::{assignments, holds_by_table, pigeons, random_cnf, random_instance};
 
@@ -65,7 +71,7 @@ fn conflicts_are_minimal_by_brute_force() {
             .map(|_| Var::from_index(random.below(csp.variables())).lit(random.coin()))
             .collect();
         let effort = [0, oracle::EFFORT][round % 2];
-        let found = explain_with(csp, &given, &Options::default().threads(1), effort).unwrap();
+        let found = boolean::explain(csp, &given, &Options::default().threads(1), effort).unwrap();
         assert!(found.is_complete());
         if let Some(set) = found.conflict() {
             assert_minimal(csp, set, &given);
@@ -115,12 +121,13 @@ fn a_shuffled_chain_takes_two_questions_and_reads_in_order() {
 fn every_pigeon_clause_is_needed_even_when_varisat_gives_up() {
     let csp = Csp::from(pigeons(5));
     let csp = csp.boolean().unwrap();
-    let found = explain_with(csp, &[], &Options::default(), 0).unwrap();
+    let found = boolean::explain(csp, &[], &Options::default(), 0).unwrap();
     assert_eq!(found.conflict().unwrap().len(), csp.constraints());
 }
 
 #[test]
 fn a_satisfiable_set_is_an_internal_fault() {
-    let fault = confirm(Boolean::Cnf(&pigeons(2)), &[0, 1], &[], &Options::default()).unwrap_err();
+    let fault =
+        boolean::confirm(Boolean::Cnf(&pigeons(2)), &[0, 1], &[], &Options::default()).unwrap_err();
     assert_eq!(fault.kind(), crate::ErrorKind::Internal);
 }

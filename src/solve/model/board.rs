@@ -1,9 +1,9 @@
 //! What racing engines share: the best solution, the bound, and whether the race is over.
 
 use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 
-use crate::base::{Budget, Error, Result, Stats};
+use crate::base::{Budget, Error, Result, Stats, lock};
 use crate::model::{Problem, Sense};
 use crate::solve::{Options, Outcome, Verified};
 
@@ -58,11 +58,11 @@ impl<'a> Board<'a> {
     }
 
     pub(super) fn incumbent(&self) -> Option<Arc<Verified>> {
-        Some(self.incumbent.lock().unwrap_or_else(PoisonError::into_inner).as_ref()?.0.clone())
+        Some(lock(&self.incumbent).as_ref()?.0.clone())
     }
 
     pub(super) fn take_unreported(&self) -> Vec<Arc<Verified>> {
-        std::mem::take(&mut self.unreported.lock().unwrap_or_else(PoisonError::into_inner))
+        std::mem::take(&mut lock(&self.unreported))
     }
 
     /// Verifies a solution, keeps it if it is the best so far, and says whether it was.
@@ -73,13 +73,10 @@ impl<'a> Board<'a> {
             return false;
         };
         let cost = self.cost_of(&solution);
-        let mut incumbent = self.incumbent.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut incumbent = lock(&self.incumbent);
         let is_better = self.best.fetch_min(cost, Relaxed) > cost;
         if is_better {
-            let (solution, mut unreported) = (
-                Arc::new(solution),
-                self.unreported.lock().unwrap_or_else(PoisonError::into_inner),
-            );
+            let (solution, mut unreported) = (Arc::new(solution), lock(&self.unreported));
             unreported.retain(|_| self.reports_each);
             unreported.extend(self.optimises.then(|| solution.clone()));
             *incumbent = Some((solution, engine));
@@ -110,7 +107,7 @@ impl<'a> Board<'a> {
 
     pub(super) fn outcome(&self, mut stats: Stats) -> Result<Outcome> {
         self.failure.get().cloned().map_or(Ok(()), Err)?;
-        let incumbent = self.incumbent.lock().unwrap_or_else(PoisonError::into_inner).take();
+        let incumbent = lock(&self.incumbent).take();
         let (prover, finder) =
             (self.prover.get().copied(), incumbent.as_ref().map(|&(_, engine)| engine));
         stats.set("engine", finder.or(prover).unwrap_or("none"));

@@ -17,7 +17,7 @@ use std::sync::Arc;
 
 use self::board::Board;
 pub(super) use self::race::rooted;
-use super::{Algorithm, Count, Engine, Options, Outcome, Status, Verified, parts};
+use super::{Count, Engine, Options, Outcome, Status, Verified, parts};
 use crate::base::{Error, ErrorKind, Result, Stats};
 use crate::model::Problem;
 
@@ -94,11 +94,8 @@ pub(super) fn all(
         is_cut = flow.is_break();
         flow
     };
-    let finished = match (options.engine, options.method.algorithm) {
-        (Engine::Local, _) | (_, Some(Algorithm::Local(_))) => {
-            return Err(Error::input("local search cannot list solutions"));
-        }
-        (Engine::Sat, None) => sat::all(problem, options, &mut stats, &mut check),
+    let finished = match options.engine {
+        Engine::Sat => sat::all(problem, options, &mut stats, &mut check),
         _ => list::list(problem, options, &mut stats, &mut check),
     };
     match finished {

@@ -29,13 +29,14 @@ fn the_engines_agree_with_brute_force() {
         let best =
             if problem.sense() == Some(Sense::Maximize) { scores.max() } else { scores.min() };
         for engine in [Engine::Auto, Engine::Sat] {
-            let options = Options::default().engine(engine).check(round % 5 == 0);
+            let unchecked = Options::default().engine(engine);
+            let options = unchecked.clone().check(round % 5 == 0);
             let outcome = solve(&csp, &options).unwrap();
             assert_eq!(
                 (outcome.is_complete(), outcome.solution().is_some(), outcome.objective()),
                 (true, !expected.is_empty(), best)
             );
-            assert_eq!(counted(&csp, &options), expected.len().to_string(), "{problem:?}");
+            assert_eq!(counted(&csp, &unchecked), expected.len().to_string(), "{problem:?}");
             let mut listed = Vec::new();
             let each = |solution: &Verified| {
                 listed.push(solution.values().unwrap().1.to_vec());

@@ -135,11 +135,10 @@ impl Tracer {
 mod tests {
     use super::*;
     use crate::base::Random;
-    use crate::format::Csp;
     use crate::testing::{problem_solutions, random_problem};
 
     fn tracer(text: &str) -> Tracer {
-        let Csp::Model(problem) = text.parse().unwrap() else { panic!("not a model") };
+        let problem = crate::testing::model(text);
         let (inference, strategy) = (Inference::ArcConsistency, Strategy::default());
         Tracer::tree(&problem, inference, strategy, &Budget::unlimited()).unwrap()
     }

@@ -15,8 +15,8 @@ use super::opened::Opened;
 use super::places::{Places, Point};
 use super::puzzle::{self, Puzzle};
 use crate::base::{Error, Result};
+use crate::format::Format;
 use crate::format::outline::Outline;
-use crate::format::{Csp, Format};
 use crate::model::{Problem, VarId};
 
 #[derive(Deserialize)]
@@ -72,7 +72,7 @@ pub(super) fn answer(Request { draft, edit }: Request, cache: &Cache) -> Result<
         Format::Model => (draft, opened),
         _ => converted(draft, &opened, cache)?,
     };
-    let Csp::Model(problem) = &old.csp else { return Err(Error::internal("a model is not one")) };
+    let problem = old.csp.problem().ok_or_else(|| Error::internal("a model is not one"))?;
     let (editor, mut moves) =
         (Editor { problem, outline: Outline::of(draft.text())? }, Moves::default());
     draft.text = Some(match edit {

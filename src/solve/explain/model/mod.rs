@@ -20,7 +20,7 @@ use crate::model::Problem;
 use crate::solve::{Options, Verified};
 
 pub(super) fn explain(problem: &Arc<Problem>, options: &Options) -> Result<Explanation> {
-    let mut found = Explanation::default();
+    let mut found = Explanation::unknown();
     let is_empty = |var: &usize| problem.domain(*var).len() == 0;
     if let Some(var) = (0..problem.variables()).find(is_empty) {
         let conflict = Some(Vec::new());

@@ -79,7 +79,7 @@ fn conflicts_repairs_and_prices_agree_with_brute_force() {
 fn a_stop_at_any_point_leaves_rules_that_collide() {
     let text = "var x[1..5] in 1..3\nx[a] != x[b] for a in 1..5, b in a + 1..5";
     let csp: Csp = text.parse().unwrap();
-    let Csp::Model(problem) = &csp else { unreachable!() };
+    let problem = csp.problem().unwrap();
     let mut unfinished = 0;
     for checks in 0..200 {
         let options = Options::default().threads(1).budget(Budget::unlimited().rationed(checks));

@@ -1,0 +1,92 @@
+//! The arguments of every command that searches.
+
+use std::io::{self, Write};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::{Duration, Instant};
+
+use super::interrupt;
+use crate::base::{Budget, Stats};
+use crate::format::Csp;
+use crate::solve::Options;
+
+/// Does work that cannot watch the budget, such as waiting for input. If the budget is spent first,
+/// the work is left behind on its thread, and ends with the process.
+pub(super) fn within<T: Send + 'static>(
+    budget: &Budget,
+    work: impl FnOnce() -> T + Send + 'static,
+) -> Option<T> {
+    let (sender, receiver) = mpsc::channel();
+    let worker = std::thread::spawn(move || sender.send(work()).is_ok());
+    loop {
+        match receiver.recv_timeout(Duration::from_millis(10)) {
+            Ok(result) => return Some(result),
+            Err(RecvTimeoutError::Timeout) if budget.is_spent() => return None,
+            Err(RecvTimeoutError::Timeout) => {}
+            Err(RecvTimeoutError::Disconnected) => std::panic::resume_unwind(worker.join().err()?),
+        }
+    }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Search")]
+pub(super) struct SearchArgs {
+    /// Stop after this long, and print what has been found
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, allow_negative_numbers = true)]
+    timeout: Option<Duration>,
+    /// The most threads to use [default: one for each core]
+    #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    jobs: Option<u16>,
+    /// Fix every random choice
+    #[arg(long, value_name = "N")]
+    pub(super) seed: Option<u64>,
+    /// Say what the search did
+    #[arg(long)]
+    pub(super) stats: bool,
+    /// Print one JSON object
+    #[arg(long)]
+    pub(super) json: bool,
+    #[arg(skip = Instant::now())]
+    start: Instant,
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds =
+        text.strip_suffix('s').unwrap_or(text).parse::<f64>().ok().filter(|&seconds| seconds > 0.0);
+    let seconds = seconds.ok_or("expected a number of seconds above 0")?;
+    Ok(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX))
+}
+
+impl SearchArgs {
+    /// Starts the clock. From here on, Ctrl-C spends the budget instead of ending the process.
+    pub(super) fn options(&self) -> Options {
+        let budget = self.timeout.map_or_else(Budget::unlimited, Budget::with_timeout);
+        interrupt::cancels(&budget);
+        Options::default()
+            .budget(budget)
+            .seed(self.seed.unwrap_or(0))
+            .threads(self.jobs.map_or(0, usize::from))
+    }
+
+    /// What to show of a search's statistics: all of them and the time, or none without `--stats`.
+    pub(super) fn shown(&self, csp: Option<&Csp>, search: Stats) -> Stats {
+        let mut stats = Stats::default();
+        if self.stats {
+            if let Some(csp) = csp {
+                stats.set("variables", csp.variables());
+                stats.set("constraints", csp.constraints());
+            }
+            stats.extend(search);
+            stats.set_seconds("seconds", self.start.elapsed());
+        }
+        stats
+    }
+}
+
+/// Writes each statistic as a remark.
+pub(super) fn write_stats(stats: &Stats, out: &mut dyn Write) -> io::Result<()> {
+    stats.lines().try_for_each(|line| writeln!(out, "c {line}"))
+}
+
+pub(super) fn positive(text: &str) -> Result<u64, &'static str> {
+    text.parse().ok().filter(|&number| number > 0).ok_or("expected a whole number above 0")
+}
