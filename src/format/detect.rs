@@ -3,9 +3,11 @@
 use nom::Parser;
 use nom::combinator::opt;
 
-use super::Format;
 use super::token::{keyword, number, signed, skip_blanks, symbol, word};
+use super::{Format, rank3};
 use crate::base::{Result, Source, quoted};
+
+const SUDOKU: &str = "this looks like a sudoku: try `arcwise sudoku solve`";
 
 pub(super) fn detect(source: &mut Source) -> Result<Format> {
     let by_extension = match source.extension().as_deref() {
@@ -42,21 +44,14 @@ pub(super) fn detect(source: &mut Source) -> Result<Format> {
         {
             return Ok(Format::FlatZinc);
         }
-        return by_content(line).or(by_extension).ok_or_else(|| {
-            let is_boolean = |line| matches!(by_content(line), Some(Format::Cnf | Format::Csp));
-            let help = match signed("")(line) {
-                _ if lines.take(10).any(is_boolean) => {
-                    "if this is a title, make it a comment: start the line with `c`"
-                }
-                Ok(_) => "DIMACS starts with `p cnf`; `--from cnf` reads it without that header",
-                Err(_) => {
-                    "expected a model (`var x in 1..9`), a rank-3 instance (`22: 1 2 3 0`), \
-                     DIMACS (`p cnf 3 2`), CSPIF or FlatZinc"
-                }
-            };
+        // `puzzle:count:solution` starts as a constraint does, and OpenSudoku as CSPIF does.
+        let is_sudoku = line.split(|&byte| byte == b':').next().is_some_and(is_packed_board)
+            || line.starts_with(b"<") && block.text.contains("<opensudoku");
+        return by_content(line).filter(|_| !is_sudoku).or(by_extension).ok_or_else(|| {
+            let next: Vec<&[u8]> = lines.filter(|line| !is_remark(line)).take(20).collect();
             block
                 .at(line, "this is not a problem in any format that arcwise reads")
-                .with_help(help)
+                .with_help(if is_sudoku { SUDOKU } else { advice(line, &next) })
                 .into()
         });
     }
@@ -80,4 +75,57 @@ fn by_content(line: &[u8]) -> Option<Format> {
         }
         _ => constraint.is_ok().then_some(Format::Csp),
     }
+}
+
+/// What a file in no known format was probably meant to be, from its first line and the next few.
+fn advice(line: &[u8], next: &[&[u8]]) -> &'static str {
+    let is_boolean = |line: &&[u8]| matches!(by_content(line), Some(Format::Cnf | Format::Csp));
+    let starts_with_number = signed("")(line).is_ok();
+    let has_negation = next.iter().any(|line| line.contains(&b'-'));
+    if let Some(advice) = rank3::advice(line).filter(|_| starts_with_number) {
+        advice
+    } else if !next.iter().any(is_boolean) && is_sudoku(&[&[line], next].concat()) {
+        SUDOKU
+    } else if !has_negation && str::from_utf8(line).is_ok_and(rank3::lacks_colon) {
+        "a rank-3 constraint has a colon after its relation, as in `22: 1 2 3 0`; \
+         if these are clauses, DIMACS starts with `p cnf`"
+    } else if next.iter().any(is_boolean) {
+        "if this is a title, make it a comment: start the line with `c`"
+    } else if starts_with_number {
+        "DIMACS starts with `p cnf`; `--from cnf` reads it without that header"
+    } else {
+        "expected a model (`var x in 1..9`), a rank-3 instance (`22: 1 2 3 0`), \
+         DIMACS (`p cnf 3 2`), CSPIF or FlatZinc"
+    }
+}
+
+/// A rough test, since the sudoku reader lies in a later layer than this one.
+fn is_sudoku(lines: &[&[u8]]) -> bool {
+    let (mut rows, mut has_board) = (0, false);
+    for line in lines {
+        has_board |= line.split(|byte| !is_cell(byte)).any(is_packed_board);
+        let words: Vec<&[u8]> =
+            line.split(|byte| !is_cell(byte)).filter(|it| !it.is_empty()).collect();
+        let is_clause =
+            matches!(words[..], [ref literals @ .., b"0"] if !literals.contains(&&b"0"[..]));
+        if is_clause && !line.contains(&b',') || line.iter().any(u8::is_ascii_alphabetic) {
+            continue;
+        }
+        let fields = line.split(|byte| b",;\t".contains(byte)).count();
+        let widths = [words.len(), words.iter().map(|word| word.len()).sum(), fields];
+        rows += usize::from(widths.iter().any(|width| [4, 9, 16, 25].contains(width)));
+        has_board |= widths[..2].contains(&81) && words.len() > 1
+            || widths[1] == 16 && [4, 16].contains(&words.len());
+    }
+    has_board || rows >= 3
+}
+
+fn is_cell(byte: &u8) -> bool {
+    byte.is_ascii_digit() || b"._*-".contains(byte)
+}
+
+fn is_packed_board(word: &[u8]) -> bool {
+    [16, 81].contains(&word.len())
+        && word.iter().all(is_cell)
+        && word.iter().any(u8::is_ascii_digit)
 }

@@ -2,8 +2,12 @@
 
 use std::io::{self, Write};
 
+use nom::Parser;
+use nom::branch::alt;
+use nom::sequence::preceded;
+
 use super::header::Header;
-use super::token::{explain, signed, skip_blanks, skip_line};
+use super::token::{explain, keyword, number, signed, skip_blanks, skip_line};
 use super::{legend, push_literals, write_comments};
 use crate::base::{Block, Diagnostic, Result, Source, counted, limits};
 use crate::cnf::{Cnf, Lit};
@@ -22,6 +26,8 @@ struct Reader {
     in_trailer: bool,
     /// Empty clauses met when the declared clauses were all there, and nothing since.
     stray_zeros: Vec<usize>,
+    /// The warning for the first comment that asks for a projection.
+    projection: Option<Diagnostic>,
     most_clauses: u64,
     most_literals: u64,
 }
@@ -41,12 +47,14 @@ fn read_at_most(source: &mut Source, most_clauses: u64, most_literals: u64) -> R
         last_line: 0,
         in_trailer: false,
         stray_zeros: Vec::new(),
+        projection: None,
         most_clauses,
         most_literals,
     };
     while let Some(block) = source.next_block()? {
         reader.block(&block)?;
     }
+    reader.projection.take().into_iter().for_each(|warning| source.warn(warning));
     let legend = std::mem::take(&mut reader.legend);
     let mut cnf = reader.finish(source)?;
     cnf.legend = legend;
@@ -64,7 +72,7 @@ impl Reader {
                     &input[1..]
                 }
                 b' ' | b'\t' | b'\x0C' => skip_blanks(input),
-                b'c' | b'C' | b'#' => legend::comment(input, &mut self.legend),
+                b'c' | b'C' | b'#' => self.comment(block, input),
                 b'p' | b'P' => self.header(block, input, line)?,
                 b'%' => {
                     self.in_trailer = true;
@@ -82,6 +90,16 @@ impl Reader {
             }
         }
         Ok(())
+    }
+
+    fn comment<'a>(&mut self, block: &Block, input: &'a [u8]) -> &'a [u8] {
+        let rest = legend::comment(input, &mut self.legend);
+        let directive = alt((keyword("ind"), preceded(keyword("p"), keyword("show"))));
+        if self.projection.is_none() && (keyword("c"), directive, number("")).parse(input).is_ok() {
+            let message = "this projection is ignored: solutions are counted and listed over all the variables";
+            self.projection = Some(block.at(&input[..input.len() - rest.len()], message));
+        }
+        rest
     }
 
     fn header<'a>(
@@ -247,6 +265,9 @@ mod tests {
             ("p cnf 0 0\n", "[]", 0),
             ("p cnf 0 1\n0\n", "[[]]", 0),
             ("p cnf 0 0\n0\n", "[[]]", 1),
+            ("p cnf 2 1\nc p show 1 0\nc p show 2 0\n1 2 0\n", "[[1, 2]]", 1),
+            ("c\tIND 1 0\np cnf 2 1\n1 2 0\nc ind 2 0", "[[1, 2]]", 1),
+            ("c index 1\nc ind set\nc p shows 1\np cnf 2 1\n1 2 0\n", "[[1, 2]]", 0),
             ("1 -1 1 0\n", "[[1, -1, 1]]", 1),
         ] {
             assert_eq!(parse(text), (clauses.to_owned(), warnings), "{text}");

@@ -6,13 +6,14 @@ use nom::Parser;
 use nom::combinator::opt;
 
 use super::header::Header;
-use super::token::{Number, explain, line_end, number, skip_blanks, symbol, unexpected};
+use super::token::{Number, explain, line_end, number, skip_blanks, skip_line, symbol, unexpected};
 use super::{BitOrder, legend, write_comments};
 use crate::base::{Block, Diagnostic, Result, Source, counted, limits};
 use crate::cnf::Var;
 use crate::rank3::{Constraint, Instance, Relation};
 
 const SHAPE: &str = "a constraint is `RELATION: VARIABLES 0`, as in `22: 1 2 3 0`";
+const WEIGHT: &str = "a rank-3 weight is a whole number, 0 or more, as in `22 5: 1 2 3 0`";
 
 struct Reader {
     instance: Instance,
@@ -89,7 +90,7 @@ impl Reader {
             symbol(b':', "`:` after the relation and its weight"),
         )
             .parse(start)
-            .map_err(|failure| explain(block, failure).with_help(SHAPE))?;
+            .map_err(|failure| explain(block, failure).with_help(advice(start).unwrap_or(SHAPE)))?;
         let Ok(rows) = u8::try_from(relation.value) else {
             let message =
                 format!("there is no relation {}: they run from 0 to 255", relation.quoted());
@@ -144,6 +145,34 @@ impl Reader {
             _ => found.variable(block),
         }
     }
+}
+
+/// How to mend a constraint that is wrong before its colon, if the line is one.
+#[cold]
+pub(super) fn advice(input: &[u8]) -> Option<&'static str> {
+    let line = str::from_utf8(&input[..input.len() - skip_line(input).len()]).ok()?;
+    let (head, tail) = line.split('#').next()?.split_once(':')?;
+    let words: Vec<&str> = head.split_whitespace().collect();
+    let is_constraint = words.first()?.contains(|c: char| c.is_ascii_digit())
+        && tail.split_whitespace().any(|word| word == "0");
+    is_constraint.then(|| match words[..] {
+        [_, weight] if weight.parse::<u64>().is_err() => WEIGHT,
+        _ => SHAPE,
+    })
+}
+
+/// Whether the line would be a constraint if it had a colon.
+pub(super) fn lacks_colon(line: &str) -> bool {
+    let numbers: Vec<u32> =
+        line.split_whitespace().map_while(|word| word.parse().ok()).take(7).collect();
+    let [relation, ref rest @ .., 0] = numbers[..] else { return false };
+    let Ok(relation) = u8::try_from(relation).map(Relation::new) else { return false };
+    // The first of the rest may be a weight.
+    [Some(rest), rest.get(1..)].into_iter().flatten().any(|scope| {
+        let scope: Option<Vec<Var>> = scope.iter().map(|&number| Var::new(number)).collect();
+        scope
+            .is_some_and(|it| (1..=3).contains(&it.len()) && Constraint::new(relation, &it).is_ok())
+    })
 }
 
 #[cold]

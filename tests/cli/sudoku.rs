@@ -105,6 +105,46 @@ fn bad_input_is_refused() {
 }
 
 #[test]
+fn a_line_without_a_solution_does_not_validate() {
+    let solved = sudoku("solve -", &format!("{PUZZLE}\n11..............\n")).stdout;
+    let run = sudoku("validate -", &solved);
+    assert!(
+        run.code == 2 && run.stderr.contains("found `none`") && run.stderr.contains(":2:1"),
+        "{run}"
+    );
+}
+
+#[test]
+fn a_title_that_could_be_a_row_gets_a_hint() {
+    for title in ["Q123", "12.25.26", "2026", "3-1"] {
+        let run = sudoku("validate -", &format!("{title}\n{}", VALID.replace(' ', "\n")));
+        assert!(run.code == 2 && run.stderr.contains("is a title, start"), "{run}");
+    }
+}
+
+#[test]
+fn solve_says_what_a_file_was_meant_to_be() {
+    let line = VALID.replace(' ', "");
+    for (text, help) in [
+        (PUZZLE, "`arcwise sudoku solve`"),
+        (&line, "`arcwise sudoku solve`"),
+        (&format!("{line}:1:{line}"), "`arcwise sudoku solve`"),
+        (&format!("Grid 01\n{}", VALID.replace(' ', "\n")), "`arcwise sudoku solve`"),
+        (&as_vectors(VALID), "`arcwise sudoku solve`"),
+        ("1 0 3 0\n0 4 0 1\n2 0 4 0\n0 3 0 2", "`arcwise sudoku solve`"),
+        ("1,,3,\n,4,,1\n2,,4,\n,3,,2", "`arcwise sudoku solve`"),
+        ("22 1 2 3 0", "a colon after its relation"),
+        ("85 5 1 4 0\n22: 1 2 3 0", "a colon after its relation"),
+        ("22 1.5: 1 2 3 0", "weight is a whole number"),
+        ("p 3 1\n22 -1: 1 2 3 0", "weight is a whole number"),
+        ("1 -2 3 0\n2 3 4 0\n-1 2 4 0\n1 3 4 0", "`--from cnf`"),
+    ] {
+        let run = arcwise(&["solve", "-"], text);
+        assert!(run.code == 2 && run.stderr.contains(help), "{text}\n{run}");
+    }
+}
+
+#[test]
 fn threads_and_instruction_sets_give_the_same_lines_in_order() {
     let puzzles = arcwise(&["sudoku", "puzzle", "-c", "700", "--seed", "1"], "").stdout;
     let folder =

@@ -11,7 +11,7 @@ use super::output::Output;
 use super::search::{SearchArgs, within, write_stats};
 use super::{Exit, interrupt};
 use crate::base::{Error, Result, Stats, counted, quoted};
-use crate::cnf::{Lit, Var};
+use crate::cnf::Lit;
 use crate::format::Csp;
 use crate::model::Problem;
 use crate::solve::{self, Explanation, Status};
@@ -69,25 +69,10 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
 
 /// Reads values such as `x3 = 1, x4 != true and -5`. A list may end in 0, as in DIMACS.
 fn values(text: &str) -> Result<Vec<Lit>> {
-    let fault = || {
+    crate::format::assignment::parse_literals(text).ok_or_else(|| {
         let expected = "expected values such as `x3 = 1`, `-3` or `1 -2`";
         Error::input(format!("cannot read --why-not {}: {expected}", quoted(text)))
-    };
-    let spaced = text.replace("==", "=").replace("!=", "≠").replace(',', " ");
-    let spaced = spaced.replace('=', " = ").replace('≠', " ≠ ");
-    let words: Vec<&str> = spaced.split_whitespace().filter(|&word| word != "and").collect();
-    let (mut rest, mut literals) = (&words[..], Vec::new());
-    while !matches!(rest, [] | ["0"]) {
-        let (name, value, length) = match *rest {
-            [name, sign @ ("=" | "≠"), "1" | "true", ..] => (name, sign == "=", 3),
-            [name, sign @ ("=" | "≠"), "0" | "false", ..] => (name, sign != "=", 3),
-            _ => rest[0].strip_prefix(['-', '!']).map_or((rest[0], true, 1), |n| (n, false, 1)),
-        };
-        let number = name.strip_prefix('x').unwrap_or(name).parse().ok();
-        literals.push(number.and_then(Var::new).ok_or_else(fault)?.lit(value));
-        rest = &rest[length..];
-    }
-    if literals.is_empty() { Err(fault()) } else { Ok(literals) }
+    })
 }
 
 struct Report<'a> {

@@ -1,13 +1,15 @@
 //! Grids with something around them: labels on the rows and columns, or a spreadsheet's margins.
 
+use super::comment::uncommented;
 use super::row::{self, Row};
+use super::rule::is_rule;
 use super::{Reader, symbol};
 use crate::base::Result;
 use crate::sudoku::Board;
 use crate::sudoku::board::order_of;
 
 /// The cells of a board, and the lines that it takes.
-type Framed = Option<(Vec<u16>, usize)>;
+pub(super) type Framed = Option<(Vec<u16>, usize)>;
 
 impl Reader {
     /// Reads the board that starts on the current line, if it has row labels or margins.
@@ -20,6 +22,7 @@ impl Reader {
             found = self.labelled(None)?;
         }
         if found.is_none() {
+            self.skip_header_within_margins()?;
             found = self.within_margins()?;
         }
         let Some((codes, lines)) = found else { return Ok(false) };
@@ -29,42 +32,14 @@ impl Reader {
         Ok(true)
     }
 
-    /// Whether the reader's row numbers the columns of the boards below it, rather than starting one.
-    pub(super) fn is_header(&mut self) -> Result<bool> {
-        let size = self.row.cells.len();
-        if !is_ruler(&self.row.cells) || self.row.is_packed {
-            return Ok(false);
-        }
-        let ruler = self.row.cells.clone();
-        // A long run of rows may well end where a board does.
-        let horizon = 16 * size;
-        let (mut rows, mut could_be_solved, mut next) = (0, true, Row::default());
-        self.cursor.look_ahead(|line| {
-            let line = row::uncommented(line);
-            if row::is_rule(line) || line.trim().is_empty() {
-                return rows < size || !line.trim().is_empty();
-            }
-            if next.parse(line, false).is_err() || next.cells.len() != size {
-                return false;
-            }
-            if (1..size).contains(&rows) {
-                let differs = |(&code, &top)| code != top && !symbol::may_be_blank(code);
-                could_be_solved &= next.cells.iter().zip(&ruler).all(differs);
-            }
-            rows += 1;
-            rows < horizon
-        })?;
-        Ok(rows > size && rows % size == 1 && !could_be_solved)
-    }
-
     /// Rows that each start with the next label, under a header for `header` columns or none.
     fn labelled(&mut self, header: Option<usize>) -> Result<Framed> {
         let (mut codes, mut size, mut lines) = (Vec::new(), header, 0);
         let (mut expected, mut needs_labels, mut next) = (None, header.is_some(), Row::default());
         self.cursor.look_ahead(|line| {
-            let line = row::uncommented(line);
+            let line = uncommented(line);
             lines += 1;
-            if lines == 1 && header.is_some() || line.trim().is_empty() || row::is_rule(line) {
+            if lines == 1 && header.is_some() || line.trim().is_empty() || is_rule(line) {
                 return lines <= 4 * size.unwrap_or(1);
             }
             let Some((label, cells)) = split_label(line) else { return false };
@@ -85,49 +60,6 @@ impl Reader {
         let is_one = order_of(small).is_none() || symbol::exceeds(&codes, small);
         Ok((needs_labels && is_one).then_some((codes, lines)))
     }
-
-    /// A block of fields with empty columns beside it, whose own edges all hold something.
-    fn within_margins(&mut self) -> Result<Framed> {
-        let line = self.cursor.line();
-        let Some(delimiter) = [',', ';', '\t'].into_iter().find(|&c| line.contains(c)) else {
-            return Ok(None);
-        };
-        let fields = line.split(delimiter).count();
-        let size = fields.isqrt().pow(2);
-        if size == fields || order_of(size).is_none() || row::is_vacant(line) {
-            return Ok(None);
-        }
-        let (mut rows, mut left, mut right) = (Vec::new(), fields, 0);
-        self.cursor.look_ahead(|line| {
-            let code = |(column, field)| {
-                let field = row::unquoted(field);
-                if !field.is_empty() {
-                    (left, right) = (left.min(column), right.max(column + 1));
-                }
-                symbol::of_word(field).filter(|&code| field.len() < 5 && symbol::fits(code, size))
-            };
-            let codes: Option<Vec<u16>> = line.split(delimiter).enumerate().map(code).collect();
-            let is_edge = rows.len() + 1 == size;
-            let is_row = codes.as_ref().is_some_and(|codes| codes.len() == fields)
-                && !(is_edge && row::is_vacant(line));
-            rows.extend(codes.filter(|_| is_row));
-            is_row && !is_edge
-        })?;
-        if rows.len() < size || right != left + size {
-            return Ok(None);
-        }
-        let codes: Vec<u16> = rows.iter().flat_map(|row| &row[left..right]).copied().collect();
-        let is_one = order_of(size.isqrt()).is_none() || symbol::exceeds(&codes, size.isqrt());
-        Ok(is_one.then_some((codes, size)))
-    }
-}
-
-/// Whether the cells count up from 0 or 1.
-#[inline]
-pub(super) fn is_ruler(codes: &[u16]) -> bool {
-    let values =
-        || codes.iter().map(|&code| usize::from(symbol::standard_value(code, codes.len())));
-    values().eq(1..=codes.len()) || values().eq(0..codes.len())
 }
 
 /// The number in a label such as `3`, `C` or `r3`.
@@ -140,7 +72,7 @@ fn label(word: &str) -> Option<usize> {
 }
 
 /// The number of columns that the line labels, perhaps after a word in the corner.
-fn columns_labelled(line: &str) -> Option<usize> {
+pub(super) fn columns_labelled(line: &str) -> Option<usize> {
     (0..2).find_map(|corner| {
         let mut labels = row::words(line).skip(corner).map(label);
         let first = labels.next()?.filter(|&first| first < 2)?;

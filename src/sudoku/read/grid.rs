@@ -1,8 +1,12 @@
 //! Boards that are laid out in lines of text: one to a line, or a row to a line.
 
+use super::comment::uncommented;
+use super::margin::Margins;
 use super::row::{self, Row};
+use super::rule::{Dashes, is_rule};
+use super::title::{self, Column};
 use super::{Queued, Reader, symbol};
-use crate::base::{Error, Result, counted, limits};
+use crate::base::{Diagnostic, Error, Result, counted, limits};
 use crate::sudoku::Board;
 use crate::sudoku::board::order_of;
 
@@ -14,7 +18,7 @@ pub(super) enum Line {
     /// Its cells are in the reader's row.
     Cells,
     /// Anything else, with the error that it is unless it can pass as a title.
-    Text(Error),
+    Text(Diagnostic),
 }
 
 /// What earlier lines have shown about a file's habits.
@@ -22,30 +26,38 @@ pub(super) enum Line {
 pub(super) struct Habits {
     /// Whether cells list their candidates, as in an `.sdx` file.
     pub(super) has_candidates: bool,
-    /// The width of the rows that write a blank as a dash, a star or an underscore; 0 if none do.
-    dashed_width: Option<usize>,
+    pub(super) dashes: Dashes,
+    pub(super) margins: Margins,
+    /// Where the table that is being read has its boards.
+    pub(super) column: Option<Column>,
     /// A number of cells that could be a row or a board, and whether it proved to be a board.
     settled: Option<(usize, bool)>,
 }
 
-const DASHES: [char; 3] = ['-', '*', '_'];
-
 impl Reader {
-    pub(super) fn classify(&mut self) -> Result<Line> {
-        let line = row::uncommented(self.cursor.line());
+    /// What the current line is, after this many rows of a grid.
+    pub(super) fn classify(&mut self, rows: usize) -> Result<Line> {
+        let line = uncommented(self.cursor.line());
         let parsed = self.row.parse(line, self.habits.has_candidates);
         let is_shaped = parsed.is_ok() && self.row.has_a_shape();
-        if row::is_rule(line) {
-            let is_row = is_shaped && self.dashed_width()? == self.row.cells.len();
+        if is_rule(line) {
+            let is_row = is_shaped && self.is_row_of_blanks(rows)?;
             return Ok(if is_row { Line::Cells } else { Line::Rule });
         }
-        if is_shaped && line.contains(DASHES) {
-            self.habits.dashed_width = Some(self.row.cells.len());
+        if is_shaped {
+            self.habits.dashes.note(line, self.row.cells.len());
         }
+        let hint = || title::hint(line).filter(|_| rows == 0);
         Ok(match parsed {
             _ if is_shaped => Line::Cells,
             _ if row::is_vacant(line.trim().trim_matches(row::BRACKETS)) => Line::Empty,
-            Err(mistake) => Line::Text(self.cursor.at(mistake.piece, mistake.message).into()),
+            Err(mistake) => {
+                let error = self.cursor.at(mistake.piece, mistake.message);
+                Line::Text(match hint() {
+                    Some(hint) => error.with_help(hint),
+                    None => error,
+                })
+            }
             Ok(()) => {
                 let cells = counted(self.row.cells.len(), "cell");
                 let help = if self.row.cells.len() > limits::BOARD_SIZE {
@@ -53,20 +65,23 @@ impl Reader {
                 } else {
                     "a row has 4, 9, 16, 25, … cells, and a board on one line 16, 81, 256, …"
                 };
+                let help = hint().map_or(help.into(), |hint| format!("{help}; {hint}"));
                 let message = format!("this line has {cells}, which fits no board");
-                Line::Text(self.cursor.at(line, message).with_help(help).into())
+                Line::Text(self.cursor.at(line, message).with_help(help))
             }
         })
     }
 
     /// Reads the board that starts with the reader's row, unless that row is padding or a header.
     pub(super) fn read_laid_out(&mut self, board: &mut Board) -> Result<bool> {
-        if row::is_vacant(row::uncommented(self.cursor.line())) && self.is_padding()?
+        if row::is_vacant(uncommented(self.cursor.line())) && self.is_padding()?
             || self.is_header()?
         {
             self.cursor.advance();
             return Ok(false);
         }
+        self.check_spare_field()?;
+        self.habits.column = Column::of_record(self.cursor.line());
         match self.row.size_as_board() {
             Some(size) if self.is_whole_board(size)? => self.read_line(size, board)?,
             _ => self.read_grid(board)?,
@@ -77,7 +92,9 @@ impl Reader {
     fn read_line(&mut self, size: usize, board: &mut Board) -> Result<()> {
         self.check_size(size)?;
         if !self.row.cells.iter().all(|&code| symbol::fits(code, size)) {
-            return Err(self.cursor.here(format!("a {size}x{size} board has no letters")).into());
+            let message = format!("a {size}x{size} board has no letters");
+            let help = format!("write its values as the digits 1 to {size}");
+            return Err(self.cursor.here(message).with_help(help).into());
         }
         super::fill(board, &self.row.cells);
         self.has_solution = !self.row.solution.is_empty();
@@ -102,15 +119,22 @@ impl Reader {
             if !self.cursor.has_line()? {
                 return Err(self.short_board(rows, size));
             }
-            match self.classify()? {
+            match self.classify(rows)? {
                 Line::Empty => gap += usize::from(!self.cursor.line().contains('#')),
                 Line::Rule => {}
-                Line::Text(_) if row::is_title(self.cursor.line()) => {
-                    return Err(self.short_board(rows, size));
+                Line::Text(error) => {
+                    self.refuse_letters()?;
+                    let is_title = title::is_title(uncommented(self.cursor.line()));
+                    return Err(if is_title { self.short_board(rows, size) } else { error.into() });
                 }
-                Line::Text(error) => return Err(error),
                 Line::Cells if self.row.cells.len() != size => {
-                    return Err(self.cursor.here(uneven(self.row.cells.len(), size)).into());
+                    let mut error = self.cursor.here(uneven(self.row.cells.len(), size));
+                    if rows == 1 {
+                        let line = self.start;
+                        error = error
+                            .with_help(format!("if line {line} is a title, start it with `# `"));
+                    }
+                    return Err(error.into());
                 }
                 Line::Cells => {
                     if rows == 1 {
@@ -141,7 +165,7 @@ impl Reader {
 
     /// 16 cells are a 4x4 board or a row of a 16x16 one, and likewise 81, 256 and 625. Rows of the
     /// large board have values that the small one lacks; small boards repeat values within a line.
-    fn is_whole_board(&mut self, small: usize) -> Result<bool> {
+    pub(super) fn is_whole_board(&mut self, small: usize) -> Result<bool> {
         let width = self.row.cells.len();
         match (self.size, self.habits.settled) {
             _ if !self.row.can_be_grid_row() => return Ok(true),
@@ -152,8 +176,8 @@ impl Reader {
         let (mut lines, mut high, mut repeating) = (0, 0, 0);
         let mut next = Row::default();
         self.cursor.look_ahead(|line| {
-            let line = row::uncommented(line);
-            if line.trim().is_empty() || row::is_rule(line) {
+            let line = uncommented(line);
+            if line.trim().is_empty() || is_rule(line) {
                 return true;
             }
             if next.parse(line, false).is_err() || next.cells.len() != width {
@@ -175,46 +199,31 @@ impl Reader {
         Ok(high <= repeating)
     }
 
-    /// A line of dashes is a row of blanks only in a file whose other rows have such blanks.
-    fn dashed_width(&mut self) -> Result<usize> {
-        if let Some(width) = self.habits.dashed_width {
-            return Ok(width);
-        }
-        let (mut width, mut lines, mut next) = (0, 0, Row::default());
-        self.cursor.look_ahead(|line| {
-            let line = row::uncommented(line);
-            let is_dashed = line.contains(DASHES) && !row::is_rule(line);
-            if is_dashed && next.parse(line, false).is_ok() && next.has_a_shape() {
-                width = next.cells.len();
-            }
-            lines += 1;
-            width == 0 && lines < 64
-        })?;
-        Ok(*self.habits.dashed_width.insert(width))
-    }
-
     /// Whether an empty row of a spreadsheet comes before a board, rather than being its first row.
     fn is_padding(&mut self) -> Result<bool> {
         let size = self.row.cells.len();
         // Boards with and without an empty row between them both come out even at this length.
         let horizon = size * (size + 1);
-        let (mut vacant, mut next) = (Vec::new(), Row::default());
+        let (mut vacant, mut next, mut has_margin) = (Vec::new(), Row::default(), false);
         self.cursor.look_ahead(|line| {
-            let line = row::uncommented(line);
+            let line = uncommented(line);
             let is_row = next.parse(line, false).is_ok() && next.cells.len() == size;
+            has_margin = !is_row
+                && line.trim_start_matches('"').starts_with([',', ';', '\t'])
+                && line.split([',', ';', '\t']).count() == size + 1;
             vacant.extend(is_row.then(|| row::is_vacant(line)));
             is_row && vacant.len() < horizon
         })?;
         let rows = vacant.len();
         let parts_boards = rows > size && vacant.iter().step_by(size + 1).all(|&empty| empty);
-        if vacant.iter().all(|&empty| empty) {
+        if has_margin {
+            Ok(true)
+        } else if vacant.iter().all(|&empty| empty) {
             Ok(self.boards > 0 || rows != size)
         } else if rows.is_multiple_of(size) {
             Ok(parts_boards && rows.is_multiple_of(size + 1))
         } else if vacant[rows - 1] && vacant.iter().filter(|&&empty| !empty).count() < size {
-            let message = "cannot tell which of the empty rows belong to the board";
-            let help = "delete the rows around the board, or write 0 in its empty cells";
-            Err(self.cursor.here(message).with_help(help).into())
+            Err(self.unclear_rows())
         } else {
             Ok(true)
         }

@@ -1,20 +1,26 @@
 //! Reads boards one after another, working out the layout from the text.
 
+mod comment;
 mod cursor;
 mod frame;
 mod grid;
+mod header;
+mod margin;
 mod object;
 mod opensudoku;
 mod plain;
 mod row;
+mod rule;
 mod symbol;
 #[cfg(test)]
 mod tests;
+mod title;
 mod vector;
 
 use std::collections::VecDeque;
 use std::str::FromStr;
 
+use self::comment::uncommented;
 use self::cursor::Cursor;
 use self::grid::{Habits, Line};
 use super::Board;
@@ -205,22 +211,26 @@ impl Reader {
             } else if !self.habits.has_candidates && self.read_framed(board)? {
                 return Ok(true);
             } else {
-                match self.classify()? {
+                match self.classify(0)? {
+                    Line::Empty if row::is_vacant(self.cursor.line()) => self.habits.column = None,
                     Line::Empty | Line::Rule => {}
                     Line::Cells if self.read_laid_out(board)? => return Ok(true),
                     Line::Cells => continue,
-                    Line::Text(error) => match row::uncommented(self.cursor.line()) {
-                        line if row::lone_number(line).is_some() => label = Some(error),
-                        line if !row::is_title(line) => return Err(error),
-                        _ if first_title.is_some() => {}
-                        _ => first_title = Some(self.cursor.here("expected a board, found text")),
-                    },
+                    Line::Text(error) if title::is_lone_number(uncommented(self.cursor.line())) => {
+                        label = Some(error);
+                    }
+                    Line::Text(error) => {
+                        self.check_title(error)?;
+                        first_title.get_or_insert_with(|| {
+                            self.cursor.here("expected a board, found text")
+                        });
+                    }
                 }
             }
             self.cursor.advance();
         }
         match (label, self.boards) {
-            (Some(error), _) => Err(error),
+            (Some(error), _) => Err(error.into()),
             (None, 0) => Err(first_title
                 .unwrap_or_else(|| self.cursor.source.diagnostic("there is no board in this file"))
                 .into()),
@@ -232,7 +242,7 @@ impl Reader {
     fn lists_candidates(&mut self) -> Result<bool> {
         let (mut rows, mut pencilled) = (0, 0);
         self.cursor.look_ahead(|line| {
-            let words = || row::uncommented(line).split_whitespace();
+            let words = || uncommented(line).split_whitespace();
             if words().count() == 9 && words().all(row::is_pencilled) {
                 rows += 1;
                 pencilled += words().filter(|word| word.len() > 1).count();
@@ -269,7 +279,7 @@ impl Section {
 /// Whether the first of nine plain rows could number the columns, with a tenth row to come.
 #[inline]
 fn may_have_header(text: &[u8], cells: &[u16; 81]) -> bool {
-    text.get(plain::GRID_BYTES) != Some(&b'\n') && frame::is_ruler(&cells[..9])
+    text.get(plain::GRID_BYTES) != Some(&b'\n') && header::is_ruler(&cells[..9])
 }
 
 /// Makes a board from the codes of all its cells.

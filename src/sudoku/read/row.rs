@@ -14,6 +14,17 @@ pub(super) struct Row {
     pub(super) others: Vec<u16>,
     /// Whether the cells have nothing between them.
     pub(super) is_packed: bool,
+    /// Set if the line has one field too many, and the last was dropped for being empty.
+    pub(super) spare: Option<Spare>,
+    /// Whether the only mistake is a letter that a board of this size lacks.
+    pub(super) has_stray_letter: bool,
+}
+
+/// Which field of a line could be the one too many.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Spare {
+    Last,
+    FirstOrLast,
 }
 
 /// Why a line is not a row.
@@ -34,7 +45,7 @@ impl Row {
         self.cells.clear();
         self.solution.clear();
         self.others.clear();
-        self.is_packed = false;
+        (self.is_packed, self.spare, self.has_stray_letter) = (false, None, false);
         let words = || words(line);
         let (count, longest) =
             words().fold((0, 0), |(count, longest), word| (count + 1, word.len().max(longest)));
@@ -62,7 +73,7 @@ impl Row {
             self.cells.clear();
             self.is_packed = true;
             words().try_for_each(|word| push_symbols(word, &mut self.cells))?;
-        } else if longest >= 16 && words().any(is_packed_board) {
+        } else if longest >= 16 && unlinked_words(line).any(is_packed_board) {
             self.cells.clear();
             self.parse_record(line)?;
         } else if !is_table {
@@ -103,10 +114,10 @@ impl Row {
 
     /// Packed boards among other fields, such as a name and a rating.
     fn parse_record<'a>(&mut self, line: &'a str) -> Parsed<'a> {
-        let boards = words(line).filter(|word| is_packed_board(word));
+        let boards = unlinked_words(line).filter(|word| is_packed_board(word));
         let length = boards.map(str::len).max().unwrap_or(0);
         let (mut follows_puzzle, mut is_solved, mut next) = (false, false, Vec::new());
-        for word in words(line) {
+        for word in unlinked_words(line) {
             let is_next = std::mem::take(&mut follows_puzzle);
             if word.len() != length || !is_packed_board(word) {
                 if is_next && looks_packed(word) && word.len() > length / 2 {
@@ -150,20 +161,23 @@ impl Row {
         delimiters.into_iter().any(|is_delimiter| {
             let framed = line.trim().strip_prefix(is_bar).and_then(|l| l.strip_suffix(is_bar));
             self.cells.clear();
-            let mut last = "";
+            let (mut first, mut last) = (None, "");
             for field in framed.unwrap_or(line).split(is_delimiter) {
                 last = unquoted(field);
+                first.get_or_insert(last);
                 let Some(code) = symbol::of_word(last) else { return false };
                 self.cells.push(code);
             }
             if last.is_empty() && !self.has_a_shape() {
                 self.cells.pop(); // Some programs end each field with the delimiter.
+                let spare = if first == Some("") { Spare::FirstOrLast } else { Spare::Last };
+                self.spare = self.has_a_shape().then_some(spare);
             }
             self.has_a_shape()
         })
     }
 
-    fn check_letters<'a>(&self, line: &'a str) -> Parsed<'a> {
+    fn check_letters<'a>(&mut self, line: &'a str) -> Parsed<'a> {
         let size = match self.size_as_board() {
             Some(size) if size > 4 => size,
             _ => self.cells.len(),
@@ -172,6 +186,7 @@ impl Row {
         if self.cells.iter().chain(&self.solution).chain(&self.others).all(fits) {
             return Ok(());
         }
+        self.has_stray_letter = true;
         let is_stray = |byte| symbol::of_byte(byte).is_some_and(|code| !fits(&code));
         let start = line.bytes().position(is_stray).unwrap_or(0);
         Err(not_a_cell(&line[start..=start]))
@@ -193,6 +208,31 @@ pub(super) fn not_a_cell(piece: &str) -> Mistake<'_> {
 
 pub(super) fn words(line: &str) -> impl Iterator<Item = &str> {
     line.split(is_separator).filter(|word| !word.is_empty())
+}
+
+/// The words that are no part of a URL.
+fn unlinked_words(line: &str) -> impl Iterator<Item = &str> {
+    let pieces = line.split(|c: char| c.is_whitespace() || matches!(c, ',' | ';' | '"' | '|'));
+    pieces.filter(|piece| !piece.contains("://")).flat_map(words)
+}
+
+/// Where a whole board stands among other text, be it right, mistyped or written in groups.
+pub(super) fn board_offsets(line: &str) -> impl Iterator<Item = usize> {
+    let is_numeric = |word: &str| {
+        word.bytes().all(|byte| symbol::of_byte(byte).is_some_and(|code| symbol::fits(code, 9)))
+    };
+    let mut groups = 0;
+    let boards = unlinked_words(line).filter(move |word| {
+        groups = if [4, 9].contains(&word.len()) && is_numeric(word) { groups + 1 } else { 0 };
+        groups >= 4
+            || looks_packed(word)
+            || is_packed_board(word) && (word.len() > 16 || is_numeric(word))
+    });
+    boards.map(move |word| word.as_ptr().addr() - line.as_ptr().addr())
+}
+
+pub(super) fn holds_board(line: &str) -> bool {
+    board_offsets(line).next().is_some()
 }
 
 pub(super) fn unquoted(field: &str) -> &str {
@@ -220,23 +260,23 @@ fn blanks(codes: &[u16]) -> usize {
     codes.iter().filter(|&&code| symbol::may_be_blank(code)).count()
 }
 
-fn is_bar(c: char) -> bool {
+pub(super) fn is_bar(c: char) -> bool {
     matches!(c, '|' | '!' | '¦' | '│' | '┃' | '║' | '┆' | '┊' | '╎')
 }
 
-fn is_separator(c: char) -> bool {
+pub(super) fn is_separator(c: char) -> bool {
     c.is_whitespace()
         || matches!(c, ',' | ';' | ':' | '"' | '\'' | '/')
         || is_bar(c)
         || BRACKETS.contains(&c)
 }
 
-fn is_packed_board(word: &str) -> bool {
+pub(super) fn is_packed_board(word: &str) -> bool {
     [16, 81, 256, 625].contains(&word.len()) && word.bytes().all(|b| symbol::of_byte(b).is_some())
 }
 
 /// Whether a word is nearer to a mistyped board than to a name or a date.
-fn looks_packed(word: &str) -> bool {
+pub(super) fn looks_packed(word: &str) -> bool {
     let cells = word.bytes().filter(|byte| matches!(byte, b'0'..=b'9' | b'.' | b'?')).count();
     word.len() >= 64 && !word.contains("://") && 4 * cells > word.len() || cells >= 13
 }
@@ -247,49 +287,6 @@ pub(super) fn is_pencilled(word: &str) -> bool {
     !digits.is_empty()
         && digits.iter().all(|digit| matches!(digit, b'1'..=b'9'))
         && digits.is_sorted_by(|a, b| a < b)
-}
-
-/// The line up to its comment.
-pub(super) fn uncommented(line: &str) -> &str {
-    let is_remark = ["%", ";; ", "```"].iter().any(|mark| line.trim_start().starts_with(mark));
-    let end = [line.find('#'), line.find("//"), is_remark.then_some(0)].into_iter().flatten().min();
-    &line[..end.unwrap_or(line.len())]
-}
-
-/// Whether the line could be a rule drawn across a grid.
-pub(super) fn is_rule(line: &str) -> bool {
-    let is_stroke = |c| matches!(c, '-' | '=' | '+' | '~' | '–' | '—' | '─'..='╿') && !is_bar(c);
-    let is_filler = |c| is_separator(c) || matches!(c, '.' | '*' | '_' | '`');
-    let is_underline = line.trim().len() > 2 && line.chars().all(|c| " *_".contains(c));
-    is_underline || line.contains(is_stroke) && line.chars().all(|c| is_stroke(c) || is_filler(c))
-}
-
-/// Whether a line that is not a row is a title or a header, rather than a mistyped row.
-pub(super) fn is_title(line: &str) -> bool {
-    let is_letter = |c: char| c.is_alphabetic() && !matches!(c, 'x' | 'X');
-    let letters = line.chars().filter(|&c| is_letter(c)).count();
-    let digits = line.chars().filter(char::is_ascii_digit).count();
-    let has_word = line.split(|c| !is_letter(c)).any(|word| word.chars().count() >= 3);
-    let is_wordy = letters >= digits.max(2) || has_word && digits <= 20;
-    let words = || words(line);
-    let cells = words().filter(|word| word.len() == 1 && !word.contains(is_letter)).count();
-    let is_mostly_cells = cells >= 3 && 3 * cells >= 2 * words().count();
-    is_date(line) || is_wordy && !is_mostly_cells && !words().any(looks_packed)
-}
-
-/// As in `2024-03-01` or `1/3/2024`.
-fn is_date(line: &str) -> bool {
-    let parts = line.trim_matches(is_separator).split(['-', '/', '.']);
-    let year = |part: &str| part.parse().is_ok_and(|year: u16| (1900..2100).contains(&year));
-    let day =
-        |part: &str| part.len() < 3 && part.parse().is_ok_and(|day: u8| (1..32).contains(&day));
-    matches!(parts.collect::<Vec<_>>()[..], [a, b, c] if day(b) && (year(a) && day(c) || day(a) && year(c)))
-}
-
-/// The number on a line that has nothing else: a count, a board's number, or its order.
-pub(super) fn lone_number(line: &str) -> Option<usize> {
-    let number = line.trim().trim_end_matches([')', ':']);
-    number.parse().ok().filter(|_| number.len() <= 3)
 }
 
 /// Whether the line is a row of a spreadsheet with nothing in it.

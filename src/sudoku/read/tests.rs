@@ -149,6 +149,185 @@ fn numbers_above_nine_rows_are_a_header() {
     assert_eq!(read(&nine).unwrap()[0].cells()[..10], [1, 2, 3, 4, 5, 6, 7, 8, 9, 0]);
 }
 
+/// Checks that each text holds `count` copies of the puzzle, and nothing else.
+fn assert_puzzles(count: usize, texts: &[&str]) {
+    for text in texts.iter().map(|text| text.replace('@', PUZZLE)) {
+        let boards = read(&text).map(|boards| boards.iter().map(Board::to_string).collect());
+        assert_eq!(boards, Ok(vec![PUZZLE.to_owned(); count]), "{text}");
+    }
+}
+
+#[test]
+fn a_comment_mark_in_a_name_hides_no_board() {
+    assert_puzzles(
+        2,
+        &[
+            "name,board\nDaily 1,@\n\"Daily #2\",@",
+            "Daily #1;@\nDaily # 2;@ # was @",
+            "https://example.org/a#b,@\n\"http://example.org/@\"\t@",
+            "#1 @\n#2. @",
+            "#N/A,@\n#VALUE!,@",
+            "#DIV/0!;@\n#A7;@",
+            "Puzzle #1: @\nPuzzle # 2: @",
+            "\"#1\",@\n\"# a // b\",@",
+            "@,#2,@",
+        ],
+    );
+    assert_puzzles(
+        1,
+        &[
+            "# @\n#@\n#@,@\n// @\n#old one,@\n# 2,@\n#1.3. .4.1 2.4. .3.2\n@",
+            "@ # not @",
+            "@ #not @",
+            "@# easy",
+            "From https://example.org/1234567890123456789\nPuzzle #1 # like @\n@",
+            "#1 . 3 .\n1 . 3 . # see a, @\n. 4 . 1 // b\n2 . 4 .\n. 3 . 2",
+        ],
+    );
+}
+
+#[test]
+fn short_titles_are_skipped() {
+    for title in
+        ["Nr. 1234", "No.12345", "Q1", "Q12:", "1.", "12.", "9x9", "4 × 4", "12/25/26", "Q1,,,"]
+    {
+        assert_puzzles(2, &[&format!("{title}\n1.3.\n.4.1\n2.4.\n.3.2\n{title}\n@")]);
+    }
+}
+
+#[test]
+fn rules_are_told_from_rows_of_blanks() {
+    let random = &mut Random::new(8);
+    for round in 0..120 {
+        let (order, blank) = (2 + round % 2, ["-", "_", "*"][round % 3]);
+        let (size, separator) = (order * order, ["", " "][round / 6 % 2]);
+        let mut board = random_solution(order, random);
+        board.cells_mut().iter_mut().step_by(3).for_each(|cell| *cell = 0);
+        let rule = vec!["-"; size].join(separator) + "\n";
+        let lines = |board: &Board| -> Vec<String> {
+            rows(board, separator, blank).into_iter().map(|row| row + "\n").collect()
+        };
+        let banded = |board: &Board| {
+            lines(board).chunks(order).map(<[_]>::concat).collect::<Vec<_>>().join(&rule)
+        };
+        let (plain, bands) = (lines(&board).concat(), banded(&board));
+        for (text, count) in [
+            (bands.clone(), 1),
+            (format!("Monday\n{rule}{plain}"), 1),
+            (format!("{rule}{bands}{rule}\n").repeat(2), 2),
+            ([plain.as_str(); 5].join(&rule), 5),
+            ([plain.as_str(); 2].join(&format!("\n{rule}\n")), 2),
+            (lines(&board).join(&rule), 1),
+        ] {
+            assert_eq!(read(&text), Ok(vec![board.clone(); count]), "{text}");
+        }
+        board.cells_mut()[random.below(size) * size..][..size].fill(0);
+        for (text, count) in [(lines(&board).concat().repeat(3), 3), (banded(&board), 1)] {
+            assert_eq!(read(&text), Ok(vec![board.clone(); count]), "{text}");
+        }
+    }
+}
+
+#[test]
+fn headers_and_margins_are_left_out() {
+    let random = &mut Random::new(9);
+    for order in [2, 3, 2, 3, 2, 3] {
+        let size = order * order;
+        let mut board = random_solution(order, random);
+        board.cells_mut().iter_mut().step_by(size + 1).for_each(|cell| *cell = 0);
+        let numbers = (1..=size).map(|number| number.to_string()).collect::<Vec<_>>();
+        for (delimiter, left, right) in
+            [(",", 0, 0), (",", 1, 0), (";", 0, 1), ("\t", 0, 0), ("\t", 2, 1)]
+        {
+            let line = |row: &String| {
+                format!("{}{row}{}\n", delimiter.repeat(left), delimiter.repeat(right))
+            };
+            let (header, vacant) =
+                (line(&numbers.join(delimiter)), line(&delimiter.repeat(size - 1)));
+            let grid: String = rows(&board, delimiter, "").iter().map(line).collect();
+            for (text, count) in [
+                (format!("{header}{grid}"), 1),
+                (format!("{header}{grid}{vacant}"), 1),
+                (format!("{header}{grid}{}", vacant.repeat(size - 1)), 1),
+                (format!("{header}{grid}{vacant}{header}{grid}"), 2),
+            ] {
+                assert_eq!(read(&text), Ok(vec![board.clone(); count]), "{text}");
+            }
+        }
+        for blank in [" ", "-"] {
+            let table: String =
+                rows(&board, "|", blank).iter().map(|row| format!("|{row}|\n")).collect();
+            let text = format!("|{}\n|{}\n{table}", " |".repeat(size), "-|".repeat(size));
+            assert_eq!(read(&text), Ok(vec![board.clone()]), "{text}");
+        }
+    }
+    for (text, board) in [
+        ("| | | | |\n|-|-|-|-|\n| |4| |1|\n|2| |4| |\n| |3| |2|", ".....4.12.4..3.2"),
+        (",A,B,C,D\n,4,,,\n,,,1,\n,3,,,\n,,,3,", "4.....1.3.....3."),
+        (",1,2,3,4\n,4,,,\n,,,1,\n,3,,,\n,,,3,", "4.....1.3.....3."),
+        (",4,,,\n,,,1,\n3,,,,\n,,,,", ".4.....13......."),
+        (",,,,\n,,4,,1\n,2,,4,\n,,3,,2", ".....4.12.4..3.2"),
+        (",1,,3,\n,,4,,1\n,2,,4,\n,,,,", "1.3..4.12.4....."),
+    ] {
+        assert_eq!(text.parse::<Board>().map(|it| it.to_string()), Ok(board.into()), "{text}");
+    }
+}
+
+#[test]
+fn doubt_is_reported_before_any_board() {
+    let (rows, columns) =
+        ("cannot tell which of the empty rows", "cannot tell which of the empty columns");
+    for (text, place, cause) in [
+        (",4,,,\n,,,1,\n,3,,,\n,,,3,\n", "1:1", columns),
+        (";4;;;\n;;;1;\n;3;;;\n;;;;\n", "1:1", columns),
+        (",,4,,,\n,,,,1,\n,,3,,,\n,,,,3,\n", "1:1", columns),
+        (",1,,3,,,4,,1,2,,4,,,3,,", "1:1", columns),
+        (",,,,\n,,4,,1\n,2,,4,\n,,3,,2\n,,,,", "2:1", rows),
+        ("Monday\n----\n1-3-\n-4-1\n2-4-\n----", "2:1", "cannot tell whether this line is a rule"),
+        ("----------------\n1-3--4-12-4--3-2", "1:1", "cannot tell whether this line is a rule"),
+        ("1,2,3,4\n,,1,\n2,,,\n,,,3\n,,,", "1:1", "cannot tell whether this line numbers"),
+    ] {
+        let first = Reader::new(Source::from_text("f", text)).read(&mut Board::default());
+        let error = first.expect_err(text).to_string();
+        assert!(error.starts_with(&format!("f:{place}: {cause}")), "{text}\n{error}");
+    }
+}
+
+#[test]
+fn no_entry_is_passed_over() {
+    let nine = "ABCDEFGHI\n".repeat(9);
+    for (text, error) in [
+        (r#"[{"puzzle":"@"},{"puzzle":""}]"#, "1:42: expected a board, found `\"\"`"),
+        (r#"{"a":{"grid":"@"},"b":{"grid":null}}"#, "1:46: expected a board, found `null`"),
+        (r#"{"puzzle":null,"solution":"@"}"#, "1:11: expected a board, found `null`"),
+        (r#"[{"puzzle":"@"},null]"#, "1:32: expected a board, found `null`"),
+        (r#"[{"puzzle":"@"},{"id":2}]"#, "1:32: expected a board in this object"),
+        ("@\nnone\n@", "2:1: expected a board, found `none`"),
+        ("unknown\n@", "1:1: expected a board, found `unknown`"),
+        ("@\n\nmultiple", "3:1: expected a board, found `multiple`"),
+        ("@\n#N/A", "2:1: expected a board, found `#N/A`"),
+        ("name,board\nMonday,\nTuesday,@", "2:8: expected a board, found an empty field"),
+        ("Monday;@\nTuesday;NULL", "2:9: expected a board, found `NULL`"),
+        ("@\nMonday 1.3. .4.1 2.4. .3.2", "2:1: expected a number or a blank"),
+        ("@\n\nABCD\nCDAB\nBADC\nDCBA", "3:1: this is a 4x4 board in letters"),
+        ("@\nw o r d\nr d w o\n\no w d r\nd r o w", "2:1: this is a 4x4 board in letters"),
+        (&format!("@\n{nine}"), "2:1: this is a 9x9 board in letters"),
+        (&format!("@\n{}", nine.replace('\n', "")), "2:1: this is a 9x9 board in letters"),
+    ] {
+        let found = read(&text.replace('@', PUZZLE)).expect_err(text).to_string();
+        assert!(found.starts_with(&format!("f:{error}")), "{text}\n{found}");
+    }
+    assert_puzzles(
+        1,
+        &[
+            r#"{"board":"@","grid":null,"meta":{"puzzle":""},"tags":[{"id":1}]}"#,
+            r#"[{"puzzles":[]},{"puzzles":[{"board":"@","solution":null}]}]"#,
+            "Easy\nGame\nA,B,C,D\n1,,3,\n,4,,1\n2,,4,\n,3,,2",
+            "name,board\nMonday,@\nname,board\n,\nThe end,",
+        ],
+    );
+}
+
 #[test]
 fn application_files_give_their_clues() {
     let board = random_puzzle(3, &mut Random::new(3));

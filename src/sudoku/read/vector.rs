@@ -1,7 +1,8 @@
 //! A vector of vectors, as Clojure, JSON or Python write it. Each innermost vector, or each
 //! string of cells, is a row.
 
-use super::row::{self, not_a_cell};
+use super::comment::uncommented;
+use super::row::not_a_cell;
 use super::{Reader, grid, symbol};
 use crate::base::{Error, Result, counted};
 use crate::sudoku::Board;
@@ -28,7 +29,7 @@ impl Nesting {
 
     /// Starts at the line's first bracket, if it opens a vector, perhaps after `board =` or the like.
     pub(super) fn enter(&mut self, line: &str) -> bool {
-        let Some((name, rest)) = row::uncommented(line).split_once('[') else { return false };
+        let Some((name, rest)) = uncommented(line).split_once('[') else { return false };
         let first = rest.split(is_punctuation).find(|word| !word.is_empty());
         let is_named = name.trim_end().ends_with(['=', ':', '(']) || name.contains("(def");
         let is_vector = (name.trim().is_empty() || is_named)
