@@ -41,12 +41,19 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
         }
     };
     let server = Server::bind(args.port)?;
-    let url = server.url()?;
+    let address = server.address()?;
+    let url = format!("http://{address}/");
     interrupt::is_the_usual_end();
     let mut out = Output::stdout();
     writeln!(out, "{url}")?;
     out.finish()?;
     report::notice("The workbench is running. Ctrl-C ends it.");
+    if args.port.is_none() && address.port() != Server::USUAL_PORT {
+        report::notice(&format!(
+            "note: port {} is in use; the work that your browser keeps for it is not seen on this one",
+            Server::USUAL_PORT
+        ));
+    }
     if !args.no_open {
         std::thread::spawn(move || {
             if !browse(&url) {

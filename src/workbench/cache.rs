@@ -14,13 +14,14 @@ pub(super) struct Cache {
     hasher: RandomState,
     /// The latest first.
     recent: Mutex<VecDeque<Arc<Opened>>>,
+    most_bytes: usize,
     /// It is never dropped, since no page can send it again.
     pub(super) held: Option<Held>,
 }
 
 impl Cache {
-    pub(super) fn new(held: Option<Held>) -> Self {
-        Self { hasher: RandomState::new(), recent: Mutex::default(), held }
+    pub(super) fn new(held: Option<Held>, most_bytes: usize) -> Self {
+        Self { hasher: RandomState::new(), recent: Mutex::default(), most_bytes, held }
     }
 
     pub(super) fn find(&self, id: &str) -> Option<Arc<Opened>> {
@@ -60,12 +61,31 @@ impl Cache {
         let mut bytes = 0;
         let fits = |opened: &&Arc<Opened>| {
             bytes += opened.bytes;
-            bytes <= limits::OPEN_BYTES
+            bytes <= self.most_bytes
         };
         let kept = recent.iter().take(limits::OPEN_PROBLEMS).take_while(fits).count().max(1);
         // Freeing a large problem takes long, so the lock goes first.
         let _dropped = recent.split_off(kept);
         drop(recent);
         Ok(opened)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn problems_are_kept_while_they_fit_and_the_newest_always() {
+        let models = ["var a in bool", "var b in bool", "var c in bool"];
+        let kept = |most_bytes| {
+            let cache = Cache::new(None, most_bytes);
+            let opened = models.map(|text| cache.open(&Draft::new("m.model", text)).unwrap());
+            opened.map(|opened| cache.find(&opened.id).is_some())
+        };
+        let each = Opened::of(models[0]).bytes;
+        assert_eq!(kept(3 * each), [true, true, true]);
+        assert_eq!(kept(3 * each - 1), [false, true, true]);
+        assert_eq!(kept(0), [false, false, true]);
     }
 }

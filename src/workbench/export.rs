@@ -11,7 +11,7 @@ use super::draft::Draft;
 use super::edit::converted;
 use super::opened::Drawn;
 use super::places::{self, Places};
-use crate::base::{Error, Result, limits, quoted};
+use crate::base::{Error, Result, quoted};
 use crate::encode::{convert, finite_domain, to_cspif};
 use crate::format::Format;
 use crate::format::outline::{Outline, Shape};
@@ -23,12 +23,16 @@ pub(super) struct Request {
     to: String,
 }
 
-pub(super) fn answer(Request { draft, to }: Request, cache: &Cache) -> Result<Value> {
+pub(super) fn answer(
+    Request { draft, to }: Request,
+    cache: &Cache,
+    most_bytes: usize,
+) -> Result<Value> {
     let format = Format::WRITABLE.into_iter().find(|format| format.extension() == to);
     let format =
         format.ok_or_else(|| Error::input(format!("there is no format named {}", quoted(&to))))?;
     let opened = cache.open(&draft)?;
-    let (mut out, mut notes) = (Capped::new(limits::EXPORTED_BYTES), Vec::new());
+    let (mut out, mut notes) = (Capped::new(most_bytes), Vec::new());
     let warn = &mut |note: &str| notes.push(note.to_owned());
     let text = draft.text.as_ref().or(cache.held.as_ref().and_then(|held| held.text.as_ref()));
     match (format, &opened.drawn, text.filter(|_| opened.format == Format::Model)) {
@@ -77,4 +81,25 @@ fn placed(text: &str, drawn: &Drawn, places: &Places) -> Result<String> {
     );
     let text = outline.with(changes);
     Ok(if comments.is_empty() { text } else { format!("{}\n\n{comments}", text.trim_end()) })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_past_the_limit_is_refused_and_not_cut() {
+        let cache = Cache::new(None, usize::MAX);
+        for to in ["model", "xml", "csp", "cnf"] {
+            let export = |most_bytes| {
+                let draft = Draft::new("m.model", "var a, b in 1..3\na < b\n");
+                answer(Request { draft, to: to.into() }, &cache, most_bytes)
+            };
+            let whole = export(usize::MAX).unwrap();
+            let length = whole["text"].as_str().unwrap().len();
+            assert_eq!(export(length).unwrap(), whole);
+            let refusal = export(length - 1).unwrap_err().to_string();
+            assert!(refusal.contains("too many bytes to send to the page"), "{to}: {refusal}");
+        }
+    }
 }

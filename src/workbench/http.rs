@@ -1,7 +1,7 @@
 //! The socket, the guards, and the threads that requests run on.
 
 use std::io::ErrorKind;
-use std::net::{Ipv4Addr, TcpListener};
+use std::net::{Ipv4Addr, SocketAddr, TcpListener};
 use std::sync::Arc;
 
 use axum::Router;
@@ -16,7 +16,6 @@ use super::routes::{Failure, Workbench};
 use super::{Given, assets};
 use crate::base::{Budget, Error, Result, limits};
 
-const USUAL_PORT: u16 = 8270;
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; \
     img-src 'self' data: blob:; connect-src 'self'; base-uri 'none'; form-action 'none'; \
     frame-ancestors 'none'";
@@ -28,10 +27,19 @@ struct Shared {
     turns: Arc<Semaphore>,
 }
 
+impl Shared {
+    fn new(given: Option<Given>) -> Arc<Self> {
+        let turns = Arc::new(Semaphore::new(limits::REQUESTS));
+        Arc::new(Self { workbench: Workbench::new(given), turns })
+    }
+}
+
 impl Server {
+    pub(crate) const USUAL_PORT: u16 = 8270;
+
     /// Without a port, it takes the usual one or the next that is free.
     pub(crate) fn bind(wanted: Option<u16>) -> Result<Self> {
-        let mut port = wanted.unwrap_or(USUAL_PORT);
+        let mut port = wanted.unwrap_or(Self::USUAL_PORT);
         loop {
             match TcpListener::bind((Ipv4Addr::LOCALHOST, port)) {
                 Ok(listener) => return Ok(Self(listener)),
@@ -47,15 +55,13 @@ impl Server {
         }
     }
 
-    pub(crate) fn url(&self) -> Result<String> {
-        let address = self.0.local_addr().map_err(|cause| Error::io("find the port", &cause))?;
-        Ok(format!("http://{address}/"))
+    pub(crate) fn address(&self) -> Result<SocketAddr> {
+        self.0.local_addr().map_err(|cause| Error::io("find the port", &cause))
     }
 
     /// Serves until the process ends.
     pub(crate) fn run(self, given: Option<Given>) -> Result<()> {
-        let turns = Arc::new(Semaphore::new(limits::REQUESTS));
-        let shared = Arc::new(Shared { workbench: Workbench::new(given), turns });
+        let shared = Shared::new(given);
         let serve = async {
             self.0.set_nonblocking(true)?;
             let listener = tokio::net::TcpListener::from_std(self.0)?;
@@ -171,4 +177,29 @@ fn reply(status: StatusCode, json: String) -> Response {
 
 fn refusal(status: StatusCode, message: &str) -> Response {
     reply(status, json!({"errors": [{"message": message}]}).to_string())
+}
+
+#[cfg(test)]
+mod tests {
+    use std::pin::pin;
+    use std::task::{Context, Waker};
+
+    use super::*;
+
+    #[test]
+    fn a_ninth_request_waits_for_a_turn_and_a_stop_does_not() {
+        let shared = Shared::new(None);
+        let ask = |route: &str| call(shared.clone(), route.into(), Body::from(r#"{"job": ""}"#));
+        tokio::runtime::Builder::new_current_thread().build().unwrap().block_on(async {
+            let mut eight: Vec<_> = (0..8).map(|_| shared.turns.try_acquire().unwrap()).collect();
+            assert_eq!(ask("stop").await.status(), StatusCode::OK);
+            let mut ninth = pin!(ask("start"));
+            assert!(ninth.as_mut().poll(&mut Context::from_waker(Waker::noop())).is_pending());
+            eight.pop();
+            // The freed turn has gone straight to the request that was waiting.
+            assert_eq!(shared.turns.available_permits(), 0);
+            assert_eq!(ninth.await.status(), StatusCode::OK);
+            assert_eq!(shared.turns.available_permits(), 1);
+        });
+    }
 }

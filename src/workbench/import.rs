@@ -93,7 +93,7 @@ pub(super) fn adopt(mut draft: Draft, notes: &mut Vec<String>) -> Result<Draft> 
         draft.format().err().filter(|_| !is_for_sudoku).unwrap_or(error)
     })?;
     if puzzle.has_more {
-        notes.push(format!("{} holds more than one puzzle, and this is the first", draft.name));
+        notes.push(format!("this is the first of the puzzles in {}", draft.name));
     }
     Ok(Draft::new(renamed(&draft.name, Format::Model), puzzle.model()?))
 }

@@ -11,8 +11,9 @@ use crate::base::{Budget, Error, Result, limits, lock};
 const EARLY_STOPS: usize = 64;
 const EARLY_BY: Duration = Duration::from_secs(10);
 
-#[derive(Default)]
 pub(super) struct Jobs {
+    /// No job runs longer, whatever it asks for.
+    longest: Duration,
     /// Names are kept as hashes, whatever their length.
     hasher: RandomState,
     state: Mutex<State>,
@@ -32,12 +33,16 @@ pub(super) struct Job<'a> {
 }
 
 impl Jobs {
+    pub(super) fn new(longest: Duration) -> Self {
+        Self { longest, hasher: RandomState::new(), state: Mutex::default() }
+    }
+
     pub(super) fn start(&self, name: &str, seconds: f64, parent: &Budget) -> Result<Job<'_>> {
         if seconds <= 0.0 {
             return Err(Error::input("the time limit is a number of seconds above 0"));
         }
         let budget =
-            parent.within(Duration::from_secs_f64(seconds.min(limits::JOB_SECONDS as f64)));
+            parent.within(Duration::from_secs_f64(seconds.min(self.longest.as_secs_f64())));
         let (name, mut state) = (self.hasher.hash_one(name), lock(&self.state));
         let place = state.running.iter().position(Option::is_none).ok_or_else(|| {
             Error::input(format!(
@@ -70,5 +75,20 @@ impl Jobs {
 impl Drop for Job<'_> {
     fn drop(&mut self) {
         lock(&self.jobs.state).running[self.place] = None;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_job_has_the_shorter_of_its_own_time_and_the_longest() {
+        let is_spent = |longest, seconds| {
+            let jobs = Jobs::new(Duration::from_secs(longest));
+            jobs.start("job", seconds, &Budget::unlimited()).unwrap().budget.is_spent()
+        };
+        assert!(is_spent(0, 1e300) && is_spent(1_000_000, 1e-300));
+        assert!(!is_spent(1_000_000, 1e300));
     }
 }

@@ -18,6 +18,7 @@ mod inspect;
 mod jobs;
 mod method;
 mod opened;
+mod pace;
 mod places;
 mod puzzle;
 mod routes;

@@ -42,6 +42,12 @@ impl Opened {
         Ok(Self { id, csp, format, drawn, view, checkpoints: Checkpoints::default(), bytes })
     }
 
+    #[cfg(test)]
+    pub(super) fn of(model: &str) -> Self {
+        let parsed = super::draft::Draft::new("test.model", model).parse().unwrap();
+        Self::new(String::new(), parsed, model).unwrap()
+    }
+
     pub(super) fn drawn(&self) -> Result<&Drawn> {
         self.drawn.as_ref().ok_or_else(|| {
             Error::input("the problem is too large to draw, so it can only be solved or counted")

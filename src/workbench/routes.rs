@@ -1,6 +1,7 @@
 //! Reads each route's request, and hands it to the file that answers it.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -10,6 +11,7 @@ use super::cache::Cache;
 use super::draft::Draft;
 use super::jobs::Jobs;
 use super::opened::Opened;
+use super::pace::Pace;
 use super::{Given, batch, edit, export, import, inspect, method, samples, solve, steps};
 use crate::base::{Budget, Diagnostic, Error, limits};
 
@@ -78,7 +80,8 @@ impl Workbench {
             Some(Given { draft, fingerprint, held }) => (Some(draft), fingerprint, held),
             None => Default::default(),
         };
-        Self { given, fingerprint, cache: Cache::new(held), jobs: Jobs::default() }
+        let jobs = Jobs::new(Duration::from_secs(limits::JOB_SECONDS));
+        Self { given, fingerprint, cache: Cache::new(held, limits::OPEN_BYTES), jobs }
     }
 
     /// The budget is spent once nobody waits for the answer.
@@ -115,11 +118,11 @@ impl Workbench {
                 json!({"view": self.cache.open_within(&parse::<Open>(body)?.draft, budget)?.view})
             }
             "edit" => edit::answer(parse(body)?, &self.cache)?,
-            "export" => export::answer(parse(body)?, &self.cache)?,
-            "steps" => steps::answer(parse(body)?, &*problem()?, budget)?,
+            "export" => export::answer(parse(body)?, &self.cache, limits::EXPORTED_BYTES)?,
+            "steps" => steps::answer(parse(body)?, &*problem()?, Pace::USUAL, budget)?,
             "table" => inspect::table(parse(body)?, &*problem()?)?,
             "reduce" => inspect::reduce(parse(body)?, &*problem()?)?,
-            "batch" => batch::answer(parse(body)?, &*problem()?, budget)?,
+            "batch" => batch::answer(parse(body)?, &*problem()?, Pace::USUAL, budget)?,
             "solve" => solve::solve(parse(body)?, &*problem()?, &self.jobs, budget)?,
             "count" => solve::count(parse(body)?, &*problem()?, &self.jobs, budget)?,
             "stop" => {

@@ -53,6 +53,9 @@ pub(super) fn solve(
     let explanation = is_refuted.then(|| solve::explain(csp, &options)).transpose()?;
     let (solution, why) = (outcome.solution(), explanation.as_ref());
     let (seconds, text) = (start.elapsed().as_secs_f64(), solution.map(|found| text(csp, found)));
+    let broken = solution.map(|found| broken(csp, found)).unwrap_or_default();
+    let (conflict, repair) =
+        (why.and_then(Explanation::conflict), why.and_then(Explanation::repair));
     Ok(json!({
         "status": outcome.status().to_string(),
         "complete": outcome.is_complete() && why.is_none_or(Explanation::is_complete),
@@ -62,10 +65,15 @@ pub(super) fn solve(
         "isWhole": text.as_ref().is_none_or(|(_, is_whole)| *is_whole),
         "text": text.map(|(text, _)| text),
         "values": solution.and_then(|found| values(opened, found)),
-        "broken": culprits(opened, &solution.map(|found| broken(csp, found)).unwrap_or_default()),
-        "conflict": why.and_then(Explanation::conflict).map(|rules| culprits(opened, rules)),
+        "broken": culprits(opened, &broken),
+        "conflict": conflict.map(|rules| culprits(opened, rules)),
         "reason": why.and_then(|why| reason(csp, why)),
-        "repair": why.and_then(Explanation::repair).map(|rules| culprits(opened, rules)),
+        "repair": repair.map(|rules| culprits(opened, rules)),
+        "totals": {
+            "broken": broken.len(),
+            "conflict": conflict.map_or(0, <[usize]>::len),
+            "repair": repair.map_or(0, <[usize]>::len),
+        },
     }))
 }
 
@@ -121,7 +129,7 @@ fn broken(csp: &Csp, solution: &Verified) -> Vec<usize> {
     let Some((problem, values)) = solution.values() else { return Vec::new() };
     let is_broken = |&index: &usize| !problem.rules()[index].expr.holds(values);
     let count = if solution.objective().is_some() { csp.constraints() } else { 0 };
-    (0..count).filter(is_broken).take(limits::CULPRITS).collect()
+    (0..count).filter(is_broken).collect()
 }
 
 fn culprits(opened: &Opened, rules: &[usize]) -> Value {

@@ -2,21 +2,20 @@
 
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::method::Method;
 use super::opened::{Drawn, Opened};
-use crate::base::{Buckets, Budget, Error, Result, limits, lock, quoted};
+use super::pace::Pace;
+use crate::base::{Buckets, Budget, Diagnostic, Error, Result, limits, lock, quoted};
 use crate::engine::ArcId;
 use crate::model::{Kind, Problem, Ranges, VarId};
 use crate::solve::Algorithm;
 use crate::solve::trace::{Step, StepKind, Tracer};
 
-/// After this long, an answer goes out with the steps that it has.
-const MOMENT: Duration = Duration::from_millis(100);
 const CHECKPOINTS: usize = 8;
 
 #[derive(Deserialize)]
@@ -92,14 +91,20 @@ impl Checkpoints {
     }
 }
 
-pub(super) fn answer(request: Request, opened: &Opened, budget: &Budget) -> Result<Value> {
+pub(super) fn answer(
+    request: Request,
+    opened: &Opened,
+    pace: Pace,
+    budget: &Budget,
+) -> Result<Value> {
     let (drawn, checkpoints) = (opened.drawn()?, &opened.checkpoints);
     if request.from >= limits::SHOWN_STEPS {
-        return Err(Error::input(limits::too_many("steps to show", limits::SHOWN_STEPS as u64)));
+        let message = limits::too_many("steps to show", limits::SHOWN_STEPS as u64);
+        return Err(Diagnostic::new(message).with_help("the Solve panel goes further").into());
     } else if !request.actions.is_sorted_by_key(|action| action.at) {
         return Err(Error::input("the actions must be in the order of their steps"));
     }
-    let budget = budget.within(Duration::from_secs(limits::REPLAY_SECONDS));
+    let budget = budget.within(pace.longest);
     let mut run = match checkpoints.nearest(&request) {
         Some(run) => run,
         None => Run::new(&request.method, drawn, &budget)
@@ -124,7 +129,7 @@ pub(super) fn answer(request: Request, opened: &Opened, budget: &Budget) -> Resu
     }
     let count = request.count.min(limits::ANSWERED_STEPS).min(limits::SHOWN_STEPS - request.from);
     let (mut steps, start) = (Vec::new(), Instant::now());
-    while steps.len() < count && (steps.is_empty() || start.elapsed() < MOMENT) {
+    while steps.len() < count && (steps.is_empty() || start.elapsed() < pace.moment) {
         let Some((step, flipped)) = run.advance(&request.actions)? else { break };
         let mut json = step.json(&drawn.words);
         if !flipped.is_empty() {
@@ -270,5 +275,50 @@ impl Conflicts {
             std::mem::replace(&mut self.is_broken[index], is_broken) != is_broken
         });
         rules
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const PIGEONS: &str = "var q[1..9] in 1..8\nall_different(q)";
+
+    fn ask(opened: &Opened, from: usize, count: usize, pace: Pace) -> Result<Vec<Value>> {
+        let request =
+            json!({"method": {"algorithm": "generate-and-test"}, "from": from, "count": count});
+        let request = serde_json::from_value(request).unwrap();
+        let answer = answer(request, opened, pace, &Budget::unlimited())?;
+        Ok(answer["steps"].as_array().unwrap().clone())
+    }
+
+    #[test]
+    fn an_answer_and_a_search_have_their_most_steps() {
+        let opened = Opened::of(PIGEONS);
+        let length = |from| ask(&opened, from, usize::MAX, Pace::PATIENT).map(|steps| steps.len());
+        assert_eq!((length(0).unwrap(), length(199_997).unwrap()), (2_000, 3));
+        assert!(length(200_000).unwrap_err().to_string().contains("the limit is 200,000"));
+    }
+
+    #[test]
+    fn a_replay_that_runs_out_of_time_goes_on_when_asked_again() {
+        let opened = Opened::of(PIGEONS);
+        ask(&opened, 0, 0, Pace::PATIENT).unwrap();
+        // Without any time, each try gains one step.
+        for _ in 0..5 {
+            let refusal = ask(&opened, 5, 1, Pace::HASTY).unwrap_err();
+            assert!(refusal.to_string().contains("try again to get further"));
+        }
+        let expected = ask(&Opened::of(PIGEONS), 5, 1, Pace::PATIENT).unwrap();
+        assert_eq!(ask(&opened, 5, 1, Pace::HASTY).unwrap(), expected);
+    }
+
+    #[test]
+    fn a_search_that_cannot_be_set_up_in_time_is_refused() {
+        let opened =
+            Opened::of("var q[1..30] in 1..30\nq[i] * q[j] != 12 for i in 1..30, j in 1..i");
+        let refusal = ask(&opened, 0, 1, Pace::HASTY).unwrap_err();
+        assert!(refusal.to_string().contains("too large to be taken step by step"));
+        assert_eq!(ask(&opened, 0, 1, Pace::PATIENT).unwrap().len(), 1);
     }
 }

@@ -64,6 +64,9 @@ fn variable(drawn: &Drawn, var: VarId, format: Format, outline: &Outline) -> Val
         Shape::Var { domain, .. } => Some(outline.one_line(domain)),
         _ => None,
     });
+    let is_alone = statement.is_some_and(
+        |statement| matches!(&statement.shape, Shape::Var { declared, .. } if declared.len() == 1),
+    );
     json!({
         "key": drawn.variable_keys[var],
         "name": drawn.problem.plain_name(var),
@@ -76,7 +79,7 @@ fn variable(drawn: &Drawn, var: VarId, format: Format, outline: &Outline) -> Val
         "domain": drawn.words.json_values(var, &declared.domain.ranges()),
         "position": declared.position.filter(|_| is_single),
         "written": written,
-        "isPlaceable": is_single && format == Format::Model,
+        "isPlaceable": is_alone && format == Format::Model,
     })
 }
 

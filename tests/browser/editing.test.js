@@ -167,6 +167,24 @@ scenario(
   },
 );
 
+const SHARED = 'var A, B in 1..4\nvar C in 1..4 # the "last"\nA < B\nB < C\n';
+scenario(
+  "moving a variable leaves the search where it is",
+  ["shared.model", SHARED],
+  async (user) => {
+    await user.press("Step");
+    await user.at(1);
+    for (const [node, name] of ["A", "B", "C"].entries()) {
+      const before = (await places(user))[node];
+      await drag(user, user.variable(name), 0, 40);
+      await user.press("Step");
+      await user.at(node + 2);
+      assert((await places(user))[node][1] > before[1] + 10);
+    }
+    assert.equal((await user.text()).replace(/ at \(.*\)/, " at"), SHARED.replace(" #", " at #"));
+  },
+);
+
 scenario("a model opens with its data, by picker or by drop", null, async (user, { write }) => {
   await user.open("instances/exams.model");
   await user.sees("#messages", "exams.json");

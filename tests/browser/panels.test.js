@@ -59,6 +59,17 @@ scenario(
   },
 );
 
+const IMPLICATIONS = Array.from({ length: 1001 }, (_, at) => `-${at + 1} ${at + 2} 0\n`).join("");
+scenario(
+  "a conflict too long to list is counted in full",
+  ["long.cnf", `p cnf 1002 1003\n1 0\n${IMPLICATIONS}-1002 0\n`],
+  async (user) => {
+    await user.press("Solve at full speed");
+    await user.says("1,003 constraints cannot hold together");
+    await user.sees("#answer", "and 3 others");
+  },
+);
+
 const GOLOMB = [
   "long.model",
   readFileSync(join(ROOT, "instances/golomb.model"), "utf8").replace(/marks = \d+/, "marks = 18"),

@@ -144,7 +144,7 @@ scenario("the keyboard alone revises an arc and splits a domain", CHAIN, async (
     for (const key of keys) await user.page.keyboard.press(key);
   };
   await user.page.locator("#zoom-in").focus();
-  await type("Tab", "ArrowLeft", "Enter");
+  await type("Tab", "Tab", "ArrowLeft", "Enter");
   await user.sees("dialog h2", "Constraint B < C");
   await type("Tab", "Tab", "Enter");
   await user.says("removed 1 from C");

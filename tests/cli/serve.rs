@@ -3,13 +3,17 @@
 mod client;
 mod edit;
 mod files;
+mod limits;
 mod solve;
 mod steps;
+
+use std::io::{BufRead, BufReader};
+use std::net::TcpListener;
 
 use serde_json::{Value, json};
 
 use self::client::{Server, draft, error};
-use crate::common::{Folder, arcwise, root};
+use crate::common::{Folder, arcwise, command, root};
 
 #[test]
 fn only_its_own_page_is_answered() {
@@ -113,6 +117,8 @@ fn the_flags_are_worked_into_the_given_draft() {
         json!({"name": "m.model", "text": text, "data": data, "places": {}})
     );
     assert_eq!(start(&args)["fingerprint"], first["fingerprint"]);
+    // Browsers have stored it with their work, so no release may change it.
+    assert_eq!(first["fingerprint"], "5e36aedc00000062");
     let second = start(&["m.model", "--data", "other.csv"]);
     assert_ne!(second["fingerprint"], first["fingerprint"]);
     assert_eq!(Server::start(&[]).view(&second["given"])["variables"], 2);
@@ -136,6 +142,8 @@ fn a_file_too_long_for_the_page_stays_on_the_server() {
         server.call("export", json!({"draft": given, "to": "cnf"}))["text"],
         "p cnf 2 1\n1 2 0\n"
     );
+    let edit = server.call("edit", json!({"draft": given, "edit": {"kind": "convert"}}));
+    assert_eq!(error(&edit), "the file is too long to be edited in the workbench");
     assert!(
         error(&Server::start(&[]).call("open", json!({"draft": given}))).contains("does not have")
     );
@@ -149,6 +157,19 @@ fn a_bad_file_or_a_busy_port_is_an_error() {
     let server = Server::start(&[]);
     let run = arcwise(&["serve", "--port", &server.port.to_string(), "--no-open"], "");
     assert!(run.code == 2 && run.stderr.contains("cannot listen on port"), "{run}");
+}
+
+#[test]
+fn another_port_than_the_usual_one_comes_with_a_note() {
+    // If this fails, the port is in use just the same.
+    let _usual = TcpListener::bind("127.0.0.1:8270");
+    let child = command(&root(), &["serve", "--no-open"]).spawn().unwrap();
+    let mut server = Server { child, port: 0 };
+    let note = BufReader::new(server.child.stderr.as_mut().unwrap()).lines().nth(1);
+    assert_eq!(
+        note.unwrap().unwrap(),
+        "note: port 8270 is in use; the work that your browser keeps for it is not seen on this one"
+    );
 }
 
 #[cfg(unix)]

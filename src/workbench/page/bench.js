@@ -2,9 +2,11 @@
 
 /** @import { Draft, Edit, Message, Routes, View } from "./types.js" */
 /** @import { Work } from "./storage.js" */
+/** @import { History } from "./tab-state.js" */
 
 import { Refused, call } from "./api.js";
-import { keep, newWork, recall, remember, works } from "./storage.js";
+import { keep, newWork } from "./storage.js";
+import { noteWork } from "./tab-state.js";
 
 const TYPING_MS = 250;
 /** Keystrokes this close together are undone as one. */
@@ -80,25 +82,17 @@ export class Bench {
     this.#events.dispatchEvent(new Event(change));
   }
 
-  /** The work that this tab had, or else the one that a new tab should go on with. */
-  lastWork() {
-    const { given, fingerprint } = this.server;
-    const all = works().filter((work) => work.draft.text !== null || work.source === fingerprint);
-    const tab = recall("sessionStorage", "arcwise.tab");
-    const own = all.find(
-      (work) => work.id === tab?.id && (!given || tab.fingerprint === fingerprint),
-    );
-    return own ?? all.find((work) => !given || work.source === fingerprint);
-  }
-
-  /** @param {Work} work */
-  async open(work) {
+  /**
+   * @param {Work} work
+   * @param {History} history
+   */
+  async open(work, { past, future, isKept } = { past: [], future: [], isKept: true }) {
     const isAtRisk = !this.isKept && this.work.isEdited;
     if (isAtRisk && !confirm(`Your edits to ${this.draft.name} are kept nowhere. Drop them?`))
       return;
-    Object.assign(this, { work, view: null, errors: [], past: [], future: [] });
+    Object.assign(this, { work, view: null, errors: [], past, future });
     this.#viewed = null;
-    this.#keep(work.revision === 0);
+    this.#keep(work.revision === 0 || !isKept);
     this.#emit("work");
     this.#emit("draft");
     await this.#read();
@@ -106,10 +100,13 @@ export class Bench {
 
   #keep(isChanged = true) {
     this.isKept = !isChanged || keep(this.work);
-    remember("sessionStorage", "arcwise.tab", {
-      id: this.work.id,
-      fingerprint: this.server.fingerprint,
-    });
+    noteWork(this.work, this.server.fingerprint);
+  }
+
+  /** Tries again to store work that did not fit, now that there may be room. */
+  keepAgain() {
+    this.#keep(!this.isKept);
+    this.#emit("draft");
   }
 
   /** @param {Draft} draft */
@@ -143,10 +140,15 @@ export class Bench {
     }
   }
 
-  /** @param {View} view */
-  #show(view) {
+  /**
+   * @param {View} view
+   * @param {boolean} isMove Whether only a position is known to have changed.
+   */
+  #show(view, isMove = false) {
     const isSame =
-      this.errors.length === 0 && this.#viewed && meaning(this.#viewed) === meaning(this.draft);
+      this.errors.length === 0 &&
+      this.#viewed &&
+      (isMove || meaning(this.#viewed) === meaning(this.draft));
     if (this.#viewed?.places === this.draft.places) this.#yieldToText(view);
     [this.view, this.errors, this.#viewed] = [view, [], this.draft];
     this.#emit("view");
@@ -209,7 +211,7 @@ export class Bench {
         throw new Refused([{ message: "the problem changed meanwhile; try again" }]);
       this.#checkpoint();
       this.#set(draft);
-      this.#show(view);
+      this.#show(view, edit.kind === "place-variable");
     };
     const done = this.#edits.then(run);
     this.#edits = done.catch(() => {});

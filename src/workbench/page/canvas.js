@@ -108,7 +108,7 @@ export class Canvas {
     else if (view && !view.network) {
       const size = `${counted(view.variables, "variable")} and ${counted(view.rules, "constraint")}`;
       text = `With ${size}, this problem is too large to draw. The Solve panel still solves it.`;
-    } else if (view?.variables === 0)
+    } else if (view?.variables === 0 && view.rules === 0)
       text = "Double-click here to add a variable, or write a model in the Text panel.";
     Object.assign(byId("placeholder"), { textContent: text, hidden: !text });
   }

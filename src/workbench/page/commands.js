@@ -5,11 +5,12 @@
 import { Bench } from "./bench.js";
 import { Dialog } from "./dialog.js";
 import { byId } from "./dom.js";
-import { download, openFiles, saveDialog } from "./files.js";
+import { downloadDraft, openFiles, saveDialog } from "./files.js";
 import { openGallery } from "./gallery.js";
 import { report } from "./notice.js";
 import { addRule } from "./rule-dialog.js";
-import { newWork, recall, remember } from "./storage.js";
+import { recall, remember } from "./shelf.js";
+import { newWork } from "./storage.js";
 import { addVariable } from "./variable-dialog.js";
 
 /** The button that each key presses. @type {Record<string, string | undefined>} */
@@ -89,7 +90,7 @@ export function bindCommands(app) {
     redo: () => bench.redo(),
     help: () =>
       new Dialog("Help").show(byId("manual", HTMLTemplateElement).content.cloneNode(true)),
-    rescue: () => download(bench.draft.name, bench.draft.text ?? ""),
+    rescue: () => downloadDraft(bench.draft),
     "add-variable": () => addVariable(app),
     "add-rule": () => addRule(app),
     tidy: () => canvas.tidy(),

@@ -1,5 +1,6 @@
 // Files coming in by picker or drop, and going out as downloads.
 
+/** @import { Draft } from "./types.js" */
 /** @import { App } from "./main.js" */
 
 import { Refused, call } from "./api.js";
@@ -32,6 +33,16 @@ export function download(name, text) {
   const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
   html("a", { href, download: name.replace(/^.*[/\\]/, "") }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/**
+ * Downloads the text and its data files as they stand, and gives their names.
+ * @param {Pick<Draft, "name" | "text" | "data">} draft
+ */
+export function downloadDraft({ name, text, data }) {
+  const files = [[name, text ?? ""], ...Object.entries(data)];
+  files.forEach(([file, content]) => download(file, content));
+  return files.map(([file]) => file);
 }
 
 /**
@@ -83,32 +94,39 @@ export function saveDialog({ bench, canvas }) {
     value: bench.draft.name.replace(/\.[^.]*$/, ""),
     autocomplete: "off",
   });
-  const save = async (/** @type {(typeof TARGETS)[number]["to"]} */ to) => {
-    const [{ draft, errors, view }, name] = [bench, `${stem.value.trim() || "untitled"}.${to}`];
-    if (to === "svg") return canvas.drawing && download(name, svgText(canvas.drawing));
-    // A model with errors is still somebody's work.
-    const isRaw = to === "model" && errors.length > 0 && (view?.format ?? "model") === "model";
-    const places = to === "xml" ? canvas.allPlaces() : draft.places;
-    const { text, notes } = isRaw
-      ? { text: draft.text ?? "", notes: [] }
-      : await call("export", { draft: { ...draft, places }, to });
-    download(name, text);
-    const data = to === "model" ? Object.entries(draft.data) : [];
-    data.forEach(([file, content]) => download(file, content));
-    notify(
-      [
-        `Saved ${[name, ...data.map(([file]) => file)].join(", ")}.`,
-        ...notes.map((note) => `${capitalised(note)}.`),
-      ].join(" "),
-    );
+  const named = (/** @type {string} */ extension) =>
+    `${stem.value.trim() || "untitled"}${extension}`;
+  /**
+   * @param {Parameters<typeof downloadDraft>[0]} saved
+   * @param {string[]} notes
+   */
+  const finish = (saved, notes = []) => {
+    const said = [`saved ${downloadDraft(saved).join(", ")}`, ...notes];
+    notify(said.map((note) => `${capitalised(note)}.`).join(" "));
   };
-  const rows = TARGETS.flatMap(({ to, name, about }) => [
-    button(name, () => dialog.attempt(() => save(to)), {
-      class: to === "model" ? "primary" : null,
-      disabled: to === "svg" && !canvas.drawing,
-    }),
-    html("span", { class: "hint" }, about),
-  ]);
+  const save = async (/** @type {(typeof TARGETS)[number]["to"]} */ to) => {
+    const [{ draft }, name] = [bench, named(`.${to}`)];
+    if (to === "svg") return canvas.drawing && download(name, svgText(canvas.drawing));
+    const places = to === "xml" ? canvas.allPlaces() : draft.places;
+    const { text, notes } = await call("export", { draft: { ...draft, places }, to });
+    finish({ name, text, data: to === "model" ? draft.data : {} }, notes);
+  };
+  const saveText = () =>
+    finish({ ...bench.draft, name: named(bench.draft.name.match(/\.[^.]*$/)?.[0] ?? "") });
+  // A text with errors cannot be converted, but it is still somebody's work.
+  const rows =
+    bench.errors.length > 0 && bench.draft.text !== null
+      ? [
+          button("Save the text", () => dialog.attempt(saveText), { class: "primary" }),
+          html("span", { class: "hint" }, "As it stands. Mend its errors for the other formats."),
+        ]
+      : TARGETS.flatMap(({ to, name, about }) => [
+          button(name, () => dialog.attempt(() => save(to)), {
+            class: to === "model" ? "primary" : null,
+            disabled: to === "svg" && !canvas.drawing,
+          }),
+          html("span", { class: "hint" }, about),
+        ]);
   dialog.show(field("File name", stem), html("div", { class: "targets" }, ...rows));
   dialog.body.querySelector("button")?.focus();
 }

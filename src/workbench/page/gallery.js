@@ -6,8 +6,9 @@
 import { call } from "./api.js";
 import { Dialog } from "./dialog.js";
 import { button, html } from "./dom.js";
-import { discard, newWork, works } from "./storage.js";
-import { counted } from "./words.js";
+import { download } from "./files.js";
+import { discard, newWork, unreadable, works } from "./storage.js";
+import { counted, shortened } from "./words.js";
 
 /**
  * @param {Bench} bench
@@ -33,23 +34,41 @@ export function openGallery(bench) {
       html("strong", {}, name),
       ...lines.map((line) => html("span", {}, line)),
     );
-  const earlier = (/** @type {Work} */ work) => {
-    const forget = () =>
-      confirm(`Delete your edits to ${work.draft.name} from this browser?`) &&
-      (discard(work), item.remove());
+  /**
+   * @param {HTMLElement} face
+   * @param {{ id: string }} work
+   * @param {string} name
+   */
+  const deletable = (face, work, name) => {
+    const forget = () => {
+      if (!confirm(`Delete ${name} from this browser?`)) return;
+      discard(work);
+      item.remove();
+      bench.keepAgain();
+    };
     const remove =
       work.id !== bench.work.id &&
-      button("Delete", forget, { class: "slight", "aria-label": `Delete ${work.draft.name}` });
+      button("Delete", forget, { class: "slight", "aria-label": `Delete ${name}` });
     /** @type {HTMLElement} */
-    const item = html(
-      "div",
-      {},
-      card(work.draft.name, [`Edited ${new Date(work.time).toLocaleString()}`], () =>
-        bench.open(work),
-      ),
-      remove,
-    );
+    const item = html("div", {}, face, remove);
     return item;
+  };
+  const earlier = (/** @type {Work} */ work) => {
+    const { name, text } = work.draft;
+    // Much work goes by the same name.
+    const opening = shortened(text?.match(/\S.{0,200}/)?.[0] ?? "", 60);
+    const lines = [`Edited ${new Date(work.time).toLocaleString()}`, opening];
+    return deletable(
+      card(name, lines, () => bench.open(work)),
+      work,
+      name,
+    );
+  };
+  const sealed = (/** @type {ReturnType<typeof unreadable>[number]} */ work) => {
+    const name = work.isNewer ? "Work of a later arcwise" : "Damaged work";
+    const lines = ["It cannot be opened here. Click to download it as it is stored."];
+    const face = card(name, lines, () => download(`arcwise-${work.id}.json`, work.text));
+    return deletable(face, work, name.toLowerCase());
   };
   const own = [
     ...(given
@@ -62,6 +81,7 @@ export function openGallery(bench) {
     ...works()
       .filter((work) => work.isEdited && work.draft.text !== null)
       .map(earlier),
+    ...unreadable().map(sealed),
   ];
   const bundled = samples.map(({ name, description, variables, rules }) =>
     card(
@@ -70,14 +90,15 @@ export function openGallery(bench) {
       () => openSample(bench, name),
     ),
   );
+  const kept = `This browser keeps what you edit at ${location.host}. Work done on another port is found on that port.`;
   dialog.show(
-    own.length > 0 &&
-      html(
-        "section",
-        { "aria-label": "Your work" },
-        html("h3", {}, "Your work"),
-        html("div", { class: "cards" }, ...own),
-      ),
+    html(
+      "section",
+      { "aria-label": "Your work" },
+      html("h3", {}, "Your work"),
+      html("p", { class: "hint" }, kept),
+      own.length > 0 && html("div", { class: "cards" }, ...own),
+    ),
     html(
       "section",
       { "aria-label": "Samples" },

@@ -18,8 +18,9 @@ import { RelationsPanel } from "./relations-panel.js";
 import { openRule } from "./rule-dialog.js";
 import { SearchPanel } from "./search-panel.js";
 import { SolvePanel } from "./solve-panel.js";
-import { newWork, recall, remember } from "./storage.js";
+import { newWork, unreadable } from "./storage.js";
 import { SudokuBoard } from "./sudoku-board.js";
+import { noteLeaving, resumed } from "./tab-state.js";
 import { Tabs } from "./tabs.js";
 import { TextPanel } from "./text-panel.js";
 import { Transport } from "./transport.js";
@@ -70,32 +71,32 @@ export class App {
   async start() {
     const { bench } = this;
     const { given, fingerprint, samples } = bench.server;
-    const [work, place] = [bench.lastWork(), recall("sessionStorage", "arcwise.place")];
+    const { work, history, place } = resumed(bench.server);
     this.tabs.select("search");
-    if (work) await bench.open(work);
+    if (work) await bench.open(work, history);
     else if (given) await bench.open(newWork(given, fingerprint));
     else await openSample(bench, samples[0].name);
-    if (work && place?.work === `${work.id} ${work.revision}`) {
+    if (place) {
       this.searchPanel.method = place.method;
       this.tabs.select(place.tab);
       await this.search.reset(place);
-    } else if (work?.isEdited && given) {
-      notify(
-        `These are your edits from last time. The gallery has ${given.name} as it is on disk.`,
-      );
+      return;
     }
+    const remarks = [
+      work?.isEdited &&
+        given &&
+        `These are your edits from last time. The gallery has ${given.name} as it is on disk.`,
+      unreadable().length > 0 &&
+        "This browser holds work that cannot be opened here; the gallery lists it.",
+    ].filter(Boolean);
+    if (remarks.length > 0) notify(remarks.join(" "));
   }
 
-  /** Notes the place in the search, for a reload to come back to. */
   #leave() {
-    const [{ run }, { id, revision }] = [this.search, this.bench.work];
-    const place = {
-      work: `${id} ${revision}`,
+    const { run } = this.search;
+    noteLeaving(this.bench, {
       tab: this.tabs.current,
       method: this.searchPanel.method,
-    };
-    remember("sessionStorage", "arcwise.place", {
-      ...place,
       actions: run?.actions ?? [],
       cursor: run?.cursor ?? 0,
     });
@@ -113,6 +114,8 @@ export class App {
     this.search.reset();
     this.local.stop();
     this.local.run = null;
+    // The canvas then points to a panel.
+    if (!network) this.tabs.showPanel(true);
     if (errors.length > 0 && !view) this.tabs.select("text");
     else if (errors.length > 0) this.render();
     else if (!network) this.tabs.watch("solve");
@@ -143,6 +146,7 @@ export class App {
 
   /** @param {number} line */
   showLine(line) {
+    this.tabs.showPanel(true);
     this.tabs.select("text");
     this.text.reveal({ message: "", line });
   }
@@ -175,6 +179,7 @@ export class App {
     for (const [id, isEnabled] of Object.entries(enabled))
       update(byId(id), "aria-disabled", String(!isEnabled));
     byId("unkept").hidden = isKept || !work.isEdited;
+    byId("rescue").hidden = draft.text === null;
     byId("tab-text").classList.toggle("faulty", errors.length > 0);
   }
 
@@ -224,4 +229,5 @@ export class App {
 }
 
 bindPreferences();
+write(byId("restart"), `arcwise serve --port ${location.port || 80}`);
 await new App(new Bench(await call("start", {}))).start();

@@ -60,10 +60,8 @@ export class Player {
     this.run = network && Object.assign(new Run(this.bench, network, this.method()), { actions });
     [this.phase, this.#playing, this.#turns] = ["whole", null, Promise.resolve()];
     this.onChange();
-    return this.#turn(async (run) => {
-      await run.load(cursor + 1);
-      run.seek(cursor);
-    });
+    // The step after the place may be refused, as one too many.
+    return this.#turn((run) => run.load(cursor + 1).finally(() => run.seek(cursor)));
   }
 
   /**

@@ -12,7 +12,7 @@ import { capitalised, counted, duration } from "./words.js";
 const WAITING = "Solve at full speed to see a solution, or the constraints that collide.";
 
 /** @param {Answer} answer */
-function verdict({ status, objective, bound, conflict, reason, complete }) {
+function verdict({ status, objective, bound, conflict, reason, complete, totals }) {
   const value = objective === null ? "" : `, of value ${objective}`;
   if (status === "OPTIMUM FOUND") return `Found a best solution${value}, and verified it.`;
   if (status === "UNKNOWN")
@@ -26,9 +26,9 @@ function verdict({ status, objective, bound, conflict, reason, complete }) {
   }
   if (!conflict?.length) return `There is no solution${reason ? `: ${reason}` : ""}.`;
   const blame =
-    conflict.length === 1
+    totals.conflict === 1
       ? "1 constraint can never hold"
-      : `${counted(conflict.length, "constraint")} cannot hold together`;
+      : `${counted(totals.conflict, "constraint")} cannot hold together`;
   return `There is no solution: ${blame}.${complete ? "" : " Stopped before each was shown to be needed."}`;
 }
 
@@ -137,7 +137,7 @@ export class SolvePanel {
 
   /** @param {Answer} answer */
   #answer(answer) {
-    const { status, values, conflict, broken, repair, text, isWhole, seconds } = answer;
+    const { status, values, conflict, broken, totals, text, isWhole, seconds } = answer;
     const item = (/** @type {Culprit} */ { name, line }) =>
       html(
         "li",
@@ -145,15 +145,20 @@ export class SolvePanel {
         button(`line ${line}`, () => this.app.showLine(line), { class: "slight" }),
         name,
       );
-    const list = (/** @type {string} */ title, /** @type {Culprit[] | null} */ culprits) =>
-      culprits?.length
-        ? html(
-            "section",
-            {},
-            html("h2", {}, title),
-            html("ul", { class: "culprits", "aria-label": title }, ...culprits.map(item)),
-          )
-        : null;
+    const list = (/** @type {string} */ title, /** @type {keyof Answer["totals"]} */ name) => {
+      const culprits = answer[name] ?? [];
+      const rest = totals[name] - culprits.length;
+      return (
+        culprits.length > 0 &&
+        html(
+          "section",
+          {},
+          html("h2", {}, title),
+          html("ul", { class: "culprits", "aria-label": title }, ...culprits.map(item)),
+          rest > 0 && html("p", {}, `… and ${counted(rest, "other")}.`),
+        )
+      );
+    };
     const lit = new Set(this.app.bench.network ? (conflict ?? broken).map(({ rule }) => rule) : []);
     this.#finish(
       { sentence: verdict(answer), values, lit, isSolved: values !== null },
@@ -171,9 +176,9 @@ export class SolvePanel {
           { class: "hint" },
           "The solution is cut short here. `arcwise solve` prints all of it.",
         ),
-      list("These cannot hold together", conflict),
-      list("Without these there is a solution", repair),
-      list("Broken in this solution", broken),
+      list("These cannot hold together", "conflict"),
+      list("Without these there is a solution", "repair"),
+      list("Broken in this solution", "broken"),
     );
   }
 }

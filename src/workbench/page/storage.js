@@ -1,6 +1,8 @@
-// What the browser keeps over a reload: each piece of work, the tab's place in it, and preferences.
+// Each piece of work, as the browser keeps it. `docs/workbench-server.md` gives the format.
 
 /** @import { Draft } from "./types.js" */
+
+import { recall, remember } from "./shelf.js";
 
 /**
  * @typedef {object} Work
@@ -17,52 +19,81 @@ const PREFIX = "arcwise.work.";
 /** Work that was only opened can be opened again, so little of it is kept. */
 const MOST_UNEDITED = 4;
 
-/** @typedef {"localStorage" | "sessionStorage"} Shelf The latter belongs to one tab. */
-
 /**
- * @param {Shelf} shelf
- * @param {string} key
- * @returns {any}
+ * @param {any} record
+ * @param {(value: any) => boolean} fits
  */
-export function recall(shelf, key) {
-  try {
-    return JSON.parse(window[shelf].getItem(key) ?? "null");
-  } catch {
-    return null;
-  }
+function isRecordOf(record, fits) {
+  return record instanceof Object && Object.values(record).every(fits);
 }
 
 /**
- * Gives false if storage is full or forbidden.
- * @param {Shelf} shelf
- * @param {string} key
- * @param {unknown} value
+ * @param {any} draft
+ * @returns {draft is Draft}
  */
-export function remember(shelf, key, value) {
-  try {
-    window[shelf].setItem(key, JSON.stringify(value));
-    return true;
-  } catch {
-    return false;
-  }
+export function isDraft(draft) {
+  return (
+    typeof draft?.name === "string" &&
+    (draft.text === null || typeof draft.text === "string") &&
+    isRecordOf(draft.data, (text) => typeof text === "string") &&
+    isRecordOf(
+      draft.places,
+      (point) => Array.isArray(point) && point.length === 2 && point.every(Number.isFinite),
+    )
+  );
 }
 
-/** @returns {Work[]} The latest first. */
-export function works() {
+/**
+ * @param {any} work
+ * @returns {work is Work}
+ */
+export function isWork(work) {
+  return (
+    work?.version === 1 &&
+    typeof work.id === "string" &&
+    [work.revision, work.time].every(Number.isFinite) &&
+    typeof work.isEdited === "boolean" &&
+    isDraft(work.draft)
+  );
+}
+
+/** Those of everything stored as work, readable or not. */
+function ids() {
   try {
     const keys = Object.keys(localStorage).filter((key) => key.startsWith(PREFIX));
-    const all = keys
-      .map((key) => recall("localStorage", key))
-      .filter((work) => work?.version === 1);
-    return all.sort((a, b) => b.time - a.time);
+    return keys.map((key) => key.slice(PREFIX.length));
   } catch {
     return [];
   }
 }
 
-/** @param {Work} work */
-export function discard(work) {
-  localStorage.removeItem(PREFIX + work.id);
+/** @param {string} id */
+function read(id) {
+  const work = recall("localStorage", PREFIX + id);
+  return isWork(work) && work.id === id ? work : null;
+}
+
+/** The latest first. */
+export function works() {
+  return ids()
+    .flatMap((id) => read(id) ?? [])
+    .sort((a, b) => b.time - a.time);
+}
+
+/** What is damaged, or from a later release. Only the user may delete it. */
+export function unreadable() {
+  return ids()
+    .filter((id) => !read(id))
+    .map((id) => ({
+      id,
+      text: localStorage.getItem(PREFIX + id) ?? "",
+      isNewer: recall("localStorage", PREFIX + id)?.version > 1,
+    }));
+}
+
+/** @param {{ id: string }} work */
+export function discard({ id }) {
+  localStorage.removeItem(PREFIX + id);
 }
 
 /**
@@ -87,19 +118,19 @@ export function newWork(draft, source = null) {
 }
 
 /**
- * Stores the work, as a copy if another tab has changed it meanwhile. Gives false if there is no room.
+ * Stores the work, as a copy if anything else has taken its place. Gives false if there is no room.
  * @param {Work} work
  */
 export function keep(work) {
-  const stored = recall("localStorage", PREFIX + work.id);
-  if (stored && stored.revision !== work.revision) work.id = crypto.randomUUID();
-  const next = { ...work, revision: work.revision + 1, time: Date.now() };
-  let isKept = remember("localStorage", PREFIX + work.id, next);
+  const isTaken = ids().includes(work.id) && read(work.id)?.revision !== work.revision;
+  const id = isTaken ? crypto.randomUUID() : work.id;
+  const next = { ...work, id, revision: work.revision + 1, time: Date.now() };
+  let isKept = remember("localStorage", PREFIX + id, next);
   if (!isKept) {
     works()
       .filter((other) => !other.isEdited)
       .forEach(discard);
-    isKept = remember("localStorage", PREFIX + work.id, next);
+    isKept = remember("localStorage", PREFIX + id, next);
   }
   if (isKept) Object.assign(work, next);
   return isKept;

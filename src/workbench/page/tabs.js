@@ -17,6 +17,9 @@ export class Tabs {
   /** @param {() => void} onChange */
   constructor(onChange) {
     this.onChange = onChange;
+    byId("panel").addEventListener("click", () =>
+      this.showPanel(byId("panel").ariaPressed !== "true"),
+    );
     for (const tab of TABS) {
       byId(`tab-${tab}`).addEventListener("click", () => this.select(tab));
       byId(`tab-${tab}`).addEventListener("keydown", ({ key }) => {
@@ -27,6 +30,11 @@ export class Tabs {
         byId(`tab-${this.current}`).focus();
       });
     }
+  }
+
+  /** @param {boolean} isShown Without the panel, the network has the whole width. */
+  showPanel(isShown) {
+    byId("panel").ariaPressed = document.body.dataset.panel = String(isShown);
   }
 
   /** @param {Tab} chosen */

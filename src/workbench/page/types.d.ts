@@ -41,7 +41,7 @@ export interface Variable {
   position: Point | null;
   /** The domain as an edit would give it, or `null` for a member of an array. */
   written: string | null;
-  /** Whether the text is a model in which `at` can hold its position. */
+  /** Whether a model declares it alone, so that `at` can hold its position. */
   isPlaceable: boolean;
 }
 
@@ -189,6 +189,8 @@ export interface Answer {
   reason: string | null;
   /** Rules whose removal leaves a solution. */
   repair: Culprit[] | null;
+  /** The length of each of those lists before it was cut short. */
+  totals: { broken: number; conflict: number; repair: number };
 }
 
 export interface Culprit {

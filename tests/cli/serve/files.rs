@@ -76,10 +76,7 @@ fn files_are_told_apart_and_decoded() {
     assert_eq!(alone, json!({"draft": null, "data": {"n.csv": "n\n3\n"}, "notes": []}));
     let sudoku = import(&server, &[("two.csv", b"1.3..4.12.4..3.2\n1.3..4.12.4..3..\n")]);
     assert_eq!(server.view(&sudoku["draft"])["network"]["board"]["size"], 4);
-    assert_eq!(
-        sudoku["notes"],
-        json!(["two.csv holds more than one puzzle, and this is the first"])
-    );
+    assert_eq!(sudoku["notes"], json!(["this is the first of the puzzles in two.csv"]));
     assert_eq!(import(&server, &[("bad.model", b"var x in")])["draft"]["text"], "var x in\n");
     let refused = |files: &[(&str, &[u8])]| error(&import(&server, files)).to_owned();
     assert!(

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::client::{Server, error, receive};
 
 /// No solver proves this ruler the shortest in any time that a test would wait.
-const ENDLESS: &str = "var m[1..30] in 0..2000\nincreasing(m)\n\
+pub const ENDLESS: &str = "var m[1..30] in 0..2000\nincreasing(m)\n\
     all_different(m[j] - m[i] for i in 1..30, j in i + 1..30)\nminimize m[30]";
 
 fn job(problem: &Value, name: &str) -> Value {
