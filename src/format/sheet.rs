@@ -11,10 +11,13 @@ pub(super) const DELIMITERS: [u8; 4] = *b"|\t;,";
 /// Rows in which the header is looked for, since a title may stand above it.
 pub(super) const HEADER_ROWS: usize = 20;
 
+pub(super) const STRAY_QUOTE: &str = "a `\"` at the start of a cell quotes all up to the next one; \
+    close it, remove it, or write out the value that a ditto mark stands for";
+
 pub(super) struct Row {
     pub(super) cells: StringRecord,
     pub(super) span: Range<usize>,
-    delimiter: u8,
+    pub(super) delimiter: u8,
 }
 
 /// The rows that are not empty.
@@ -76,8 +79,37 @@ impl Row {
         self.width() == 2 && (says(0, "variable") || says(0, "name")) && says(1, "value")
     }
 
-    /// Refuses a cell that has no column of the header above it.
+    /// The cells as they are written, with their quotes and spaces.
+    pub(super) fn written<'a>(&self, block: &'a Block) -> impl Iterator<Item = &'a str> + use<'a> {
+        let mut rest = Some(block.text[self.span.clone()].trim_end_matches('\n'));
+        let delimiter = self.delimiter as char;
+        std::iter::from_fn(move || {
+            let text = rest?;
+            let plain = text.len() - after_quotes(text).unwrap_or_default().len();
+            let end = text[plain..].find(delimiter).map(|length| plain + length);
+            rest = end.map(|end| &text[end + 1..]);
+            Some(&text[..end.unwrap_or(text.len())])
+        })
+    }
+
+    /// Refuses a quote that has run on into the lines below, which the reader lets pass.
+    pub(super) fn check_quotes(&self, block: &Block) -> Result<(), Diagnostic> {
+        for cell in self.written(block).filter(|cell| cell.starts_with('"')) {
+            let message = match after_quotes(cell) {
+                None => "this quote is never closed",
+                Some(after) if cell.contains('\n') && !after.trim().is_empty() => {
+                    "this quote is not closed on its line, so it swallows the rows below"
+                }
+                Some(_) => continue,
+            };
+            return Err(block.at(cell, message).with_help(STRAY_QUOTE));
+        }
+        Ok(())
+    }
+
+    /// Refuses a stray quote, and a cell that has no column of the header above it.
     pub(super) fn check_within(&self, columns: usize, block: &Block) -> Result<(), Diagnostic> {
+        self.check_quotes(block)?;
         if self.width() <= columns {
             return Ok(());
         }
@@ -95,12 +127,7 @@ impl Row {
         message: impl Into<String>,
     ) -> Diagnostic {
         let text = block.text[self.span.clone()].trim_end_matches('\n');
-        let mut is_quoted = false;
-        let mut cells = text.as_bytes().split(|&byte| {
-            is_quoted ^= byte == b'"';
-            byte == self.delimiter && !is_quoted
-        });
-        let cell = cells.nth(column).unwrap_or(&text.as_bytes()[text.len()..]);
+        let cell = self.written(block).nth(column).unwrap_or(&text[text.len()..]);
         block.at(cell.trim_ascii(), message)
     }
 
@@ -110,6 +137,15 @@ impl Row {
             && self.cells.len() > 1
             && self.cells.iter().all(|cell| cell.is_empty() || is_stroke(cell))
     }
+}
+
+/// What follows the quotes that a cell opens with, unless they are never closed.
+fn after_quotes(mut text: &str) -> Option<&str> {
+    // A doubled quote closes them and opens them again.
+    while let Some(inside) = text.strip_prefix('"') {
+        text = inside.split_once('"')?.1;
+    }
+    Some(text)
 }
 
 /// A number that is plainly a whole one: `−3`, `3.0` or `1.2E+03`, but not `2.5` or `1,000`.
@@ -122,9 +158,12 @@ pub(super) fn whole_number(text: &str) -> Option<i64> {
     })
 }
 
-/// A whole number as in `1.2E+03`.
+/// A whole number as in `1.2E+03`. Without a sign or a point, `2E3` is more likely a code.
 fn scientific(text: &str) -> Option<i64> {
     let (mantissa, exponent) = text.split_once(['e', 'E'])?;
+    if !exponent.starts_with('+') && !mantissa.contains('.') {
+        return None;
+    }
     let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
     let fraction = fraction.trim_end_matches('0');
     let zeros = exponent.parse::<u32>().ok()?.checked_sub(fraction.len().try_into().ok()?)?;

@@ -1,7 +1,7 @@
 //! Variables with finite domains, rules over them, and perhaps something to optimise.
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 
@@ -64,6 +64,8 @@ pub(crate) struct Problem {
     declarations: Vec<Declaration>,
     /// Each variable's declaration.
     owners: Vec<u32>,
+    /// The place of each declaration by its name, made when it is first needed.
+    places: OnceLock<FxHashMap<Box<str>, usize>>,
     symbols: Vec<Arc<str>>,
     symbol_numbers: FxHashMap<Arc<str>, i64>,
     rules: Vec<Rule>,
@@ -158,6 +160,7 @@ impl Problem {
         let variables = declaration.variables();
         self.owners.resize(variables.end, self.declarations.len() as u32);
         self.declarations.push(declaration);
+        self.places.take();
         Ok(variables)
     }
 
@@ -211,6 +214,10 @@ impl Problem {
         self.symbols.iter().map(|name| &**name)
     }
 
+    pub(crate) fn symbol_count(&self) -> usize {
+        self.symbols.len()
+    }
+
     pub(crate) fn symbol(&self, number: i64) -> &str {
         &self.symbols[number as usize]
     }
@@ -226,6 +233,12 @@ impl Problem {
 
     pub(crate) fn declaration(&self, var: VarId) -> &Declaration {
         &self.declarations[self.owners[var] as usize]
+    }
+
+    pub(crate) fn declaration_named(&self, name: &str) -> Option<&Declaration> {
+        let named = self.declarations.iter().map(|declared| declared.name.as_str().into());
+        let places = self.places.get_or_init(|| named.zip(0..).collect());
+        places.get(name).map(|&place| &self.declarations[place])
     }
 
     pub(crate) fn domain(&self, var: VarId) -> &Set {
@@ -254,6 +267,7 @@ impl Problem {
             builder: self.builder,
             declarations: self.declarations.clone(),
             owners: self.owners.clone(),
+            places: OnceLock::new(),
             symbols: self.symbols.clone(),
             symbol_numbers: self.symbol_numbers.clone(),
             objective: self.objective.clone(),

@@ -84,3 +84,140 @@ fn likely_slips_are_refused_with_what_to_write() {
         assert!(message.contains(expected), "{message}");
     }
 }
+
+/// Runs a command on a model whose data file is `d`.
+fn with_data(command: &str, model: &str, data: &str) -> Run {
+    let args: Vec<&str> = command.split(' ').chain(["a.model"]).collect();
+    Folder::with(&[("a.model", model), ("d", data)]).arcwise(&args, "")
+}
+
+const KEYED: &str = r#"{"hours": {"wire": 1, "paint": 5}, "crew": {"paint": 1, "wire": 2},
+    "odd": {"paint": 5, "Wire": 1}, "other": {"x": 1, "y": 2}, "by_id": {"2": 1, "1": 5},
+    "rows": [{"wire": 1, "paint": 5}, {"paint": 7, "wire": 2}],
+    "grid": {"b": {"wire": 1, "paint": 1}, "a": {"paint": 5, "wire": 1}}}"#;
+
+fn keyed(rules: &str) -> Run {
+    let model = "data hours, crew, odd, other, by_id, rows, grid from \"d\"\n\
+                 var s[{paint, wire}] in 0..9\n";
+    with_data("solve", &format!("{model}{rules}"), KEYED)
+}
+
+#[test]
+fn keyed_lists_are_paired_by_key() {
+    let first = "s[paint] = 0\nminimize s[wire]";
+    for (rules, paint, wire) in [
+        (format!("no_overlap(s, hours)\n{first}"), 0, 5),
+        (format!("cumulative(s, hours, crew, 2)\n{first}"), 0, 5),
+        (format!("cumulative([s[paint], s[wire]], crew, hours, 5)\n{first}"), 0, 1),
+        (format!("no_overlap(s, values(hours))\n{first}"), 0, 1),
+        (format!("no_overlap(s, keyed([paint, wire], hours))\n{first}"), 0, 5),
+        (format!("no_overlap(keyed([1, 2], values(s)), by_id)\n{first}"), 0, 5),
+        (format!("no_overlap(keyed([8, 3], values(s)), keyed([3, 8], [1, 5]))\n{first}"), 0, 5),
+        (format!("no_overlap(keyed([2, 1], values(s)), [5, 1])\n{first}"), 0, 5),
+        (format!("no_overlap(keyed([a, b], [s, [20, 30]]), grid)\n{first}"), 0, 5),
+        ("s = hours".into(), 5, 1),
+        ("s = grid[a] and s != crew".into(), 5, 1),
+        ("s in rows and s[wire] = 2".into(), 7, 2),
+        ("s in [crew, hours] and s[wire] = 1".into(), 5, 1),
+        ("lex_less(s, hours)\nmaximize 10 * s[paint] + s[wire]".into(), 5, 0),
+        ("cardinality([wire, paint, paint], [wire, paint], s)".into(), 2, 1),
+        ("s[paint] = sum(p for [w, p] in rows) - 9 and s[wire] = 0".into(), 3, 0),
+        ("s[k] = hours[k] + 1 for k in keys(hours)".into(), 6, 2),
+        ("let keys = keys(hours)\nlet values = 3\ns[k] = values for k in keys".into(), 3, 3),
+    ] {
+        let (run, values) = (keyed(&rules), format!("s[paint] = {paint}\ns[wire] = {wire}\n"));
+        assert!(run.stdout.contains(&values) && run.stderr.is_empty(), "{rules}\n{run}");
+    }
+}
+
+#[test]
+fn doubtful_uses_of_keys_are_named() {
+    for (rules, code, text) in [
+        ("no_overlap(s, odd)", 2, "only the first has `wire`, and only the second has `Wire`"),
+        ("s != odd", 2, "the keys of these lists differ"),
+        ("no_overlap(s, other)", 2, "write `values(list)`"),
+        ("s = other", 0, "share no key, so they are paired by position"),
+        (
+            "no_overlap([s[paint], s[wire]], hours)",
+            0,
+            "`s[paint]` is paired with the value for `wire`",
+        ),
+        ("s[wire] = by_id[1]", 2, "write `by_id[\"1\"]`"),
+        ("var x[hours] in 0..1", 0, "`keys(…)` or `values(…)`"),
+        ("s[wire] != k for i in 1..3, k in hours", 0, "not over its keys"),
+        ("all_different(s[k]) for k in keys(s)", 0, "`all_different` of a single value"),
+        ("var x in [1..3]", 2, "needs no square brackets"),
+        ("s[wire] = 1, s[paint] = 1", 2, "join conditions with `and`"),
+    ] {
+        let run = keyed(rules);
+        assert!(run.code == code && run.stderr.matches(text).count() == 1, "{rules}\n{run}");
+    }
+    let run = convert("var x, y in 1..2\nall_different(x for i in 1..1) and all_different([y])");
+    assert_eq!(run.stderr, "");
+    let model = "var x, y in 1..2";
+    let run = with_data("explain --why-not x=1,y=1", model, "");
+    assert!(run.code == 2 && run.stderr.contains("`x = 1 and y = 1`"), "{run}");
+}
+
+#[test]
+fn json_is_read_as_text_or_as_numbers_on_request() {
+    let model = "data id as text, cost as numbers from \"d\"\nvar x[id] in 0..9\nx[id[i]] = cost[i] for i in 1..2";
+    let run = with_data("solve", model, r#"{"id": [7, "7b"], "cost": {"2": "3", "1": 5}}"#);
+    assert_eq!(run.to_string(), "s SATISFIABLE\nx[`7`] = 5\nx[`7b`] = 3\n--- exit 0");
+}
+
+#[test]
+fn a_symbol_that_looks_like_a_slip_gets_one_warning() {
+    let start =
+        "data name, off from \"d\"\nvar day[name] in {mon, tue}\nvar x in name\nlet away = {ann}\n";
+    let check = |command: &str, rules: &str, off: &str, expected: &[&str]| {
+        let data = format!("name,off\nann,tue\nbob,{off}\ncy,{off}");
+        let run = with_data(command, &format!("{start}{rules}"), &data);
+        assert_eq!(run.stderr.matches("warning").count(), expected.len().min(1), "{rules}\n{run}");
+        assert!(
+            run.code < 2 && expected.iter().all(|it| run.stderr.contains(it)),
+            "{rules}\n{run}"
+        );
+    };
+    for rules in [
+        "day[name[i]] != off[i] for i in 1..3",
+        "day[ann] not in off",
+        "[x, day[ann]] in [[name[i], off[i]] for i in 1..3]",
+        "all_different(day[ann], off[2])",
+        "cardinality(day, [off[2]], [0])",
+        "day[ann] != off[if x = ann then 1 else 2]",
+    ] {
+        for off in ["Mon", "mno", "Monday", "món"] {
+            check("solve", rules, off, &[&format!("`{off}` is in no"), "`mon`?", "see d:3"]);
+        }
+        check("solve", rules, "mon", &[]);
+        check("solve", rules, "none", &[]);
+        check("solve", &format!("{rules}\nvar later in off"), "mno", &[]);
+    }
+    check("solve", "let gone = {bbo}\nx not in gone", "mon", &["`bob`?", "see a.model:5"]);
+    check("solve --set away={Bob}", "x not in away", "mon", &["`bob`?", "--set away"]);
+    check(
+        "solve --set away={bbo}",
+        "day[n] = mon for n in name if n not in away",
+        "mon",
+        &["`bob`?"],
+    );
+    check(
+        "solve",
+        "x != name[i] for i in 1..3 if off[i] = \"rest\"",
+        "Rest",
+        &["`Rest`", "`rest`"],
+    );
+    check("solve", "var r in {room1, room2}\nlet shut = {room3}\nr not in shut", "mon", &[]);
+}
+
+#[test]
+fn the_examples_raise_no_warning() {
+    for entry in std::fs::read_dir(crate::common::root().join("instances")).unwrap() {
+        let path = entry.unwrap().path();
+        if path.extension().is_some_and(|extension| extension == "model") {
+            let run = arcwise(&["convert", path.to_str().unwrap(), "--to", "model"], "");
+            assert_eq!((run.code, &*run.stderr), (0, ""), "{path:?}");
+        }
+    }
+}

@@ -159,3 +159,159 @@ fn a_wrong_sheet_is_false_or_an_error() {
     let run = verify("22: 1 2 3 0", "x1,x2,x3\ntrue,false,false\ntrue,true,false");
     assert!(run.stdout.starts_with("false\nc solution 2 of 2: false\n"), "{run}");
 }
+
+/// Solves a model that has a variable for each task, and the sum of the hours.
+fn tasks(names: &str, data: &str) -> Run {
+    let model =
+        format!("data {names} from \"d\"\nvar t in 0..9999\nvar s[task] in 0..0\nt = sum(hours)");
+    run(&[("m.model", model.as_bytes()), ("d", data.as_bytes())], "solve m.model")
+}
+
+/// Each case has the rows below the header, the exit code, a place, and words of the message.
+fn check_messages(header: &str, cases: &[(&str, i32, &str, &str)]) {
+    for &(rows, code, place, text) in cases {
+        let run = tasks("task, hours", &format!("{header}\n{rows}\n"));
+        let is_named = run.stderr.contains(place) && run.stderr.contains(text);
+        assert!(run.code == code && is_named, "{rows}\n{run}");
+    }
+}
+
+#[test]
+fn stray_quotes_swallow_no_rows() {
+    check_messages(
+        "task,hours,note",
+        &[
+            ("paint,3,\"urgent\nwire,2,\"ok\"", 2, "d:2:9", "swallows the rows below"),
+            ("paint,3,x\nwire,2,\"\ntile,4,\"\nroof,5,ok", 2, "d:3:8", "ditto mark"),
+            ("paint,3,x\n\",2,y\n\",4,z", 2, "d:3:1", "ditto mark"),
+            ("paint,3,x\nwire,2,\"", 2, "d:3:8", "never closed"),
+            ("paint,3,\"urgent\nwire,2,x\ntile,4,12\"", 0, "d:2:9", "looks like a row"),
+        ],
+    );
+    check_messages("task,place,note,hours", &[("a,in,x,3\nb,\",\",2", 2, "d:3:3", "ditto mark")]);
+    for note in
+        ["\"two\nlines\"", "\"buy\nred, green, blue\"", "\"\n\"\"a\"\",b,c\n\"", "12\" pipe"]
+    {
+        let run = tasks("task, hours", &format!("task,hours,note\na,3,{note}\nb,2,{note}\n"));
+        assert_eq!(run.to_string(), "s SATISFIABLE\nt = 5\ns[a] = 0\ns[b] = 0\n--- exit 0");
+    }
+}
+
+#[test]
+fn totals_are_not_taken_for_data() {
+    check_messages(
+        "task,hours",
+        &[
+            ("a,3\nb,2\n,5", 0, "d:4:2", "adds up the cells above"),
+            ("a,3\nb,2\nTotal hours,5", 2, "d:4:1", "adds up those above"),
+            ("a,3\nb,2\nTOTAL:,5\nPrinted on Monday", 2, "d:4:1", "adds up those above"),
+            ("a,3\nb,2\nSubtotal,5\nc,1", 2, "d:4:1", "adds up those above"),
+            ("Total,5\na,3\nb,2", 2, "d:2:1", "adds up those below"),
+            ("a,3\nb,2\nTotal,6", 0, "d:4:1", "looks like a row of totals"),
+            ("a,3\nb,2\nc,7\nd,1\nEverything,13", 0, "d:6:12", "adds up the cells above"),
+        ],
+    );
+    for (rows, sum) in [("a,1\nb,2\nc,3", 6), ("a,3\nb,2\n,4", 9), ("a,3\nb,2\nTotal Recall,2", 7)]
+    {
+        let run = tasks("task, hours", &format!("task,hours\n{rows}"));
+        assert!(run.stdout.contains(&format!("t = {sum}\n")) && run.stderr.is_empty(), "{run}");
+    }
+}
+
+#[test]
+fn codes_do_not_become_numbers() {
+    check_messages(
+        "task,hours",
+        &[
+            ("007,1\n012,2", 2, "d:2:1", "`data task as text` to keep the zeros"),
+            ("a,08\nb,2", 0, "d:2:3", "`08` is read as the number 8"),
+            ("7,1\n7b,2", 2, "d:3:1", "`data task as text`"),
+            ("1.01,1\n1.02,2", 2, "d:2:1", "`data task as text`"),
+            ("a,1O\nb,2\nc,3", 2, "d:2:3", "has numbers below, but `1O` here"),
+            ("a,1\nb,n/a", 2, "d:3:3", "has numbers above, but `n/a` here"),
+            ("a,\nb,2", 2, "d:2:3", "fill each gap"),
+            (",1\n,2", 0, "d:1:1", "the column `task` is empty"),
+        ],
+    );
+    for (names, [one, other]) in [
+        ("task, hours as numbers", ["1E1", "2E3"]),
+        ("task as text, hours as numbers", ["007", "7"]),
+        ("task as text, hours as numbers", ["101", "102b"]),
+        ("task as text, hours as numbers", ["1.10", "1.1"]),
+    ] {
+        let run = tasks(names, &format!("task,hours\n{one},003\n{other},2E+01"));
+        let solved = format!("s SATISFIABLE\nt = 23\ns[`{one}`] = 0\ns[`{other}`] = 0\n--- exit 0");
+        assert_eq!(run.to_string(), solved);
+    }
+}
+
+#[test]
+fn verify_reads_what_flatzinc_and_minizinc_print() {
+    let grid = "var 1..2: a;\nvar 1..2: b;\nconstraint int_ne(a, b);\n\
+        array [1..4] of var int: m :: output_array([0..1, -1..0]) = [a, 1, b, 2];\nsolve satisfy;";
+    let hidden = "var 1..2: a :: output_var;\nvar 1..2: b;\nsolve satisfy;";
+    for problem in [include_str!("../../instances/queens.fzn"), grid, hidden] {
+        let printed = run(&[("p", problem.as_bytes())], "flatzinc -a -s p").stdout;
+        let files = [("p", problem.as_bytes()), ("v", printed.as_bytes())];
+        let whole = run(&files, "verify p v");
+        assert_eq!(run(&files, "verify --partial p v").code, 0, "{printed}");
+        assert!(
+            whole.code == 0 || problem == hidden && whole.stderr.contains("for output"),
+            "{whole}"
+        );
+    }
+    let model = "var m[0..1, 1..2] in 1..4\nm[0, 2] = 2 and m[1, 1] = 3";
+    for (values, code) in [
+        ("array2d(0..1, 1..2, [1, 2, 3, 4])", 0),
+        ("array2d(0..1, 1..2, [1, 3, 2, 4])", 1),
+        ("array2d(1..2, 1..2, [1, 2, 3, 4])", 2),
+        ("array2d(0..1, 1..2, [1, 2, 3])", 2),
+        ("[1: [3, 4], 0: [2: 2, 1: 1]]", 0),
+        ("[0: [1, 2], [3, 4]]", 0),
+        ("[[1, 2], 1: [3, 4]]", 2),
+        ("[(0, 1): 1, (1, 1): 3, (0, 2): 2, (1, 2): 4]", 0),
+        ("\n[| 1, 2\n | 3, 4\n |]", 0),
+        ("\n[|    2: 1:\n | 0: 2, 1\n | 1: 4, 3\n |]", 0),
+    ] {
+        let run = verify(model, &format!("% found\nm = {values};\n----------\n"));
+        assert_eq!(run.code, code, "{values}\n{run}");
+    }
+    assert!(verify(model, "=====UNSATISFIABLE=====").stderr.contains("there is no assignment"));
+}
+
+#[test]
+fn a_sheet_of_another_shape_is_told_the_header() {
+    for sheet in ["exam,slot\nart,1\nlaw,2", "Plan\nexam;slot\nart;1\nlaw;2"] {
+        let run = verify("var slot[{art, law}] in 1..2", sheet);
+        let is_told = run.stderr.contains("`variable,value`") && run.stderr.contains("`slot[art]`");
+        assert!(run.code == 2 && is_told, "{run}");
+    }
+}
+
+#[test]
+fn an_accent_may_be_composed_or_not() {
+    let forms = |text: &str| [text.to_owned(), text.replace('ë', "e\u{308}")];
+    for model in
+        forms("data noël from \"d\"\nvar Chloë in noël\nChloë != Zoë and Chloë != \"Raphaël\"")
+    {
+        for data in [
+            "noël\nZoë\nRaphaël\nJoël",
+            "[{\"noël\": \"Zoë\"}, {\"noël\": \"Raphaël\"}, {\"noël\": \"Joël\"}]",
+        ] {
+            for data in forms(data) {
+                let run = run(&[("p", model.as_bytes()), ("d", data.as_bytes())], "solve --all p");
+                assert!(run.stdout.contains("Chloë = Joël\n") && run.stderr.is_empty(), "{run}");
+                assert_eq!(run.stdout.matches("Chloë").count(), 1, "{run}");
+            }
+        }
+    }
+    let xml =
+        "<CSP><VARIABLE TYPE=\"String\"><NAME>Chloë</NAME><VALUE>Zoë</VALUE></VARIABLE></CSP>";
+    for problem in [forms("var Chloë in {Zoë}"), forms(xml)].concat() {
+        for values in
+            ["Chloë = Zoë", "{\"Chloë\": \"Zoë\"}", "variable,value\nChloë,Zoë"].map(forms).concat()
+        {
+            assert_eq!(verify(&problem, &values).code, 0, "{problem}\n{values}");
+        }
+    }
+}

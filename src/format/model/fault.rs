@@ -39,6 +39,10 @@ impl Fault {
         Self::new(span, "this overflows: the limit for a constant is 64 bits")
     }
 
+    pub(super) fn span(&self) -> &Span {
+        &self.0.span
+    }
+
     pub(super) fn help(self, help: impl Into<String>) -> Self {
         self.perhaps(Some(help))
     }

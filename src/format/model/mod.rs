@@ -5,9 +5,11 @@
 mod data;
 mod fault;
 mod options;
+mod origin;
 pub(crate) mod outline;
 mod parse;
 mod reader;
+pub(super) mod spelling;
 mod syntax;
 #[cfg(test)]
 mod tests;
@@ -25,12 +27,14 @@ use crate::model::Problem;
 pub(super) fn read(source: &mut Source, options: &ModelOptions) -> Result<Problem> {
     let block = source.rest()?;
     let mut warnings = Vec::new();
-    let mut problem = on_own_stack(|| {
+    let problem = on_own_stack(|| {
         let mut reader = Reader::new(Problem::default(), options, &mut warnings);
         reader.model(&block);
         reader.finish()
-    })?;
+    });
+    // A warning often names the cause of an error further on.
     warnings.into_iter().for_each(|warning| source.warn(warning));
+    let mut problem = problem?;
     let is_empty = problem.declarations().is_empty() && problem.rules().is_empty();
     if is_empty && problem.sense().is_none() && !options.may_be_empty {
         let message = "the file holds no problem: it has no variable and no rule";

@@ -182,7 +182,7 @@ impl Walk<'_> {
                 Shape::Let { name: declare(name), value: node.span.clone() }
             }
             syntax::Statement::Data { names, span, .. } => Shape::Data {
-                names: names.iter().map(declare).collect(),
+                names: names.iter().map(|(name, _)| declare(name)).collect(),
                 file: span.start + 1..span.end - 1,
             },
             syntax::Statement::Var(variables) => {

@@ -1,10 +1,12 @@
 //! Takes a model one statement at a time, and goes on after an error to find the others.
 
 use super::ModelOptions;
-use super::data::{self, Entry};
+use super::data::{self, Entry, Wanted};
 use super::fault::{Fault, Outcome, Span, suggestion};
+use super::origin::Origins;
 use super::parse::Parser;
-use super::syntax::{Name, Node, Statement};
+use super::spelling::composed;
+use super::syntax::{Name, Node, Reading, Statement};
 use super::token::Lexer;
 use super::unroll::Unroller;
 use super::value::Value;
@@ -19,6 +21,7 @@ pub(super) struct Reader<'a> {
     /// The names of the `let`s, which settings may use.
     constants: Vec<usize>,
     data_file: Option<String>,
+    origins: Origins,
 }
 
 impl<'a> Reader<'a> {
@@ -35,6 +38,7 @@ impl<'a> Reader<'a> {
             warnings,
             constants: Vec::new(),
             data_file: None,
+            origins: Origins::default(),
         }
     }
 
@@ -43,10 +47,12 @@ impl<'a> Reader<'a> {
         if !self.errors.is_empty() {
             return;
         }
+        self.warn_of_lookalikes(block);
         let fault = |message: String| Diagnostic::new(message).in_file(&block.file);
         let known: Vec<&str> =
             self.constants.iter().map(|&id| self.unroller.names.text(id)).collect();
-        for (name, _) in self.options.settings.iter().filter(|(name, _)| !known.contains(&&**name))
+        for (name, _) in
+            self.options.settings.iter().filter(|(name, _)| !known.contains(&&*composed(name)))
         {
             let help =
                 suggestion(name, known.iter().copied()).unwrap_or_else(|| match known.len() {
@@ -60,6 +66,26 @@ impl<'a> Reader<'a> {
             let help = "a model names its data as in `data sizes from \"sizes.json\"`";
             self.errors.push(fault("the model has no data file to replace".into()).with_help(help));
         }
+    }
+
+    fn warn_of_lookalikes(&mut self, block: &Block) {
+        for found in self.unroller.lookalikes() {
+            let text = self.unroller.problem.symbol(found.symbol);
+            let origin = self.origins.of(found.symbol, text, block);
+            let message = format!("{} (see {origin})", found.message);
+            self.warn(block.at_span(found.span, message).with_help(found.help));
+        }
+    }
+
+    /// Two statements may read the same data file.
+    fn warn(&mut self, warning: Diagnostic) {
+        if self.warnings.len() < limits::REPORTED_ERRORS && !self.warnings.contains(&warning) {
+            self.warnings.push(warning);
+        }
+    }
+
+    fn symbols(&self) -> usize {
+        self.unroller.problem.symbol_count()
     }
 
     /// Adds the extra rules, and gives the problem or all that is wrong with it.
@@ -117,8 +143,9 @@ impl<'a> Reader<'a> {
         let result = result.map_err(|fault| self.unroller.faults.push(fault));
         let faults = self.unroller.faults.drain(..).take(limits::REPORTED_ERRORS);
         self.errors.extend(faults.filter_map(|fault| fault.place(block)));
-        self.warnings.extend(self.unroller.warnings.drain(..).filter_map(|one| one.place(block)));
-        self.warnings.truncate(limits::REPORTED_ERRORS);
+        let room = limits::REPORTED_ERRORS.saturating_sub(self.warnings.len());
+        let warnings = self.unroller.warnings.drain(..).take(room);
+        self.warnings.extend(warnings.filter_map(|one| one.place(block)));
         result.map_err(|()| Fault::reported())
     }
 
@@ -138,7 +165,8 @@ impl<'a> Reader<'a> {
 
     fn constant(&mut self, name: &Name, node: &Node) -> Outcome<Value> {
         let name = self.unroller.names.text(name.id);
-        let Some((name, text)) = self.options.settings.iter().rfind(|(other, _)| other == name)
+        let Some((name, text)) =
+            self.options.settings.iter().rfind(|(other, _)| composed(other) == name)
         else {
             return self.unroller.definition(node);
         };
@@ -147,18 +175,21 @@ impl<'a> Reader<'a> {
         let block = (Source::from_text(&format!("<--set {name}>"), text).rest())
             .map_err(|error| Fault::new(&node.span, error.to_string()))?;
         let (mut lexer, mut tokens) = (Lexer::new(&block.text, 0..block.text.len()), Vec::new());
+        let known = self.symbols();
         let value = match (lexer.statement(&mut tokens), lexer.statement(&mut Vec::new())) {
             (Some(_), None) => Parser::new(&block.text, &tokens, &mut self.unroller.names)
                 .whole_expression()
-                .and_then(|node| self.unroller.setting(&node)),
+                .and_then(|value| self.unroller.setting(&value, &node.span)),
             _ => Err(Fault::new(&(0..0), "expected one value")),
         };
-        self.report(value, &block)
+        let value = self.report(value, &block);
+        self.origins.add(known..self.symbols(), block);
+        value
     }
 
     fn data(
         &mut self,
-        names: &[Name],
+        names: &[(Name, Option<Reading>)],
         (file, span): (&str, &Span),
         block: &Block,
         line: usize,
@@ -168,18 +199,24 @@ impl<'a> Reader<'a> {
             let message = "the model has several data files, so it is unclear which one to replace";
             return Err(Fault::new(span, message));
         }
+        let known = self.symbols();
         let Unroller { names: texts, problem, .. } = &mut self.unroller;
-        let wanted: Vec<&str> = names.iter().map(|name| texts.text(name.id)).collect();
+        let wanted = names
+            .iter()
+            .map(|(name, reading)| Wanted { name: texts.text(name.id), reading: *reading });
+        let wanted = Vec::from_iter(wanted);
         let mut source = (self.options.open_data(&block.file, file))
             .map_err(|error| Fault::new(span, error.to_string()))?;
-        let entries = data::read(&mut source, &wanted, problem).map_err(|error| {
+        let (entries, text) = data::read(&mut source, &wanted, problem).map_err(|error| {
             if error.kind() == ErrorKind::Io {
                 return Fault::new(span, error.to_string());
             }
             self.errors.extend_from_slice(error.diagnostics());
             Fault::reported()
         })?;
-        for (name, entry) in names.iter().zip(entries) {
+        self.origins.add(known..self.symbols(), text);
+        source.warnings().iter().for_each(|warning| self.warn(warning.clone()));
+        for ((name, _), entry) in names.iter().zip(entries) {
             match entry {
                 Entry::Found(value) => self.unroller.define(name, value, line)?,
                 Entry::Faulty(diagnostic) => self.errors.push(diagnostic),

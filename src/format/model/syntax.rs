@@ -5,6 +5,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::fault::Span;
+use super::spelling::composed;
 use crate::model::{Comparison, Sense};
 
 /// Names are numbered as they are read, so that looking one up costs no hashing.
@@ -18,6 +19,7 @@ pub(super) struct Names {
 
 impl Names {
     pub(super) fn intern(&mut self, text: &str) -> NameId {
+        let text = &*composed(text);
         self.numbers.get(text).copied().unwrap_or_else(|| {
             let text: Rc<str> = text.into();
             self.numbers.insert(text.clone(), self.texts.len());
@@ -142,9 +144,16 @@ pub(super) struct Variables {
     pub(super) position: Option<[f64; 2]>,
 }
 
+/// What follows `as` in a `data` statement.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Reading {
+    Text,
+    Numbers,
+}
+
 pub(super) enum Statement {
     Let(Name, Node),
-    Data { names: Vec<Name>, file: String, span: Span },
+    Data { names: Vec<(Name, Option<Reading>)>, file: String, span: Span },
     Var(Variables),
     Rule(WrittenRule),
     Objective(Sense, Node),

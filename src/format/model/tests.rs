@@ -287,3 +287,14 @@ fn sampling_a_long_repetition_adds_nothing_to_it() {
     let problem = read("var x in 1..2\nx != j for i in 1..800, j in 1..800 if i = j");
     assert_eq!(problem.rules().len(), 800);
 }
+
+#[test]
+fn variables_are_found_by_name_as_the_problem_grows() {
+    let mut problem = (*read("var x, y[1..2], Zoë in 1..2")).clone();
+    let found = ["x", "y[2]", "Zoe\u{308}", "y", "z"].map(|name| problem.find(name));
+    assert_eq!(found, [Some(0), Some(2), Some(3), None, None]);
+    let mut added = problem.declaration(0).clone();
+    added.name = "z".into();
+    problem.declare(added).unwrap();
+    assert_eq!(problem.find("z"), Some(4));
+}

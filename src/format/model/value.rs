@@ -22,6 +22,7 @@ pub(super) enum Value {
 pub(super) struct List {
     pub(super) items: Vec<Value>,
     pub(super) index: (Set, Kind),
+    pub(super) keying: Keying,
     /// Levels of lists, this one included.
     pub(super) depth: usize,
     /// The length of the list once flattened, which sharing can make far greater than its memory.
@@ -32,6 +33,16 @@ pub(super) struct List {
     pub(super) table: OnceCell<Option<Table>>,
     /// If variables chose it, the condition that they are in range.
     pub(super) exists: OnceCell<Expr>,
+}
+
+/// Where a list has its index from.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Keying {
+    /// It only counts the items from 1.
+    Places,
+    Keys,
+    /// A JSON object, whose keys other languages would run over.
+    Object,
 }
 
 pub(super) struct Array {
@@ -53,20 +64,34 @@ pub(super) struct Grid {
 pub(super) struct Table {
     pub(super) kinds: Vec<Kind>,
     pub(super) rows: Arc<[i64]>,
+    /// The keys that every row has.
+    pub(super) keys: Option<(Set, Kind)>,
+    /// The symbols in each column.
+    pub(super) symbols: Vec<Set>,
 }
 
 impl Value {
     /// A list that is indexed from 1.
     pub(super) fn list(items: Vec<Self>) -> Self {
         let index = (Set::Range(1, items.len() as i64), Kind::Integer);
-        Self::indexed(items, index)
+        Self::indexed(items, index, Keying::Places)
     }
 
-    pub(super) fn indexed(items: Vec<Self>, index: (Set, Kind)) -> Self {
+    pub(super) fn indexed(items: Vec<Self>, index: (Set, Kind), keying: Keying) -> Self {
         let depth = 1 + items.iter().map(Self::depth).max().unwrap_or(0);
         let leaves = items.iter().fold(0, |sum: u64, item| sum.saturating_add(item.leaves()));
         let (grid, members, table, exists) = Default::default();
-        Self::List(Rc::new(List { items, index, depth, leaves, grid, members, table, exists }))
+        Self::List(Rc::new(List {
+            items,
+            index,
+            keying,
+            depth,
+            leaves,
+            grid,
+            members,
+            table,
+            exists,
+        }))
     }
 
     pub(super) fn declared(declaration: &Declaration) -> Self {
@@ -111,6 +136,19 @@ impl Value {
             Self::List(list) => Some(list.index.clone()),
             Self::Array { array, level, .. } => Some(array.dimensions[*level as usize].clone()),
         }
+    }
+
+    pub(super) fn keying(&self) -> Keying {
+        match self {
+            Self::List(list) => list.keying,
+            Self::Array { .. } => Keying::Keys,
+            _ => Keying::Places,
+        }
+    }
+
+    /// What it is indexed by, if that says more than the order of its items.
+    pub(super) fn keys(&self) -> Option<(Set, Kind)> {
+        self.index().filter(|_| self.keying() != Keying::Places)
     }
 
     /// The length of the first dimension, unless it is a single value.

@@ -1,6 +1,7 @@
 //! Solutions of finite-domain problems.
 
 pub(crate) mod csv;
+mod minizinc;
 mod read;
 mod text;
 

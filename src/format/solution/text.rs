@@ -3,6 +3,7 @@
 use nom::Parser;
 use nom::bytes::complete::take_while1;
 
+use super::minizinc;
 use crate::base::limits;
 use crate::base::typography::MINUS_SIGNS;
 use crate::format::json::Json;
@@ -17,8 +18,19 @@ pub(super) struct Target {
     pub(super) indices: Vec<Json>,
 }
 
-fn expected<'a, T>(input: &'a str, what: &str) -> Parsed<'a, T> {
+pub(super) fn expected<'a, T>(input: &'a str, what: &str) -> Parsed<'a, T> {
     Err((&input[..input.ceil_char_boundary(1)], format!("expected {what}")))
+}
+
+pub(super) fn spelling(value: &Json) -> String {
+    match value {
+        Json::Null => "null".into(),
+        Json::Bool(value) => value.to_string(),
+        Json::Integer(value) => value.to_string(),
+        Json::Float(value) => value.to_string(),
+        Json::String(text) => text.clone(),
+        Json::Array(_) | Json::Object(_) => "…".into(),
+    }
 }
 
 pub(super) fn blanks(input: &str) -> &str {
@@ -30,7 +42,7 @@ pub(super) fn next_line(input: &str) -> &str {
 }
 
 /// Passes line breaks and comments too.
-fn space(input: &str) -> &str {
+pub(super) fn space(input: &str) -> &str {
     let mut rest = input.trim_start();
     while rest.starts_with('#') {
         rest = next_line(rest).trim_start();
@@ -69,13 +81,10 @@ fn name<'a>(input: &'a str, what: &str) -> Parsed<'a, String> {
 }
 
 /// The items after an opening bracket.
-fn list(input: &str, depth: usize) -> Parsed<'_, Vec<Json>> {
-    if depth >= limits::NESTING {
-        return Err((input, limits::too_many("levels of brackets", limits::NESTING as u64)));
-    }
+fn list<'a, T>(input: &'a str, item: impl Fn(&'a str) -> Parsed<'a, T>) -> Parsed<'a, Vec<T>> {
     let (mut rest, mut items) = (space(input), Vec::new());
     while !rest.starts_with(']') {
-        let (after, item) = value(rest, depth + 1)?;
+        let (after, item) = item(rest)?;
         items.push(item);
         rest = match space(after) {
             next if next.starts_with(',') => space(&next[1..]),
@@ -86,9 +95,19 @@ fn list(input: &str, depth: usize) -> Parsed<'_, Vec<Json>> {
     Ok((&rest[1..], items))
 }
 
-fn value(input: &str, depth: usize) -> Parsed<'_, Json> {
+pub(super) fn value(input: &str, depth: usize) -> Parsed<'_, Json> {
+    if depth > limits::NESTING {
+        return Err((input, limits::too_many("levels of brackets", limits::NESTING as u64)));
+    }
+    if let Some(rest) = input.strip_prefix("[|") {
+        return minizinc::matrix(rest, depth + 1);
+    }
     if let Some(rest) = input.strip_prefix('[') {
-        return list(rest, depth).map(|(rest, items)| (rest, Json::Array(items)));
+        let (rest, items) = list(rest, |rest| minizinc::item(rest, depth + 1))?;
+        return Ok((rest, minizinc::array(items).map_err(|message| (&input[..1], message))?));
+    }
+    if let Some((rest, dimensions)) = minizinc::opening(input) {
+        return minizinc::reshaped(rest, dimensions, depth + 1);
     }
     let unsigned = input.strip_prefix(|c| c == '+' || MINUS_SIGNS.contains(&c)).unwrap_or(input);
     if let Some((rest, digits)) =
@@ -109,7 +128,7 @@ pub(super) fn target(input: &str) -> Parsed<'_, Target> {
     let (rest, name) = name(input, "a line such as `x = 3`")?;
     let (mut rest, mut indices) = (rest, Vec::new());
     while let Some(inside) = blanks(rest).strip_prefix('[') {
-        let (after, more) = list(inside, 0)?;
+        let (after, more) = list(inside, |rest| value(rest, 1))?;
         indices.extend(more);
         rest = after;
     }

@@ -1,13 +1,22 @@
 //! The values that a `data` statement takes from a JSON or CSV file.
 
+mod column;
 mod object;
+mod swallowed;
 mod table;
+mod total;
 
 use super::fault::suggestion;
+use super::syntax::Reading;
 use super::value::Value;
 use crate::base::{Block, Diagnostic, Result, Source, quoted};
 use crate::format::loose_json;
 use crate::model::Problem;
+
+pub(super) struct Wanted<'a> {
+    pub(super) name: &'a str,
+    pub(super) reading: Option<Reading>,
+}
 
 /// What a file holds under a name.
 pub(super) enum Entry {
@@ -20,12 +29,12 @@ pub(super) enum Entry {
     Faulty(Diagnostic),
 }
 
-/// Gives an entry for each name, and adds the strings of those entries to the problem's symbols.
+/// Gives an entry for each name and the file's text, and adds the entries' strings to the symbols.
 pub(super) fn read(
     source: &mut Source,
-    names: &[&str],
+    wanted: &[Wanted],
     problem: &mut Problem,
-) -> Result<Vec<Entry>> {
+) -> Result<(Vec<Entry>, Block)> {
     let block = source.rest()?;
     let text = block.text.trim_start();
     if text.is_empty() {
@@ -33,11 +42,14 @@ pub(super) fn read(
     }
     let is_json = loose_json::start(text).starts_with(['{', '['])
         && source.extension().as_deref() != Some("csv");
-    if is_json || source.extension().as_deref() == Some("json") {
-        Ok(object::read(&block, names, problem)?)
+    let mut warnings = Vec::new();
+    let entries = if is_json || source.extension().as_deref() == Some("json") {
+        object::read(&block, wanted, problem)?
     } else {
-        Ok(table::read(&block, names, problem)?)
-    }
+        table::read(&block, wanted, problem, &mut warnings)?
+    };
+    warnings.into_iter().for_each(|warning| source.warn(warning));
+    Ok((entries, block))
 }
 
 fn missing(block: &Block, noun: &str, name: &str, present: &[&str]) -> Entry {

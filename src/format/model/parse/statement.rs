@@ -1,7 +1,9 @@
 //! Declarations, rules with their labels, and objectives.
 
 use super::super::fault::{Fault, Outcome, Span};
-use super::super::syntax::{Form, LabelPart, NameId, Node, Statement, Variables, WrittenRule};
+use super::super::syntax::{
+    Form, LabelPart, NameId, Node, Reading, Statement, Variables, WrittenRule,
+};
 use super::super::token::{Class, Lexer, character};
 use super::Parser;
 use crate::model::Sense;
@@ -50,7 +52,7 @@ impl Parser<'_> {
 
     fn data(&mut self) -> Outcome<Statement> {
         self.next += 1;
-        let names = self.separated(Self::name)?;
+        let names = self.separated(|parser| Ok((parser.name()?, parser.reading()?)))?;
         if !self.eat_word("from") {
             return Err(self.expected("`,` or `from`"));
         }
@@ -62,6 +64,18 @@ impl Parser<'_> {
         // A path has no escapes, since Windows writes it with backslashes.
         let file = self.text[token.span.start + 1..token.span.end - 1].to_owned();
         Ok(Statement::Data { names, file, span: token.span.clone() })
+    }
+
+    fn reading(&mut self) -> Outcome<Option<Reading>> {
+        if !self.eat_word("as") {
+            Ok(None)
+        } else if self.eat_word("text") {
+            Ok(Some(Reading::Text))
+        } else if self.eat_word("numbers") {
+            Ok(Some(Reading::Numbers))
+        } else {
+            Err(self.expected("`text` or `numbers`"))
+        }
     }
 
     fn variables(&mut self) -> Outcome<Variables> {
@@ -113,6 +127,11 @@ impl Parser<'_> {
         let early = weight(self)?;
         let loops = self.loops()?;
         let written = if early.is_some() { early } else { weight(self)? };
+        if self.at(",") {
+            return Err(self
+                .expected("an operator or the end of the line")
+                .help("join conditions with `and`, as in `x = 1 and y = 1`"));
+        }
         let one = || is_wish.then(|| Node { form: Form::Integer(1), span: body.span.clone() });
         Ok(WrittenRule { label, weight: written.or_else(one), body, text, loops })
     }

@@ -1,9 +1,10 @@
 //! Builds lists and sets, and flattens them.
 
 use super::super::fault::{Fault, Outcome, Span};
-use super::super::syntax::{Items, Node};
-use super::super::value::{Value, common_kind};
+use super::super::syntax::{Items, Name, Node};
+use super::super::value::{Keying, Value, common_kind};
 use super::Unroller;
+use super::pairing::Pairing;
 use crate::base::limits;
 use crate::model::{Expr, Kind, Set};
 
@@ -43,8 +44,14 @@ impl Unroller {
             let message = format!("`keyed` takes 2 arguments, not {}", arguments.len());
             return Err(Fault::new(span, message).help("write `keyed(keys, values)`"));
         };
-        let index = self.as_set(keys, true)?;
-        let (list, span) = (self.value(values)?, &values.span);
+        let lead = self.value(keys)?;
+        let index = self.set_of(&lead, true, &keys.span)?;
+        let (mut list, span) = (self.value(values)?, &values.span);
+        if lead.keys().is_some() {
+            list = self.arranged(lead.keys().as_ref(), list, Pairing::SameThings, span)?;
+        } else if list.keys().is_some_and(|(_, kind)| kind == Kind::Symbol) {
+            list = self.arranged(Some(&index), list, Pairing::AnyThings, span)?;
+        }
         let length = list.len().ok_or_else(|| self.mismatch("a list", &list, span))?;
         if length != index.0.len() {
             let message =
@@ -53,7 +60,38 @@ impl Unroller {
         }
         self.grow(length, span)?;
         let items = (0..length).map(|place| self.item(&list, place, span));
-        Ok(Value::indexed(items.collect::<Outcome<_>>()?, index))
+        Ok(Value::indexed(items.collect::<Outcome<_>>()?, index, Keying::Keys))
+    }
+
+    /// `keys(list)` is the set of its indices, and `values(list)` its items indexed from 1.
+    pub(super) fn keys_or_values(
+        &mut self,
+        name: &Name,
+        arguments: &[Node],
+        span: &Span,
+    ) -> Outcome<Value> {
+        let name = self.names.text(name.id);
+        let [node] = arguments else {
+            let message = format!("`{name}` takes 1 argument, not {}", arguments.len());
+            return Err(Fault::new(span, message).help(format!("write `{name}(list)`")));
+        };
+        let wants_keys = name == "keys";
+        let list = self.value(node)?;
+        let (keys, kind) =
+            list.index().ok_or_else(|| self.mismatch("a list", &list, &node.span))?;
+        if wants_keys {
+            return Ok(Value::Set(keys, kind));
+        }
+        self.grow(keys.len(), span)?;
+        let items = (0..keys.len()).map(|place| self.item(&list, place, span));
+        items.collect::<Outcome<_>>().map(Value::list)
+    }
+
+    pub(super) fn warn_if_object(&mut self, value: &Value, span: &Span) {
+        if value.keying() == Keying::Object {
+            let message = "this runs over the values of a JSON object, not over its keys";
+            self.warn(Fault::new(span, message).help("say which: `keys(…)` or `values(…)`"));
+        }
     }
 
     /// Accounts for the memory of an item.
@@ -101,18 +139,27 @@ impl Unroller {
 
     /// A domain, or with `must_differ` an index set. A list stands for its elements.
     pub(super) fn as_set(&mut self, node: &Node, must_differ: bool) -> Outcome<(Set, Kind)> {
-        let (value, span) = (self.value(node)?, &node.span);
-        let length = match &value {
+        let value = self.value(node)?;
+        self.warn_if_object(&value, &node.span);
+        self.set_of(&value, must_differ, &node.span)
+    }
+
+    fn set_of(&mut self, value: &Value, must_differ: bool, span: &Span) -> Outcome<(Set, Kind)> {
+        let length = match value {
             Value::Set(set, kind) => return Ok((set.clone(), *kind)),
             _ => value.len().ok_or_else(|| {
-                self.mismatch("a set", &value, span)
+                self.mismatch("a set", value, span)
                     .help("write a range such as `1..n`, or a set such as `{red, green}`")
             })?,
         };
         self.work(length, span)?;
         let mut seen = rustc_hash::FxHashSet::default();
         for place in 0..length {
-            match self.as_single(value.item(place).into_owned(), span)? {
+            let item = value.item(place).into_owned();
+            let help = matches!(item, Value::Set(..)).then_some(
+                "a range or a set needs no square brackets: write `1..3`, or `{1..3, 7}` to join some",
+            );
+            match self.as_single(item, span).map_err(|fault| fault.perhaps(help))? {
                 Expr::Const(member, kind)
                     if !seen.insert((member, kind == Kind::Symbol)) && must_differ =>
                 {
@@ -124,7 +171,7 @@ impl Unroller {
                 other => return Err(self.not_constant("a member of a set", &other, span)),
             }
         }
-        members(&value).ok_or_else(|| Fault::new(span, "a set cannot mix symbols with numbers"))
+        members(value).ok_or_else(|| Fault::new(span, "a set cannot mix symbols with numbers"))
     }
 
     /// Appends the single values, by rows.

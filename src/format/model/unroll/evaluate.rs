@@ -19,6 +19,11 @@ impl Unroller {
             Form::Call(name, arguments) if self.names.text(name.id) == "keyed" => {
                 return self.keyed(arguments, span);
             }
+            Form::Call(name, arguments)
+                if matches!(self.names.text(name.id), "keys" | "values") =>
+            {
+                return self.keys_or_values(name, arguments, span);
+            }
             Form::Range(ends) => {
                 let low = self.integer(&ends[0], "the start of a range")?;
                 let high = self.integer(&ends[1], "the end of a range")?;
@@ -27,7 +32,7 @@ impl Unroller {
             Form::Whole => return Err(Fault::new(span, "`*` stands only among indices")),
             Form::Integer(value) => Expr::integer(*value),
             Form::Boolean(value) => Expr::boolean(*value),
-            Form::Text(text) => Expr::Const(self.problem.intern(text), Kind::Symbol),
+            Form::Text(text) => Expr::Const(self.problem.intern_spelt(text), Kind::Symbol),
             Form::Call(name, arguments) => self.call(name, arguments, span)?,
             Form::Sum(terms) => self.sum(terms, span)?,
             Form::Product(first, rest) => self.product(first, rest, span)?,

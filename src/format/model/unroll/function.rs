@@ -6,15 +6,18 @@ use super::super::value::{Value, are_comparable};
 use super::Unroller;
 use super::index::existence;
 use super::logic::{Junction, clash};
+use super::pairing::Pairing;
 use crate::base::{counted, quoted};
 use crate::model::{Automaton, Expr, Global, Kind, Set};
 
 /// Each function, with its parameters if their number is fixed.
-const FUNCTIONS: [(&str, &[&str]); 18] = [
+const FUNCTIONS: [(&str, &[&str]); 20] = [
     ("sum", &[]),
     ("abs", &["x"]),
     ("len", &["list"]),
     ("keyed", &["keys", "values"]),
+    ("keys", &["list"]),
+    ("values", &["list"]),
     ("min", &[]),
     ("max", &[]),
     ("count", &[]),
@@ -127,12 +130,8 @@ impl Unroller {
                 all.push(check(this, value, span)?);
                 return this.has_room(all.len() as u64, span);
             }
-            let mut items = Vec::new();
             this.has_room(value.leaves().saturating_add(all.len() as u64), span)?;
-            this.flatten(&value, span, &mut items)?;
-            for item in items {
-                all.push(check(this, Value::One(item), span)?);
-            }
+            all.extend(this.singles(&value, check, span)?);
             Ok(())
         };
         for node in arguments {
@@ -144,6 +143,58 @@ impl Unroller {
             }
         }
         Ok(all)
+    }
+
+    fn singles(&mut self, value: &Value, check: Check, span: &Span) -> Outcome<Vec<Expr>> {
+        let mut items = Vec::new();
+        self.flatten(value, span, &mut items)?;
+        items.into_iter().map(|item| check(self, Value::One(item), span)).collect()
+    }
+
+    /// Gathers for a rule about several values, which says nothing if a stray `for` leaves it one.
+    fn several(
+        &mut self,
+        name: &str,
+        arguments: &[Node],
+        check: Check,
+        span: &Span,
+    ) -> Outcome<Vec<Expr>> {
+        let node = match arguments {
+            [node] if !matches!(node.form, Form::List(_)) => node,
+            _ => return self.gather(arguments, check),
+        };
+        let value = self.value(node)?;
+        if value.len().is_none() {
+            let help =
+                format!("a repetition goes inside the brackets: `{name}(x[i] for i in 1..n)`");
+            self.warn(
+                Fault::new(span, format!("`{name}` of a single value always holds")).help(help),
+            );
+        }
+        self.singles(&value, check, &node.span)
+    }
+
+    /// The numbers of each argument by rows, in the order of the first argument that has keys.
+    fn paired<const N: usize>(
+        &mut self,
+        arguments: &[Node],
+        pairing: Pairing,
+    ) -> Outcome<[Vec<Expr>; N]> {
+        let values = arguments[..N].iter().map(|node| self.value(node));
+        let values = values.collect::<Outcome<Vec<_>>>()?;
+        let lead = values.iter().position(|value| value.keys().is_some()).unwrap_or(0);
+        if pairing == Pairing::SameThings {
+            self.warn_if_crossed(&values[0], &values[lead], &arguments[lead].span);
+        }
+        let mut lists = std::array::from_fn(|_| Vec::new());
+        for (place, (list, node)) in lists.iter_mut().zip(arguments).enumerate() {
+            let mut value = values[place].clone();
+            if place != lead {
+                value = self.aligned(&values[lead], value, pairing, &node.span)?;
+            }
+            *list = self.singles(&value, Self::as_number, &node.span)?;
+        }
+        Ok(lists)
     }
 
     fn extreme(&mut self, name: &str, arguments: &[Node], span: &Span) -> Outcome<Expr> {
@@ -167,16 +218,15 @@ impl Unroller {
     }
 
     fn global(&mut self, name: &str, arguments: &[Node], span: &Span) -> Outcome<Global> {
-        let mut numbers = |place: usize| self.gather(&arguments[place..=place], Self::as_number);
         Ok(match name {
-            "lex_less" => Global::LexLess([numbers(0)?, numbers(1)?]),
+            "lex_less" => Global::LexLess(self.paired(arguments, Pairing::AnyThings)?),
             "no_overlap" => {
-                let (starts, durations) = (numbers(0)?, numbers(1)?);
+                let [starts, durations] = self.paired(arguments, Pairing::SameThings)?;
                 one_each(&starts, &durations, "duration", &arguments[1].span)?;
                 Global::NoOverlap { starts, durations }
             }
             "cumulative" => {
-                let (starts, durations, demands) = (numbers(0)?, numbers(1)?, numbers(2)?);
+                let [starts, durations, demands] = self.paired(arguments, Pairing::SameThings)?;
                 one_each(&starts, &durations, "duration", &arguments[1].span)?;
                 one_each(&starts, &demands, "demand", &arguments[2].span)?;
                 let capacity = self.number(&arguments[3])?;
@@ -184,10 +234,13 @@ impl Unroller {
             }
             "regular" => self.regular(arguments)?,
             "cardinality" => self.cardinality(arguments)?,
-            "increasing" => Global::Increasing(self.gather(arguments, Self::as_number)?),
+            "increasing" => {
+                Global::Increasing(self.several(name, arguments, Self::as_number, span)?)
+            }
             "circuit" => {
                 let (next, (nodes, kind)) = self.mapping(arguments)?;
                 self.maps_into(&next, kind, span)?;
+                self.meet_set(&next, &nodes, kind, span);
                 Global::Circuit { next, nodes }
             }
             "inverse" => {
@@ -195,14 +248,17 @@ impl Unroller {
                 let (g, to) = self.mapping(&arguments[1..])?;
                 self.maps_into(&f, to.1, &arguments[0].span)?;
                 self.maps_into(&g, from.1, &arguments[1].span)?;
+                self.meet_set(&f, &to.0, to.1, span);
+                self.meet_set(&g, &from.0, from.1, span);
                 Global::Inverse([(f, from.0), (g, to.0)])
             }
             _ => {
                 arguments.iter().try_for_each(refuse_tuples)?;
-                let values = self.gather(arguments, Self::as_single)?;
+                let values = self.several(name, arguments, Self::as_single, span)?;
                 if let Some(first) = values.iter().find(|value| !self.has_no_value(value)) {
                     self.maps_into(&values, self.problem.kind(first), span)?;
                 }
+                self.meet(&values, &[], span);
                 Global::AllDifferent(values)
             }
         })
@@ -255,7 +311,10 @@ impl Unroller {
             .first()
             .map(|&(_, kind)| self.maps_into(&items, kind, &arguments[0].span))
             .transpose()?;
-        let counts = self.gather(&arguments[2..], Self::as_number)?;
+        let counted_values =
+            Vec::from_iter(values.iter().map(|&(value, kind)| Expr::Const(value, kind)));
+        self.meet(&items, &counted_values, &arguments[1].span);
+        let counts = self.counts(&values, &arguments[2])?;
         if counts.len() != values.len() {
             let message = format!(
                 "expected {}, one for each value, found {}",
@@ -265,6 +324,22 @@ impl Unroller {
             return Err(Fault::new(&arguments[2].span, message));
         }
         Ok(Global::Cardinality { items, values: values.iter().map(|it| it.0).collect(), counts })
+    }
+
+    /// The counts in the order of the values, if those are their keys.
+    fn counts(&mut self, values: &[(i64, Kind)], node: &Node) -> Outcome<Vec<Expr>> {
+        let mut counts = self.value(node)?;
+        let keys: Set = values.iter().map(|&(value, _)| value).collect();
+        // An array that is indexed by numbers may well be numbered by the places of the values.
+        let is_numbered = matches!(counts, Value::Array { .. })
+            && counts.keys().is_some_and(|(_, kind)| kind != Kind::Symbol);
+        if let Some(&(_, kind)) = values.first()
+            && keys.len() == values.len() as u64
+            && !is_numbered
+        {
+            counts = self.arranged(Some(&(keys, kind)), counts, Pairing::AnyThings, &node.span)?;
+        }
+        self.singles(&counts, Self::as_number, &node.span)
     }
 
     /// The values with their index set: an array's own, or else from 1.

@@ -1,10 +1,11 @@
 //! Indexing, by constants, by variables, and by the `*` of a slice.
 
 use super::super::fault::{Fault, Outcome, Span};
-use super::super::syntax::{Form, Node};
+use super::super::syntax::{Form, NameId, Node};
 use super::super::value::{Grid, Value, are_comparable, noun};
 use super::Unroller;
 use super::logic::{Junction, chosen};
+use crate::format::names::identifier;
 use crate::model::{Comparison, Element, Expr, Kind, Set};
 
 /// An index, or none for `*`, with its place in the text.
@@ -38,7 +39,13 @@ impl Unroller {
             };
             match index {
                 Some(Expr::Const(index, kind)) if indices.is_empty() => {
-                    value = self.at(&value, index, kind, &node.span)?;
+                    let name = match base.form {
+                        Form::Name(id) if nodes.len() == 1 => Some(id),
+                        _ => None,
+                    };
+                    value = self.at(&value, index, kind, &node.span).map_err(|fault| {
+                        fault.perhaps(self.quoting_help(&value, (index, kind), name))
+                    })?;
                 }
                 _ => indices.push((index, &node.span)),
             }
@@ -60,7 +67,28 @@ impl Unroller {
             return Ok(());
         }
         let message = format!("expected {} as the index, found {}", noun(own), noun(found));
-        Err(Fault::new(span, message).help(self.show_indices(set, own)))
+        let mut help = self.show_indices(set, own);
+        if own == Kind::Symbol && self.problem.symbol(set.nth(0)).parse::<i64>().is_ok() {
+            help += "; they are text, unless their `data` statement says `as numbers`";
+        }
+        Err(Fault::new(span, message).help(help))
+    }
+
+    /// What to write for a number, if the index has its digits as text.
+    fn quoting_help(
+        &self,
+        list: &Value,
+        (index, kind): (i64, Kind),
+        name: Option<NameId>,
+    ) -> Option<String> {
+        let ((set, own), symbol) = (list.index()?, self.problem.symbol_number(&index.to_string())?);
+        let name = name.map_or("…".into(), |id| identifier(self.names.text(id)));
+        (kind == Kind::Integer && own == Kind::Symbol && set.contains(symbol)).then(|| {
+            format!(
+                "these indices are text: write `{name}[\"{index}\"]`, \
+                 or add `as numbers` to the name in its `data` statement"
+            )
+        })
     }
 
     fn show_indices(&self, set: &Set, kind: Kind) -> String {
@@ -119,7 +147,7 @@ impl Unroller {
                     }
                     _ => options.iter().find_map(existence).cloned(),
                 };
-                Ok(existing(Value::indexed(options, set), exists))
+                Ok(existing(Value::indexed(options, set, value.keying()), exists))
             }
             Some(_) => self.choose(&indices[0], set, options, span),
         }
@@ -169,7 +197,7 @@ impl Unroller {
             let column = column.collect::<Outcome<_>>()?;
             self.choose(index, set.clone(), column, span)
         });
-        let list = Value::indexed(items.collect::<Outcome<_>>()?, inner);
+        let list = Value::indexed(items.collect::<Outcome<_>>()?, inner, options[0].keying());
         let exists = index.0.as_ref().and_then(|index| self.picks_one(index, &set.0, &options));
         exists.iter().try_for_each(|exists| self.keep(&Value::One(exists.clone()), span))?;
         Ok(existing(list, exists))
@@ -181,6 +209,9 @@ impl Unroller {
             let Some(index) = index else { continue };
             self.check_index(&set, kind, self.problem.kind(index), span)?;
             self.reuse(&Value::One(index.clone()), span)?;
+            if kind == Kind::Symbol && !self.problem.stays_within(index, &set) {
+                self.meet_set(std::slice::from_ref(index), &set, kind, span);
+            }
             pairs.push((index.clone(), set));
         }
         let element = Expr::Element(Box::new(Element { indices: pairs, items: grid.items }));

@@ -4,6 +4,7 @@ use super::super::fault::{Fault, Outcome, Span};
 use super::super::syntax::{Connective, Node};
 use super::super::value::{Value, are_comparable, common_kind, noun};
 use super::Unroller;
+use super::pairing::Pairing;
 use crate::base::limits;
 use crate::model::{Comparison, Expr, Kind};
 
@@ -147,6 +148,9 @@ impl Unroller {
                     return Err(Fault::new(&span, "symbols have no order")
                         .help("symbols allow only `=`, `!=` and `in`"));
                 }
+                if one == Kind::Symbol {
+                    self.meet(std::slice::from_ref(&left), std::slice::from_ref(&right), &span);
+                }
                 Ok(compared(left, comparison, right))
             }
             (Value::One(_), many) => Err(self.one_with_many(&many, right_span)),
@@ -182,13 +186,14 @@ impl Unroller {
         (left, left_span): (&Value, &Span),
         (right, right_span): (&Value, &Span),
     ) -> Outcome<Expr> {
-        let length = left.len().unwrap_or(0);
+        let (length, both) = (left.len().unwrap_or(0), left_span.start..right_span.end);
+        let order = self.order(left.keys().as_ref(), right, Pairing::AnyThings, &both)?;
         if right.len() != Some(length) {
             return Ok(Expr::boolean(false));
         }
         if let (Value::Set(a, one), Value::Set(b, other)) = (left, right) {
             if length > 0 && !are_comparable(*one, *other) {
-                return Err(clash(*one, *other, &(left_span.start..right_span.end)));
+                return Err(clash(*one, *other, &both));
             }
             if a.bounds() != b.bounds() || a == b {
                 return Ok(Expr::boolean(a == b || length == 0));
@@ -201,6 +206,7 @@ impl Unroller {
         let mut all = Junction::new(true);
         for place in 0..length {
             let one = (self.item(left, place, left_span)?, left_span);
+            let place = order.as_ref().map_or(place, |order| order[place as usize]);
             let other = (self.item(right, place, right_span)?, right_span);
             if all.push(self.compare(one, Comparison::Equal, other)?) {
                 break;

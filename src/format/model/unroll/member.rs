@@ -7,6 +7,7 @@ use super::Unroller;
 use super::collection::members;
 use super::function::folded;
 use super::logic::{Junction, clash, compared};
+use super::pairing::Pairing;
 use crate::base::counted;
 use crate::model::{Comparison, Expr, Global, Kind, Set};
 
@@ -94,7 +95,8 @@ impl Unroller {
         Ok(any.finish())
     }
 
-    fn is_in_set(&self, member: Expr, set: Set, kind: Kind, span: &Span) -> Outcome<Expr> {
+    fn is_in_set(&mut self, member: Expr, set: Set, kind: Kind, span: &Span) -> Outcome<Expr> {
+        self.meet_set(std::slice::from_ref(&member), &set, kind, span);
         let own = self.problem.kind(&member);
         match member {
             _ if set.len() == 0 => Ok(Expr::boolean(false)),
@@ -109,11 +111,14 @@ impl Unroller {
 
     fn is_in_table(&mut self, member: &Value, table: &Table, span: &Span) -> Outcome<Expr> {
         let mut scope = Vec::new();
-        self.flatten(member, span, &mut scope)?;
+        let member =
+            self.arranged(table.keys.as_ref(), member.clone(), Pairing::AnyThings, span)?;
+        self.flatten(&member, span, &mut scope)?;
         if scope.len() != table.kinds.len() {
             return Err(wrong_width(scope.len(), table.kinds.len(), span));
         }
-        for (expr, &kind) in scope.iter().zip(&table.kinds) {
+        for ((expr, &kind), symbols) in scope.iter().zip(&table.kinds).zip(&table.symbols) {
+            self.meet_set(std::slice::from_ref(expr), symbols, kind, span);
             let own = self.problem.kind(expr);
             if !are_comparable(own, kind) && !self.has_no_value(expr) {
                 return Err(clash(own, kind, span));
@@ -139,7 +144,11 @@ fn table(list: &List) -> Option<Table> {
     if size == 0 || size > crate::base::limits::MODEL_PARTS {
         return None;
     }
+    let keys = list.items[0].keys();
     for row in &list.items {
+        if row.keys() != keys {
+            return None;
+        }
         let Value::List(row) = row else { return None };
         if kinds.is_empty() {
             kinds = row.items.iter().map(|item| Some(item.constant()?.1)).collect::<Option<_>>()?;
@@ -153,5 +162,10 @@ fn table(list: &List) -> Option<Table> {
             rows.push(value);
         }
     }
-    Some(Table { kinds, rows: rows.into() })
+    let symbols = |(column, &kind): (usize, &Kind)| {
+        let cells = rows[column..].iter().step_by(kinds.len());
+        cells.copied().take_while(|_| kind == Kind::Symbol).collect()
+    };
+    let symbols = kinds.iter().enumerate().map(symbols).collect();
+    Some(Table { kinds, rows: rows.into(), keys, symbols })
 }

@@ -7,7 +7,9 @@ mod evaluate;
 mod function;
 mod index;
 mod logic;
+mod lookalike;
 mod member;
+mod pairing;
 mod repeat;
 mod resolve;
 mod show;
@@ -18,7 +20,7 @@ mod stray;
 use super::fault::Fault;
 use super::syntax::{NameId, Names};
 use super::value::Value;
-use crate::base::Budget;
+use crate::base::{Budget, limits};
 use crate::model::Problem;
 
 #[derive(Clone, Default)]
@@ -44,6 +46,9 @@ pub(super) struct Unroller {
     pub(super) warnings: Vec<Fault>,
     /// Symbols that only comparisons have mentioned.
     strays: rustc_hash::FxHashSet<i64>,
+    /// Symbols that have had their warning.
+    warned: rustc_hash::FxHashSet<i64>,
+    groups: lookalike::Groups,
     budget: Budget,
     /// The steps at which the budget is next looked at.
     next_check: u64,
@@ -66,6 +71,14 @@ impl Unroller {
     /// Gives a binding to each name that the parser has met since the last call.
     fn make_room(&mut self) {
         self.bindings.resize(self.names.len(), Binding::Free);
+    }
+
+    /// Warns once of a place, however often it is repeated.
+    fn warn(&mut self, warning: Fault) {
+        let is_new = self.warnings.iter().all(|known| known.span() != warning.span());
+        if is_new && self.warnings.len() < limits::REPORTED_ERRORS {
+            self.warnings.push(warning);
+        }
     }
 
     /// The names, for the parser to add to, and a test of whether one is declared.

@@ -54,6 +54,7 @@ impl Unroller {
             self.mismatch("a range, a set or a list", &source, span)
                 .help("a range is written `1..n`")
         })?;
+        self.warn_if_object(&source, span);
         let total = rounds.filter(|_| current.is_fixed).map(|rounds| rounds.saturating_mul(length));
         self.foresee(total.unwrap_or(length), span)?;
         if level + 1 == loops.len() && current.filter.is_none() {

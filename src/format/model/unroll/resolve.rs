@@ -37,7 +37,7 @@ impl Unroller {
     /// What a name means if nothing has declared it.
     pub(super) fn builtin(&self, id: NameId) -> Option<Value> {
         let text = self.names.text(id);
-        match self.problem.symbol_number(text) {
+        match self.problem.symbol_spelt(text) {
             _ if text == "bool" => Some(Value::Set(Set::Range(0, 1), Kind::Boolean)),
             symbol => Some(Value::One(Expr::Const(symbol?, Kind::Symbol))),
         }
@@ -93,7 +93,7 @@ impl Unroller {
                 );
             }
             Form::Not(inner) => self.check(inner, scope),
-            Form::Text(text) => _ = self.strays.remove(&self.problem.intern(text)),
+            Form::Text(text) => _ = self.strays.remove(&self.problem.intern_spelt(text)),
             Form::Name(id) => self.check_name(*id, &node.span, scope),
             Form::List(items) => self.check_repeated(&items.nodes, &items.loops, scope),
             Form::Set(items) => {
@@ -137,7 +137,7 @@ impl Unroller {
                 && matches!(self.bindings[id], Binding::Free)
                 && !scope.binds(id)
             {
-                self.strays.remove(&self.problem.intern(self.names.text(id)));
+                self.strays.remove(&self.problem.intern_spelt(self.names.text(id)));
             }
         }
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::super::fault::{Fault, Outcome};
+use super::super::fault::{Fault, Outcome, Span};
 use super::super::syntax::{LabelPart, Name, Node, Variables, WrittenRule, loop_names};
 use super::super::value::Value;
 use super::{Binding, Unroller};
@@ -23,8 +23,11 @@ impl Unroller {
     }
 
     /// The value of a `--set`, which may not depend on variables.
-    pub(in super::super) fn setting(&mut self, node: &Node) -> Outcome<Value> {
-        let value = self.definition(node)?;
+    pub(in super::super) fn setting(&mut self, node: &Node, replaced: &Span) -> Outcome<Value> {
+        self.groups.setting = Some(replaced.clone());
+        let value = self.definition(node);
+        self.groups.setting = None;
+        let value = value?;
         match &value {
             Value::One(expr) if value.constant().is_none() => {
                 Err(self.not_constant("a setting", expr, &node.span))

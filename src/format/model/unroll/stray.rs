@@ -15,7 +15,7 @@ impl Unroller {
     /// Declares a compared string, and gives its symbol if it is new.
     pub(super) fn new_stray(&mut self, text: &str) -> Option<i64> {
         let symbol =
-            self.problem.symbol_number(text).is_none().then(|| self.problem.intern(text))?;
+            self.problem.symbol_spelt(text).is_none().then(|| self.problem.intern_spelt(text))?;
         self.strays.insert(symbol);
         Some(symbol)
     }
@@ -29,6 +29,7 @@ impl Unroller {
         let help = suggestion(text, known.map(|(_, text)| text));
         let message =
             format!("{} is in no data, set or domain, so it matches nothing", quoted(text));
+        self.warned.insert(symbol);
         self.warnings.push(Fault::new(span, message).perhaps(help));
     }
 }

@@ -2,11 +2,10 @@
 
 mod table;
 
-use rustc_hash::FxHashMap;
-
-use super::text::{self, Target};
+use super::text::{self, Target, spelling};
 use crate::base::{Block, Diagnostic, Result, Source, counted, limits, printable, quoted};
 use crate::format::json::{Json, at_key};
+use crate::format::model::spelling::in_any_form;
 use crate::format::names::identifier;
 use crate::format::{loose_json, sheet};
 use crate::model::{Declaration, Kind, Problem, Set, VarId};
@@ -29,19 +28,12 @@ impl Proposal {
 /// Reads one or more proposals. Unless `partial`, each must give every variable a value.
 pub(crate) fn read(source: &mut Source, problem: &Problem, partial: bool) -> Result<Vec<Proposal>> {
     let block = source.rest_within(limits::ANSWER_BYTES)?;
-    let names = problem.declarations().iter().map(|declared| (&*declared.name, declared)).collect();
-    let mut reader = Reader {
-        problem,
-        names,
-        partial,
-        current: Proposal::empty(problem),
-        given: 0,
-        done: Vec::new(),
-    };
+    let mut reader =
+        Reader { problem, partial, current: Proposal::empty(problem), given: 0, done: Vec::new() };
     if loose_json::start(&block.text).starts_with(['{', '[']) {
         reader.json(&block, source)?;
     } else if !reader.table(&block)? {
-        reader.lines(&block)?;
+        reader.lines(&block).map_err(|fault| reader.unknown_header(&block).unwrap_or(fault))?;
     }
     if reader.done.is_empty() {
         return Err(source.diagnostic("the file holds no assignment").into());
@@ -51,25 +43,21 @@ pub(crate) fn read(source: &mut Source, problem: &Problem, partial: bool) -> Res
 
 struct Reader<'a> {
     problem: &'a Problem,
-    names: FxHashMap<&'a str, &'a Declaration>,
     partial: bool,
     current: Proposal,
     given: usize,
     done: Vec<Proposal>,
 }
 
-fn spelling(value: &Json) -> String {
-    match value {
-        Json::Null => "null".into(),
-        Json::Bool(value) => value.to_string(),
-        Json::Integer(value) => value.to_string(),
-        Json::Float(value) => value.to_string(),
-        Json::String(text) => text.clone(),
-        Json::Array(_) | Json::Object(_) => "…".into(),
-    }
+fn no_assignment(block: &Block, status: &str) -> Diagnostic {
+    block.at(status, format!("there is no assignment: the solver's answer was {}", quoted(status)))
 }
 
 impl Problem {
+    fn declared(&self, name: &str) -> Option<&Declaration> {
+        in_any_form(name, |name| self.declaration_named(name))
+    }
+
     /// The member of a set that a value spells.
     fn member(&self, value: &Json, set: &Set, kind: Kind) -> Option<i64> {
         let found = match (value, kind) {
@@ -78,7 +66,10 @@ impl Problem {
                 let text = spelling(value);
                 // Control characters are not printed as they are.
                 let is_printed_so = |&symbol: &i64| printable(self.symbol(symbol)) == text;
-                self.symbol_number(&text).or_else(|| set.iter().find(is_printed_so))
+                let member = |text: &str| self.symbol_number(text).filter(|&it| set.contains(it));
+                let is_unknown = || self.symbol_number(&text).is_none();
+                in_any_form(&text, member)
+                    .or_else(|| is_unknown().then(|| set.iter().find(is_printed_so))?)
             }
             _ => match &*spelling(value).to_ascii_lowercase() {
                 "true" => Some(1),
@@ -102,10 +93,7 @@ impl Problem {
     /// The variable that is written so, as in `cell[2, 3]`.
     pub(crate) fn find(&self, written: &str) -> Option<VarId> {
         let find = |name: &str, indices: &[Json]| {
-            let fits = |declared: &&Declaration| {
-                declared.name == name && declared.dimensions.len() == indices.len()
-            };
-            let declared = self.declarations().iter().find(fits)?;
+            let declared = self.declared(name).filter(|it| it.dimensions.len() == indices.len())?;
             Some(declared.variables().start + self.place(declared, indices)? as usize)
         };
         let parsed = text::target(written).ok().filter(|(rest, _)| rest.is_empty());
@@ -119,6 +107,7 @@ impl Reader<'_> {
     fn lines(&mut self, block: &Block) -> Result<(), Diagnostic> {
         let fault = |(place, message): (&str, String)| block.at(place, message);
         let (mut rest, mut after_gap, mut has_status) = (&*block.text, false, false);
+        let mut after_rule = false;
         while !rest.is_empty() {
             rest = text::blanks(rest);
             let is_assigned =
@@ -130,29 +119,33 @@ impl Reader<'_> {
                         .iter()
                         .any(|word| word.eq_ignore_ascii_case(status))
                     {
-                        let message = format!(
-                            "there is no assignment: the solver's answer was {}",
-                            quoted(status)
-                        );
-                        return Err(block.at(status, message));
+                        return Err(no_assignment(block, status));
                     }
                     (has_status, after_gap) = (true, true);
                 }
                 Some((_, "c" | "o")) => {}
-                _ if rest.starts_with('#') => {}
+                // MiniZinc's comments and statistics start with `%`.
+                _ if rest.starts_with(['#', '%']) => {}
                 // MiniZinc draws these after each solution, and after the last.
                 _ if rest.starts_with("-----") || rest.starts_with("==========") => {
-                    after_gap = true
+                    (after_gap, after_rule) = (true, true)
+                }
+                _ if rest.starts_with("=====") => {
+                    let status = rest.lines().next().unwrap_or_default().trim_matches(['=', ' ']);
+                    // Fewer signs than MiniZinc draws only underline something.
+                    if !status.is_empty() {
+                        return Err(no_assignment(block, status));
+                    }
                 }
                 _ if rest.starts_with('\n') => after_gap = true,
                 _ => {
-                    // A blank line within a solution is only layout.
-                    if std::mem::take(&mut after_gap)
-                        && self.given == self.problem.variables().max(1)
-                    {
+                    let (after, target) = text::target(rest).map_err(fault)?;
+                    // A blank line within a solution is only layout, and so may a rule be.
+                    let is_whole = self.given == self.problem.variables().max(1);
+                    let starts_over = std::mem::take(&mut after_rule) && self.has_value(&target);
+                    if std::mem::take(&mut after_gap) && is_whole || starts_over {
                         self.end().map_err(|message| block.at(&rest[..0], message))?;
                     }
-                    let (after, target) = text::target(rest).map_err(fault)?;
                     let place = &rest[..rest.len() - after.len()];
                     let (after, value) = text::assigned(after).map_err(fault)?;
                     self.assign(place, &target, &value)
@@ -174,7 +167,7 @@ impl Reader<'_> {
 
     fn json(&mut self, block: &Block, source: &Source) -> Result<(), Diagnostic> {
         let json = Json::parse(block)?;
-        let is_own = self.names.contains_key("solutions") && json.get("complete").is_none();
+        let is_own = self.problem.declared("solutions").is_some() && json.get("complete").is_none();
         for solution in if is_own { std::slice::from_ref(&json) } else { json.solutions() } {
             let Json::Object(pairs) = solution else {
                 return Err(source.diagnostic("expected a JSON object, such as `{\"x\": 3}`"));
@@ -191,9 +184,23 @@ impl Reader<'_> {
     /// What a key or a cell names, where a plain name needs no backticks.
     fn target(&self, written: &str) -> Target {
         match text::target(written) {
-            Ok(("", target)) if !self.names.contains_key(written) => target,
+            Ok(("", target)) if self.problem.declared(written).is_none() => target,
             _ => Target { name: written.into(), indices: Vec::new() },
         }
+    }
+
+    /// Whether the first variable that this names has its value already.
+    fn has_value(&self, target: &Target) -> bool {
+        let first = |declared: &Declaration| {
+            let rest = declared.dimensions.get(target.indices.len()..)?;
+            let place = self.problem.place(declared, &target.indices)?;
+            let place = rest.iter().fold(place, |place, (set, _)| place.saturating_mul(set.len()));
+            declared.variables().nth(place as usize)
+        };
+        self.problem
+            .declared(&target.name)
+            .and_then(first)
+            .is_some_and(|var| self.current.is_given[var])
     }
 
     fn end(&mut self) -> Result<(), String> {
@@ -204,8 +211,16 @@ impl Reader<'_> {
                 vars.take(5).map(|var| quoted(&self.problem.plain_name(var))).collect();
             let more =
                 if missing > 5 { format!(" and {} more", missing - 5) } else { String::new() };
+            // FlatZinc's output variables are declared first.
+            let hidden = self.problem.declarations().get(self.problem.annotations.outputs);
+            let shown = hidden.map_or(0, |declared| declared.variables().start);
+            let cause = if shown > 0 && self.current.is_given[..shown].iter().all(|&it| it) {
+                ", which the FlatZinc file does not mark for output"
+            } else {
+                ""
+            };
             return Err(format!(
-                "there is no value for {}{more}; `--partial` allows that",
+                "there is no value for {}{more}{cause}; `--partial` allows that",
                 names.join(", ")
             ));
         }
@@ -217,10 +232,10 @@ impl Reader<'_> {
 
     fn assign(&mut self, written: &str, target: &Target, value: &Json) -> Result<(), String> {
         let unknown = || format!("there is no variable called {}", quoted(written));
-        let Some(&declared) = self.names.get(&*target.name) else {
+        let Some(declared) = self.problem.declared(&target.name) else {
             // CSPIF has no arrays, so there `x[1]` is a plain name.
             let is_printed_so = |declared: &&Declaration| printable(&declared.name) == target.name;
-            let found = self.names.get(&*written.replace(", ", ",")).copied();
+            let found = self.problem.declared(&written.replace(", ", ","));
             let declared = found
                 .or_else(|| self.problem.declarations().iter().find(is_printed_so))
                 .ok_or_else(unknown)?;

@@ -40,12 +40,33 @@ impl<'a> Reader<'a> {
         Ok(true)
     }
 
+    /// The fault of a text that gave no value, if it is a sheet in a shape of its own.
+    pub(super) fn unknown_header(&self, block: &Block) -> Option<Diagnostic> {
+        let is_header = |row: &Row, next: &Row| {
+            row.width() > 1 && next.width() > 1 && !row.cells.as_slice().contains(['=', ':'])
+        };
+        let is_untouched = self.given == 0 && self.done.is_empty();
+        let header =
+            sheet::under_header(&block.text, &is_header).filter(|_| is_untouched)?.next()?;
+        let message =
+            "this looks like a sheet, but its header does not say where the variables are";
+        Some(block.at_span(header.span, message).with_help(self.shapes()))
+    }
+
+    fn shapes(&self) -> String {
+        let example = (self.problem.variables() > 0).then(|| self.problem.plain_name(0));
+        format!(
+            "head two columns `variable,value`, and name a variable such as {} in each row",
+            quoted(example.as_deref().unwrap_or("x"))
+        )
+    }
+
     fn knows(&self, cell: &str) -> bool {
-        self.names.contains_key(&*self.target(self.name_in(cell)).name)
+        self.problem.declared(&self.target(self.name_in(cell)).name).is_some()
     }
 
     fn name_in<'c>(&self, cell: &'c str) -> &'c str {
-        if self.names.contains_key(cell) { cell } else { unguarded(cell) }
+        if self.problem.declared(cell).is_some() { cell } else { unguarded(cell) }
     }
 
     /// One misspelt name among the others gets its own message.
@@ -59,7 +80,7 @@ impl<'a> Reader<'a> {
 
     /// The two-dimensional array whose name is in the row's corner.
     fn grid_of(&self, row: &Row) -> Option<&'a Declaration> {
-        let array = *self.names.get(self.name_in(row.cell(0)))?;
+        let array = self.problem.declared(self.name_in(row.cell(0)))?;
         (array.dimensions.len() == 2 && row.width() > 1).then_some(array)
     }
 
@@ -100,7 +121,7 @@ impl<'a> Reader<'a> {
         row.check_within(header.width(), block)?;
         for column in 0..header.width() {
             (self.named_cell(header.cell(column), row, column))
-                .map_err(|message| header.at(block, column, message))?;
+                .map_err(|message| header.at(block, column, message).with_help(self.shapes()))?;
         }
         self.end().map_err(|message| block.at_span(row.span.clone(), message))
     }
@@ -108,10 +129,11 @@ impl<'a> Reader<'a> {
     fn named_cell(&mut self, name: &str, row: &Row, column: usize) -> Result<(), String> {
         let name = self.name_in(name);
         let target = self.target(name);
-        let value = match self.names.get(name).or_else(|| self.names.get(&*target.name)) {
-            Some(declared) => self.value_in(row, column, declared),
-            None => Json::String(unguarded(row.cell(column)).into()),
-        };
+        let value =
+            match self.problem.declared(name).or_else(|| self.problem.declared(&target.name)) {
+                Some(declared) => self.value_in(row, column, declared),
+                None => Json::String(unguarded(row.cell(column)).into()),
+            };
         self.assign(name, &target, &value)
     }
 
