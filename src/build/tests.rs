@@ -82,7 +82,7 @@ fn each_expression_means_what_it_says_and_is_written_so() {
             found.sort_unstable();
             assert_eq!(found, expected, "{}", csp.describe(0));
         }
-        for format in [Format::Model, Format::Xml, Format::Cnf, Format::Csp] {
+        for format in [Format::Model, Format::Cspif, Format::Cnf, Format::Rank3] {
             let mut text = Vec::new();
             assert_eq!(csp.write(format, &mut text).unwrap(), []);
             let text = String::from_utf8(text).unwrap();

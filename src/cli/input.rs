@@ -101,7 +101,7 @@ impl ProblemArgs {
     pub(super) fn read_with(&self, rules: &[String]) -> Result<Csp> {
         let (mut source, options) = (open(&self.file)?, self.input.reading().options());
         let csp = options.format_of(&mut source).and_then(|format| {
-            let rules = if matches!(format, Format::Csp | Format::Cnf) { &[] } else { rules };
+            let rules = if matches!(format, Format::Rank3 | Format::Cnf) { &[] } else { rules };
             let options = rules.iter().fold(options.format(format), ReadOptions::extra_rule);
             Csp::read(&mut source, &options)
         });

@@ -36,10 +36,10 @@ pub(crate) fn convert(
 ) -> Result<()> {
     csp.check_limits()?;
     match (to, csp.view()) {
-        (Format::Csp, View::Boolean(Boolean::Rank3(instance))) => {
+        (Format::Rank3, View::Boolean(Boolean::Rank3(instance))) => {
             rank3::write(instance, &instance.legend, out)?
         }
-        (Format::Csp, View::Boolean(Boolean::Cnf(cnf))) => {
+        (Format::Rank3, View::Boolean(Boolean::Cnf(cnf))) => {
             let instance = cnf_to_rank3(cnf)?;
             let (first, last) = (cnf.variables() + 1, instance.variables());
             let gates = format!(
@@ -55,7 +55,7 @@ pub(crate) fn convert(
             dimacs::write(&rank3_to_cnf(instance), &instance.legend, out)?;
         }
         (Format::Cnf, View::Boolean(Boolean::Cnf(cnf))) => dimacs::write(cnf, &cnf.legend, out)?,
-        (Format::Cnf | Format::Csp, View::Model(problem)) => {
+        (Format::Cnf | Format::Rank3, View::Model(problem)) => {
             if problem.sense().is_some() {
                 warn("clauses cannot hold an objective or wishes, so they are dropped");
             }
@@ -68,7 +68,7 @@ pub(crate) fn convert(
         (Format::FlatZinc, _) => {
             return Err(crate::Error::input("arcwise reads FlatZinc, but does not write it"));
         }
-        (Format::Xml, _) => to_cspif(&*finite_domain(csp, warn)?, &[], out, warn)?,
+        (Format::Cspif, _) => to_cspif(&*finite_domain(csp, warn)?, &[], out, warn)?,
         (Format::Model, _) => write_model::write(&*finite_domain(csp, warn)?, out)?,
     }
     Ok(())

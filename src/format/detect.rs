@@ -11,9 +11,9 @@ const SUDOKU: &str = "this looks like a sudoku: try `arcwise sudoku solve`";
 
 pub(super) fn detect(source: &mut Source) -> Result<Format> {
     let by_extension = match source.extension().as_deref() {
-        Some("csp") => Some(Format::Csp),
+        Some("csp") => Some(Format::Rank3),
         Some("cnf" | "dimacs") => Some(Format::Cnf),
-        Some("xml") => Some(Format::Xml),
+        Some("xml") => Some(Format::Cspif),
         Some("fzn" | "mzn") => Some(Format::FlatZinc),
         Some("model") => Some(Format::Model),
         _ => None,
@@ -62,7 +62,7 @@ pub(super) fn detect(source: &mut Source) -> Result<Format> {
 /// The format that starts with this line.
 fn by_content(line: &[u8]) -> Option<Format> {
     if line.starts_with(b"<") {
-        return Some(Format::Xml);
+        return Some(Format::Cspif);
     }
     if str::from_utf8(line).is_ok_and(super::model::is_declaration) {
         return Some(Format::Model);
@@ -71,15 +71,15 @@ fn by_content(line: &[u8]) -> Option<Format> {
     match keyword("p")(line) {
         Ok((rest, ())) if keyword("cnf")(rest).is_ok() => Some(Format::Cnf),
         Ok((rest, ())) if keyword("csp")(rest).is_ok() || number("")(rest).is_ok() => {
-            Some(Format::Csp)
+            Some(Format::Rank3)
         }
-        _ => constraint.is_ok().then_some(Format::Csp),
+        _ => constraint.is_ok().then_some(Format::Rank3),
     }
 }
 
 /// What a file in no known format was probably meant to be, from its first line and the next few.
 fn advice(line: &[u8], next: &[&[u8]]) -> &'static str {
-    let is_boolean = |line: &&[u8]| matches!(by_content(line), Some(Format::Cnf | Format::Csp));
+    let is_boolean = |line: &&[u8]| matches!(by_content(line), Some(Format::Cnf | Format::Rank3));
     let starts_with_number = signed("")(line).is_ok();
     let has_negation = next.iter().any(|line| line.contains(&b'-'));
     if let Some(advice) = rank3::advice(line).filter(|_| starts_with_number) {

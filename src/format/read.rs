@@ -12,11 +12,11 @@ use crate::base::{Budget, Result, Source};
 #[non_exhaustive]
 pub enum Format {
     /// Rank-3 constraints.
-    Csp,
+    Rank3,
     /// DIMACS CNF.
     Cnf,
     /// CSPIF, the XML of the CISpace applets.
-    Xml,
+    Cspif,
     /// The modelling language.
     Model,
     /// FlatZinc, which is only read.
@@ -24,21 +24,21 @@ pub enum Format {
 }
 
 impl Format {
-    pub(crate) const WRITABLE: [Self; 4] = [Self::Csp, Self::Cnf, Self::Xml, Self::Model];
+    pub(crate) const WRITABLE: [Self; 4] = [Self::Rank3, Self::Cnf, Self::Cspif, Self::Model];
     /// Each with its name, and then its other names.
     pub(crate) const NAMED: [(Self, &str); 5] = [
-        (Self::Csp, "csp"),
+        (Self::Rank3, "csp"),
         (Self::Cnf, "cnf dimacs"),
-        (Self::Xml, "xml cspif"),
+        (Self::Cspif, "xml cspif"),
         (Self::Model, "model"),
         (Self::FlatZinc, "fzn flatzinc"),
     ];
 
     pub(crate) fn extension(self) -> &'static str {
         match self {
-            Self::Csp => "csp",
+            Self::Rank3 => "csp",
             Self::Cnf => "cnf",
-            Self::Xml => "xml",
+            Self::Cspif => "xml",
             Self::Model => "model",
             Self::FlatZinc => "fzn",
         }
@@ -170,21 +170,21 @@ impl Csp {
             let message = "this is not a model, so it has no `let` to set and no data to replace";
             return Err(source.diagnostic(message).into());
         }
-        if format != Format::Csp && options.bit_order == BitOrder::First {
+        if format != Format::Rank3 && options.bit_order == BitOrder::First {
             source.warn(source.diagnostic("the bit order is ignored: this is not a rank-3 file"));
         }
         Ok(match format {
-            Format::Csp | Format::Cnf if !extra_rules.is_empty() => {
+            Format::Rank3 | Format::Cnf if !extra_rules.is_empty() => {
                 let message = "a rule can be added only to a finite-domain problem";
                 return Err(source.diagnostic(message).into());
             }
             Format::Model => model::read(source, &options.model)?.into(),
-            Format::Csp => rank3::read(source, options.bit_order)?.into(),
+            Format::Rank3 => rank3::read(source, options.bit_order)?.into(),
             Format::Cnf => dimacs::read(source)?.into(),
             Format::FlatZinc => {
                 model::extend(super::flatzinc::read(source)?, &options.model)?.into()
             }
-            Format::Xml => model::extend(super::cspif::read(source)?, &options.model)?.into(),
+            Format::Cspif => model::extend(super::cspif::read(source)?, &options.model)?.into(),
         })
     }
 }

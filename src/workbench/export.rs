@@ -45,7 +45,7 @@ pub(super) fn answer(
             let (draft, opened) = converted(draft, &opened, cache)?;
             out.write_all(placed(draft.text(), opened.drawn()?, &draft.places)?.as_bytes())?;
         }
-        (Format::Xml, Some(drawn), _) => {
+        (Format::Cspif, Some(drawn), _) => {
             let (problem, place) =
                 (finite_domain(&opened.csp, warn)?, |key| draft.places.get(key).copied());
             let rules = problem.rules().iter().zip(&drawn.rule_keys);

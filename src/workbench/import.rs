@@ -75,7 +75,7 @@ fn read(source: &mut Source, room: &mut usize) -> Result<String> {
 pub(super) fn is_problem(draft: &Draft) -> bool {
     draft
         .format()
-        .is_ok_and(|format| format != Format::Xml || !draft.text().contains("<opensudoku"))
+        .is_ok_and(|format| format != Format::Cspif || !draft.text().contains("<opensudoku"))
 }
 
 /// A problem, with the positions taken out of its comments, or else a sudoku as a model.

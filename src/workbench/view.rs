@@ -94,9 +94,9 @@ fn rule(
     let scope = rule.expr.scope();
     let text = match format {
         _ if scope.is_empty() => rule.text.to_string(),
-        Format::Csp | Format::Cnf => rule.text.to_string(),
-        Format::Xml if own_text(rule).is_some() => rule.text.to_string(),
-        Format::Xml | Format::Model | Format::FlatZinc => drawn.problem.show(&rule.expr),
+        Format::Rank3 | Format::Cnf => rule.text.to_string(),
+        Format::Cspif if own_text(rule).is_some() => rule.text.to_string(),
+        Format::Cspif | Format::Model | Format::FlatZinc => drawn.problem.show(&rule.expr),
     };
     let written = statement.and_then(|statement| match &statement.shape {
         Shape::Rule { body, is_repeated: false } => Some(outline.one_line(body)),

@@ -13,10 +13,10 @@ type Target = fn(&[u8]) -> Result<()>;
 
 static TARGET: LazyLock<Target> =
     LazyLock::new(|| match std::env::var("FUZZ_TARGET").unwrap_or_default().as_str() {
-        "rank3" => |bytes| problem(bytes, Format::Csp),
+        "rank3" => |bytes| problem(bytes, Format::Rank3),
         "dimacs" => |bytes| problem(bytes, Format::Cnf),
         "model" => |bytes| problem(bytes, Format::Model),
-        "cspif" => |bytes| problem(bytes, Format::Xml),
+        "cspif" => |bytes| problem(bytes, Format::Cspif),
         "flatzinc" => |bytes| problem(bytes, Format::FlatZinc),
         "json" => |bytes| data(bytes, "data.json"),
         "csv" => |bytes| data(bytes, "data.csv"),
