@@ -221,9 +221,16 @@ fn rules_are_told_from_rows_of_blanks() {
         ] {
             assert_eq!(read(&text), Ok(vec![board.clone(); count]), "{text}");
         }
-        board.cells_mut()[random.below(size) * size..][..size].fill(0);
-        for (text, count) in [(lines(&board).concat().repeat(3), 3), (banded(&board), 1)] {
-            assert_eq!(read(&text), Ok(vec![board.clone(); count]), "{text}");
+        let empty = random.below(size);
+        board.cells_mut()[empty * size..][..size].fill(0);
+        let (thrice, bands) = (lines(&board).concat().repeat(3), banded(&board));
+        assert_eq!(read(&thrice), Ok(vec![board.clone(); 3]), "{thrice}");
+        if size == 4 && blank == "-" && [0, 3].contains(&empty) {
+            // The outer line could as well be a rule, and the one between the bands a row.
+            let error = read(&bands).unwrap_err().to_string();
+            assert!(error.contains("a rule or a row of blanks"), "{bands}");
+        } else {
+            assert_eq!(read(&bands), Ok(vec![board]), "{bands}");
         }
     }
 }
