@@ -60,8 +60,8 @@ def scaling():
         times = [middle([run(*ours(file)) for _ in range(5)]).wall for file in (small, large)]
         memory = [peak_bytes(*ours(file)) for file in (small, large)]
         row(large.name, times[1], times[1] / times[0], memory[1] / 1e6, memory[1] / memory[0])
-    slowest = max(run(*ours(file, "--timeout", 1)).wall for file in [*families(1).iterdir(), *tenfold.iterdir()])
-    print(f"\nThe slowest run with `--timeout 1` took {slowest:.2f} s.\n")
+    slowest = max(run(*ours(file, "--timeout", 0.2)).wall for file in tenfold.iterdir())
+    print(f"\nWith `--timeout 0.2`, each of these has ended after {slowest:.2f} s.\n")
 
 
 def dimacs(folder, kissat):

@@ -1,19 +1,10 @@
 use insta::assert_snapshot;
 use serde_json::Value;
 
-use crate::common::{Folder, Run, arcwise};
+use crate::common::{Folder, arcwise};
+use crate::sudoku::{sudoku, transcript};
 
 const SMALL: &str = "1.3. .4.1 2.4. .3.2";
-
-fn sudoku(args: &str, stdin: &str) -> Run {
-    arcwise(&format!("sudoku {args}").split_whitespace().collect::<Vec<_>>(), stdin)
-}
-
-fn transcript(runs: &[(&str, &str)]) -> String {
-    let entry =
-        |(args, stdin): &(&str, &str)| format!("$ sudoku {args}\n{}\n\n", sudoku(args, stdin));
-    runs.iter().map(entry).collect()
-}
 
 #[test]
 fn ratings() {

@@ -6,11 +6,11 @@ const PUZZLE: &str = "1.3. .4.1 2.4. .3.2";
 const VALID: &str =
     "152489376 739256841 468371295 387124659 591763428 246895713 914637582 625948137 873512964";
 
-fn sudoku(args: &str, stdin: &str) -> Run {
+pub(crate) fn sudoku(args: &str, stdin: &str) -> Run {
     arcwise(&format!("sudoku {args}").split_whitespace().collect::<Vec<_>>(), stdin)
 }
 
-fn transcript(runs: &[(&str, &str)]) -> String {
+pub(crate) fn transcript(runs: &[(&str, &str)]) -> String {
     let entry =
         |(args, stdin): &(&str, &str)| format!("$ sudoku {args}\n{}\n\n", sudoku(args, stdin));
     runs.iter().map(entry).collect()

@@ -15,6 +15,8 @@ use crate::sudoku::recognise;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  \
     arcwise solve instances/sudoku4.csp | arcwise sudoku decode instances/sudoku4.csp -")]
+// An encoded puzzle is never a model.
+#[command(mut_arg("set", |arg| arg.hide(true)), mut_arg("data", |arg| arg.hide(true)))]
 pub(super) struct Args {
     #[command(flatten)]
     instance: ProblemArgs,
