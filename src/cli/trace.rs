@@ -31,7 +31,7 @@ pub(super) struct Args {
     #[arg(long, conflicts_with_all = ["all", "solutions"])]
     ac_only: bool,
     /// Go on through every solution
-    #[arg(long, conflicts_with = "solutions")]
+    #[arg(short, long)]
     all: bool,
     /// Stop after this many solutions [default: 1]
     #[arg(short = 'n', long, value_name = "N", value_parser = crate::cli::search::positive)]
@@ -148,7 +148,9 @@ fn follow(args: &Args, tracer: &mut Tracer, budget: &Budget, out: &mut Output) -
         progress.solutions += u64::from(step.kind == StepKind::Solution);
         progress.last = Some(step.kind).filter(|kind| match kind {
             StepKind::Consistent | StepKind::DeadEnd => args.ac_only,
-            StepKind::Solution => !args.all && progress.solutions == args.solutions.unwrap_or(1),
+            StepKind::Solution => {
+                Some(progress.solutions) == args.solutions.or((!args.all).then_some(1))
+            }
             StepKind::Exhausted | StepKind::GaveUp => true,
             _ => false,
         });

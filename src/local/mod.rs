@@ -1,7 +1,6 @@
 //! Local search: give every variable a value, then change values until no rule is violated. It can find
 //! solutions, but never shows that there are none.
 
-mod auto;
 mod blame;
 mod compile;
 mod domains;
@@ -14,6 +13,7 @@ mod tally;
 #[cfg(test)]
 mod tests;
 mod textbook;
+mod weighting;
 
 pub(crate) use search::{Event, Reason, Search, State};
 pub(crate) use settings::{Algorithm, Parameters, Settings};

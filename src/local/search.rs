@@ -79,7 +79,7 @@ impl Search {
     /// The variables get their values in the first step.
     pub(crate) fn new(problem: &Problem, settings: Settings, seed: u64) -> Self {
         let domains = match settings.algorithm {
-            Algorithm::Auto => Domains::narrowed(problem),
+            Algorithm::Weighting => Domains::narrowed(problem),
             _ => Domains::as_declared(problem),
         };
         let (graph, count) = (compile(problem), problem.variables());
@@ -124,7 +124,7 @@ impl Search {
                 Algorithm::GreedyDescent | Algorithm::Tabu => self.descend(observer),
                 Algorithm::MinConflicts => self.minimise_conflicts(observer),
                 Algorithm::SimulatedAnnealing => self.anneal(observer),
-                Algorithm::Auto => self.repair(observer),
+                Algorithm::Weighting => self.repair(observer),
             }
         }
         if self.waiting.is_empty() && self.scores.violated.is_empty() {
@@ -187,7 +187,7 @@ impl Search {
     }
 
     fn start(&mut self, observer: &mut impl FnMut(Event)) {
-        let is_greedy = self.settings.algorithm == Algorithm::Auto;
+        let is_greedy = self.settings.algorithm == Algorithm::Weighting;
         if self.waiting.is_empty() {
             self.waiting.extend((0..self.graph.variables).rev());
             (self.starts, self.fresh_at) = (self.starts + 1, self.steps);

@@ -10,7 +10,7 @@ pub(crate) enum Algorithm {
     MinConflicts,
     Tabu,
     SimulatedAnnealing,
-    Auto,
+    Weighting,
 }
 
 impl Algorithm {
@@ -21,7 +21,7 @@ impl Algorithm {
         Self::MinConflicts,
         Self::Tabu,
         Self::SimulatedAnnealing,
-        Self::Auto,
+        Self::Weighting,
     ];
 
     pub(crate) fn name(self) -> &'static str {
@@ -32,7 +32,7 @@ impl Algorithm {
             Self::MinConflicts => "min-conflicts",
             Self::Tabu => "tabu",
             Self::SimulatedAnnealing => "simulated-annealing",
-            Self::Auto => "auto",
+            Self::Weighting => "constraint-weighting",
         }
     }
 }
@@ -50,11 +50,11 @@ pub(crate) struct Parameters {
 impl Parameters {
     /// Without those that the algorithm does not use.
     pub(crate) fn used_by(self, algorithm: Algorithm) -> Self {
-        use Algorithm::{Auto, GreedyDescent, MinConflicts, SimulatedAnnealing, Tabu};
-        let is_greedy = matches!(algorithm, GreedyDescent | MinConflicts | Tabu | Auto);
+        use Algorithm::{GreedyDescent, MinConflicts, SimulatedAnnealing, Tabu, Weighting};
+        let is_greedy = matches!(algorithm, GreedyDescent | MinConflicts | Tabu | Weighting);
         Self {
             walk_probability: self.walk_probability.filter(|_| is_greedy),
-            tabu_tenure: self.tabu_tenure.filter(|_| matches!(algorithm, Tabu | Auto)),
+            tabu_tenure: self.tabu_tenure.filter(|_| matches!(algorithm, Tabu | Weighting)),
             temperature: self.temperature.filter(|_| algorithm == SimulatedAnnealing),
             cooling: self.cooling.filter(|_| algorithm == SimulatedAnnealing),
             ..self
@@ -121,7 +121,7 @@ impl Settings {
         let (walk_probability, tabu_tenure) = match algorithm {
             Algorithm::MinConflicts => (0.05, 0),
             Algorithm::Tabu => (0.0, 5),
-            Algorithm::Auto => (0.002, 2),
+            Algorithm::Weighting => (0.002, 2),
             _ => (0.0, 0),
         };
         Self {
@@ -143,7 +143,7 @@ impl Settings {
             (Some(interval), _) => interval,
             (None, Algorithm::GreedyDescent) => 10 + 3 * size,
             (None, Algorithm::SimulatedAnnealing) => 5000 + 500 * size,
-            (None, Algorithm::Auto) => (2000 + 200 * size).saturating_mul(restarts + 1),
+            (None, Algorithm::Weighting) => (2000 + 200 * size).saturating_mul(restarts + 1),
             (None, _) => 100 + 50 * size,
         }
     }
@@ -151,6 +151,6 @@ impl Settings {
 
 impl Default for Settings {
     fn default() -> Self {
-        Self::new(Algorithm::Auto)
+        Self::new(Algorithm::Weighting)
     }
 }

@@ -132,16 +132,16 @@ fn auto_jumps_across_a_billion_values() {
         sum.compare(Comparison::Equal, Expr::integer(1_234_567_891)),
         Expr::Var(2).compare(Comparison::Equal, Expr::Var(1)),
     ];
-    assert_solves(&integers(3, 1_000_000_000, rules), limited(Algorithm::Auto, 1000));
+    assert_solves(&integers(3, 1_000_000_000, rules), limited(Algorithm::Weighting, 1000));
 }
 
 #[test]
 fn auto_solves_permutations_in_few_steps() {
     for n in [4, 6, 8, 30, 1000, 20_000] {
-        assert_solves(&queens(n), limited(Algorithm::Auto, 10_000));
+        assert_solves(&queens(n), limited(Algorithm::Weighting, 10_000));
     }
     for n in 3..=8 {
-        assert_solves(&magic(n), limited(Algorithm::Auto, 100_000));
+        assert_solves(&magic(n), limited(Algorithm::Weighting, 100_000));
     }
 }
 
@@ -195,10 +195,10 @@ fn colouring(nodes: usize, edges: usize, colours: usize) -> Problem {
 
 #[test]
 fn auto_colours_a_graph_and_fills_a_roster() {
-    assert_solves(&colouring(300, 1500, 5), limited(Algorithm::Auto, 100_000));
-    assert_solves(&roster(4), limited(Algorithm::Auto, 100_000));
+    assert_solves(&colouring(300, 1500, 5), limited(Algorithm::Weighting, 100_000));
+    assert_solves(&roster(4), limited(Algorithm::Weighting, 100_000));
     let problem = roster(1);
-    let mut search = Search::new(&problem, limited(Algorithm::Auto, 100_000), 1);
+    let mut search = Search::new(&problem, limited(Algorithm::Weighting, 100_000), 1);
     search.demand_cost_below(15);
     assert_eq!(search.run(u64::MAX), State::Solved);
     assert_eq!(problem.score(search.values()), Some(14));

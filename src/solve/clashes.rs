@@ -33,6 +33,7 @@ pub(super) fn check(task: Task, csp: &Csp, options: &Options) -> Result<()> {
         (is_local && task == Task::List, "local search cannot list solutions"),
         (is_local && task == Task::Count, "local search cannot count solutions"),
         (is_local && task == Task::Explain, "local search cannot show that rules collide"),
+        (is_local && (check || keeps_proof), "local search has no refutation to check or to prove"),
         (
             max && is_model,
             "--max is for rank-3 and CNF files; a model says what it wants with `prefer`",

@@ -21,6 +21,7 @@ fn flags_that_clash_are_refused() {
         ("solve a.model --engine cp --algorithm tabu", "leave the engine out"),
         ("solve a.model --engine sat --var-order degree", "only tree search splits"),
         ("solve a.model --algorithm tabu --value-order max", "only tree search splits"),
+        ("solve a.model --engine local --check", "local search has no refutation"),
         ("solve a.model -n 0", "expected a whole number above 0"),
         ("trace a.model --algorithm tabu --cooling 2", "the cooling is a number from 0 to 1"),
     ] {
@@ -51,4 +52,12 @@ fn a_file_named_html_gets_a_page() {
     let folder = Folder::with(&[]);
     assert_eq!(folder.arcwise(&["sudoku", "puzzle", "--size", "4", "-o", "a.html"], "").code, 0);
     assert!(folder.read("a.html").contains("<html"));
+}
+
+#[test]
+fn trace_lists_with_the_flags_of_solve() {
+    for (flags, solutions) in [("-a", 4), ("--all -n 2", 2), ("-n 3", 3)] {
+        let run = run(&format!("trace a.cnf {flags}"));
+        assert_eq!(run.stdout.matches("Solution ").count(), solutions, "{flags}: {run}");
+    }
 }

@@ -1,7 +1,7 @@
 use insta::assert_snapshot;
 use serde_json::Value;
 
-use crate::common::{Folder, arcwise};
+use crate::common::Folder;
 use crate::sudoku::{sudoku, transcript};
 
 const SMALL: &str = "1.3. .4.1 2.4. .3.2";

@@ -102,7 +102,7 @@ fn seats<'a>(
             return Ok(alone(Tree::new(search, "tree search")));
         }
         (None, Engine::Local) => {
-            return Ok(alone(local(local::Algorithm::Auto, options.seed, patience)));
+            return Ok(alone(local(local::Algorithm::Weighting, options.seed, patience)));
         }
         (None, Engine::Sat) => {
             let mut encoding = Encoding::of(&flat, limits::COMPILED_LITERALS, budget)
@@ -166,7 +166,7 @@ fn seats<'a>(
         let seed = options.seed.wrapping_add(number as u64);
         // Local search would have to stumble on the value of each derived variable.
         if is_auto && flat.derived.len() <= flat.own / 20 {
-            seat(number, [0.6, 0.05], Box::new(local(local::Algorithm::Auto, seed, u64::MAX)));
+            seat(number, [0.6, 0.05], Box::new(local(local::Algorithm::Weighting, seed, u64::MAX)));
         }
         if let (Some(cost), State::Consistent) = (flat.cost, root.state()) {
             seat(number, [2.0, 0.12], Box::new(Neighbourhoods::new(root.clone(), cost, seed)));

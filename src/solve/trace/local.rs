@@ -67,7 +67,7 @@ impl Local {
             conflicts: Some(conflicts),
             ..Step::new(kind, 0, sentence)
         };
-        let how = if self.algorithm == Algorithm::Auto { "greedily chosen" } else { "random" };
+        let how = if self.algorithm == Algorithm::Weighting { "greedily chosen" } else { "random" };
         match event {
             Event::Start { conflicts } => {
                 whole(StepKind::Start, &format!("Start with {how} values"), conflicts)
