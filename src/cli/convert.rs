@@ -1,6 +1,6 @@
 //! `arcwise convert`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::input::ProblemArgs;
 use super::method::named;
@@ -40,12 +40,11 @@ fn targets() -> Vec<(Target, &'static str)> {
 pub(super) fn run(args: &Args) -> Result<Exit> {
     let Target(format) = args.to;
     // A file may be rewritten in its own format.
-    let is_alike =
-        |file: &Path| format.is_some_and(|to| file.extension() == Some(to.extension().as_ref()));
+    let file = &*args.problem.file;
+    let is_alike = format.is_some_and(|to| file.extension() == Some(to.extension().as_ref()));
     // A target that cannot be written is reported before a long read.
-    let mut out =
-        Output::beside(&args.output, args.problem.files().filter(|file| !is_alike(file)))?;
-    let csp = args.problem.read()?;
+    let mut out = Output::beside(&args.output, (!is_alike).then_some(file))?;
+    let csp = args.problem.writing(Some(&args.output)).read()?;
     match format {
         Some(format) => convert(&csp, format, &mut out, &mut report::warning)?,
         None => Network::of(&csp)?.write_dot(&mut out)?,

@@ -34,6 +34,8 @@ pub(super) struct ProblemArgs {
     pub(super) file: PathBuf,
     #[command(flatten)]
     input: InputArgs,
+    #[arg(skip)]
+    target: Option<PathBuf>,
 }
 
 #[derive(Clone, clap::Args)]
@@ -88,9 +90,9 @@ impl ProblemArgs {
         }
     }
 
-    /// The files that the arguments name.
-    pub(super) fn files(&self) -> impl Iterator<Item = &Path> {
-        [&self.file].into_iter().chain(&self.input.data).map(PathBuf::as_path)
+    /// The same arguments for a command that writes `target`, which a model must not read as data.
+    pub(super) fn writing(&self, target: Option<&Path>) -> Self {
+        Self { target: target.map(Path::to_owned), ..self.clone() }
     }
 
     pub(super) fn read(&self) -> Result<Csp> {
@@ -99,7 +101,8 @@ impl ProblemArgs {
 
     /// Reads the problem, and adds these rules to it if it has finite domains.
     pub(super) fn read_with(&self, rules: &[String]) -> Result<Csp> {
-        let (mut source, options) = (open(&self.file)?, self.input.reading().options());
+        let mut source = open(&self.file)?;
+        let options = self.input.reading().options().sparing(self.target.clone());
         let csp = options.format_of(&mut source).and_then(|format| {
             let rules = if matches!(format, Format::Rank3 | Format::Cnf) { &[] } else { rules };
             let options = rules.iter().fold(options.format(format), ReadOptions::extra_rule);

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use tempfile::TempPath;
 
 use super::interrupt;
-use crate::base::{Diagnostic, Error, Result};
+use crate::base::{Error, Result, spare};
 
 /// A buffered writer. Nothing counts as written until [`finish`](Self::finish).
 pub(super) struct Output {
@@ -33,16 +33,9 @@ impl Output {
         Ok(Self::new(Box::new(file), pending, name))
     }
 
-    /// As [`create`](Self::create), but it refuses to replace a file that is being read.
-    pub(super) fn beside<'a>(
-        path: &Path,
-        mut inputs: impl Iterator<Item = &'a Path>,
-    ) -> Result<Self> {
-        let target = path.canonicalize().ok().filter(|it| it.is_file() && path != Path::new("-"));
-        if target.is_some() && inputs.any(|input| input.canonicalize().ok() == target) {
-            let message = format!("{} is the input, and would be lost", path.display());
-            return Err(Diagnostic::new(message).with_help("write to another file").into());
-        }
+    /// As [`create`](Self::create), but it refuses to replace the file that is being read.
+    pub(super) fn beside(path: &Path, input: Option<&Path>) -> Result<Self> {
+        input.map_or(Ok(()), |input| spare(input, path))?;
         Self::create(path)
     }
 

@@ -64,9 +64,10 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
     let options = args.search.options().max_csp(args.max).engine(args.engine.into());
     let options =
         args.part.apply(args.method.apply(options))?.check(args.check).proof(args.proof.is_some());
+    let proof = args.proof.as_deref();
     let proof_file =
-        args.proof.as_deref().map(|path| Output::beside(path, args.problem.files())).transpose()?;
-    let csp = args.problem.read_within(&options.budget)?;
+        proof.map(|path| Output::beside(path, Some(&args.problem.file))).transpose()?;
+    let csp = args.problem.writing(proof).read_within(&options.budget)?;
     let legend = Legend::of(csp.as_ref().and_then(Csp::boolean).map_or(&[], |csp| csp.legend()));
     let mut printer = Printer {
         legend,

@@ -82,6 +82,11 @@ impl Reading {
 }
 
 impl ReadOptions {
+    pub(crate) fn sparing(mut self, target: Option<PathBuf>) -> Self {
+        self.model.target = target;
+        self
+    }
+
     /// Reads this format, whatever the content and the extension suggest.
     #[must_use]
     pub fn format(mut self, format: Format) -> Self {

@@ -212,12 +212,20 @@ fn a_closed_pipe_does_not_undo_a_no() {
 
 #[test]
 fn the_input_is_not_written_over() {
-    let files = [("a.cnf", "p cnf 1 2\n1 0\n-1 0\n"), ("a.txt", "1...............\n")];
+    let files = [
+        ("a.cnf", "p cnf 1 2\n1 0\n-1 0\n"),
+        ("a.txt", "1...............\n"),
+        ("a.model", "data n from \"a.csv\"\nvar x in n\nx > 1"),
+        ("a.csv", "n\n1\n"),
+    ];
     let folder = Folder::with(&files);
     for line in [
         "solve a.cnf --proof ./a.cnf",
         "convert a.cnf --to dot -o a.cnf",
         "sudoku encode a.txt -o a.txt",
+        "convert a.model --to model -o a.csv",
+        "convert a.model --data a.txt --to cnf -o a.txt",
+        "solve a.model --proof a.csv",
     ] {
         assert_fails(
             &command(folder.path(), &words(line)).output().unwrap(),

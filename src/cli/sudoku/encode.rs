@@ -58,7 +58,7 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
             args.model(&puzzle).map_err(|error| boards::blame(error, reader.name(), line))?
         }
     };
-    let mut out = Output::beside(&args.output, args.file.as_deref().into_iter())?;
+    let mut out = Output::beside(&args.output, args.file.as_deref())?;
     match args.to {
         Format::Cnf => dimacs::write(&rank3_to_cnf(model.instance()), &model.comments(), &mut out)?,
         _ => rank3::write(model.instance(), &model.comments(), &mut out)?,

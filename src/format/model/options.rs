@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::base::{Budget, Result, Source};
+use crate::base::{Budget, Result, Source, spare};
 
 /// Opens a data file, given its name as the model writes it.
 pub(crate) type DataLoader = Arc<dyn Fn(&str) -> Result<Source> + Send + Sync>;
@@ -14,6 +14,8 @@ pub(crate) struct ModelOptions {
     pub(crate) settings: Vec<(String, String)>,
     pub(crate) data_file: Option<PathBuf>,
     pub(crate) loader: Option<DataLoader>,
+    /// A file that is about to be replaced, and so must not be the data.
+    pub(crate) target: Option<PathBuf>,
     /// Unrolling stops once it is spent.
     pub(crate) budget: Budget,
     pub(crate) extra_rules: Vec<String>,
@@ -23,11 +25,13 @@ pub(crate) struct ModelOptions {
 impl ModelOptions {
     /// The only way in which reading a model reaches another file.
     pub(super) fn open_data(&self, model: &str, name: &str) -> Result<Source> {
-        match (&self.loader, &self.data_file) {
-            (Some(loader), _) => loader(name),
-            (None, Some(path)) => Source::open(path),
-            (None, None) => Source::open(Path::new(model).with_file_name("").join(name)),
-        }
+        let path = match (&self.loader, &self.data_file) {
+            (Some(loader), _) => return loader(name),
+            (None, Some(path)) => path.clone(),
+            (None, None) => Path::new(model).with_file_name("").join(name),
+        };
+        self.target.iter().try_for_each(|target| spare(&path, target))?;
+        Source::open(path)
     }
 }
 
