@@ -26,6 +26,9 @@ fn start(line: &str) -> Option<usize> {
         is_quoted ^= line[scanned..at].matches('"').count() % 2 == 1;
         scanned = at;
         let (before, rest) = line.split_at(at);
+        if is_bar_cell(before, rest) {
+            return false;
+        }
         if at >= last_board {
             return !is_spreadsheet_error(rest);
         }
@@ -42,6 +45,12 @@ fn start(line: &str) -> Option<usize> {
         let is_name = at < last_delimiter || starts_with_number(after.trim_start());
         follows_board || !is_name || at == first && is_row(before)
     })
+}
+
+/// As in the header `| # | puzzle |`.
+fn is_bar_cell(before: &str, rest: &str) -> bool {
+    let after = rest.strip_prefix('#').unwrap_or_default();
+    before.trim_end().ends_with('|') && after.trim_start().starts_with('|')
 }
 
 /// Whether a line's leading `#` belongs to a value, as in `#2 BOARD`, `#A7,BOARD` or `#N/A`.

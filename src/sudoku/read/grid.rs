@@ -81,6 +81,7 @@ impl Reader {
             return Ok(false);
         }
         self.check_spare_field()?;
+        self.refuse_lone_solution()?;
         self.habits.column = Column::of_record(self.cursor.line());
         match self.row.size_as_board() {
             Some(size) if self.is_whole_board(size)? => self.read_line(size, board)?,

@@ -166,6 +166,7 @@ impl Reader {
             _ => return false,
         };
         board.reshape(3).copy_from_slice(&cells);
+        self.habits.column = self.has_solution.then_some(title::Column::BEFORE_SOLUTION);
         self.start = self.cursor.number + blank;
         self.cursor.skip(blank + bytes, blank + lines);
         true

@@ -314,6 +314,8 @@ fn no_entry_is_passed_over() {
         ("@\n\nmultiple", "3:1: expected a board, found `multiple`"),
         ("@\n#N/A", "2:1: expected a board, found `#N/A`"),
         ("name,board\nMonday,\nTuesday,@", "2:8: expected a board, found an empty field"),
+        ("name,board\na,@\nb,TBD", "3:3: expected a board, found `TBD`"),
+        ("puzzle,solution\n,1234342121434312", "2:1: expected a board, found an empty field"),
         ("Monday;@\nTuesday;NULL", "2:9: expected a board, found `NULL`"),
         ("@\nMonday 1.3. .4.1 2.4. .3.2", "2:1: expected a number or a blank"),
         ("@\n\nABCD\nCDAB\nBADC\nDCBA", "3:1: this is a 4x4 board in letters"),
@@ -330,6 +332,8 @@ fn no_entry_is_passed_over() {
             r#"{"board":"@","grid":null,"meta":{"puzzle":""},"tags":[{"id":1}]}"#,
             r#"[{"puzzles":[]},{"puzzles":[{"board":"@","solution":null}]}]"#,
             "Easy\nGame\nA,B,C,D\n1,,3,\n,4,,1\n2,,4,\n,3,,2",
+            "| # | puzzle |\n|---|---|\n| 1 | @ |",
+            "Monday,@\nThat is all, for now",
             "name,board\nMonday,@\nname,board\n,\nThe end,",
         ],
     );

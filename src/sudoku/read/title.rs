@@ -16,6 +16,8 @@ pub(super) struct Column {
 }
 
 impl Column {
+    pub(super) const BEFORE_SOLUTION: Self = Self { delimiter: ',', fields: 2, index: 0 };
+
     /// The first field that passes the test, if the line has several.
     fn find(line: &str, test: impl Fn(&str) -> bool) -> Option<Self> {
         [',', ';', '\t', '|'].into_iter().filter(|&it| line.contains(it)).find_map(|delimiter| {
@@ -40,8 +42,15 @@ impl Column {
         let field = fields(line, self.delimiter).nth(self.index)?;
         let is_cut_short =
             field.len() >= 8 && !field.contains(char::is_alphabetic) && !is_date(field);
-        let is_gap =
-            !field.contains(char::is_alphanumeric) || is_placeholder(field) || is_cut_short;
+        // A title in prose has a space after its comma, and a header may come again.
+        let is_prose = self.delimiter == ',' && line.contains(", ");
+        let is_word =
+            !field.contains(char::is_numeric) && !is_prose && Self::of_header(line).is_none();
+        let is_gap = !field.contains(char::is_alphanumeric)
+            || is_placeholder(field)
+            || is_cut_short
+            || is_word;
+        let is_gap = is_gap && !row::is_packed_board(field);
         (is_gap && fields(line, self.delimiter).count() == self.fields).then_some(field)
     }
 }
@@ -72,17 +81,27 @@ impl Reader {
                 .into());
         }
         let alone = Some(row::unquoted(line)).filter(|it| is_placeholder(it));
-        if let Some(field) = alone.or_else(|| self.habits.column?.gap(whole)) {
-            let found = if field.is_empty() { "an empty field".into() } else { quoted(field) };
-            let message = format!("expected a board, found {found}");
-            let help = "fill in the board, or start the line with `# ` to skip it";
-            return Err(self.cursor.at(field, message).with_help(help).into());
-        }
+        self.refuse_gap(alone.or_else(|| self.habits.column?.gap(whole)))?;
         if !is_title(line) {
             return Err(error.into());
         }
         self.habits.column = Column::of_header(line).or(self.habits.column);
         Ok(())
+    }
+
+    /// Refuses a row of a table that has a solution, but nothing in the column of the puzzles.
+    pub(super) fn refuse_lone_solution(&self) -> Result<()> {
+        let is_full = || !self.row.cells.iter().any(|&code| symbol::may_be_blank(code));
+        let column = self.habits.column.filter(|_| self.row.size_as_board().is_some() && is_full());
+        self.refuse_gap(column.and_then(|column| column.gap(self.cursor.line())))
+    }
+
+    fn refuse_gap(&self, field: Option<&str>) -> Result<()> {
+        let Some(field) = field else { return Ok(()) };
+        let found = if field.is_empty() { "an empty field".into() } else { quoted(field) };
+        let message = format!("expected a board, found {found}");
+        let help = "fill in the board, or start the line with `# ` to skip it";
+        Err(self.cursor.at(field, message).with_help(help).into())
     }
 
     /// Refuses a 4x4 or 9x9 board in letters, whose lines would pass for titles.
