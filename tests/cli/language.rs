@@ -116,6 +116,11 @@ fn keyed_lists_are_paired_by_key() {
         (format!("no_overlap(keyed([2, 1], values(s)), [5, 1])\n{first}"), 0, 5),
         (format!("no_overlap(keyed([a, b], [s, [20, 30]]), grid)\n{first}"), 0, 5),
         ("s = hours".into(), 5, 1),
+        ("s = [keyed([7, 8], keyed([8, 7], [1, 5]))[k] for k in 7..8]".into(), 5, 1),
+        ("var n[1..2] in 0..9\nn = [1, 5]\ns = [keyed([2, 1], n)[k] for k in 1..2]".into(), 5, 1),
+        ("var n[{8, 7}] in 0..9\ncardinality([7, 7, 8], [7, 8], n)\ns = [n[7], n[8]]".into(), 2, 1),
+        ("regular(s, keyed([2, 1], [[0, 1], [2, 0]]), 1, {1})".into(), 1, 2),
+        ("regular(s, [keyed([\"2\", \"1\"], [2, 0]), [1, 0]], 1, {1})".into(), 2, 1),
         ("s = grid[a] and s != crew".into(), 5, 1),
         ("s in rows and s[wire] = 2".into(), 7, 2),
         ("s in [crew, hours] and s[wire] = 1".into(), 5, 1),
@@ -134,6 +139,7 @@ fn keyed_lists_are_paired_by_key() {
 fn doubtful_uses_of_keys_are_named() {
     for (rules, code, text) in [
         ("no_overlap(s, odd)", 2, "only the first has `wire`, and only the second has `Wire`"),
+        ("regular(s, keyed([0, 1], [[1], [1]]), 1, {1})", 2, "there is no key 2"),
         ("s != odd", 2, "the keys of these lists differ"),
         ("no_overlap(s, other)", 2, "write `values(list)`"),
         ("s = other", 0, "share no key, so they are paired by position"),
@@ -209,6 +215,9 @@ fn a_symbol_that_looks_like_a_slip_gets_one_warning() {
         &["`Rest`", "`rest`"],
     );
     check("solve", "var r in {room1, room2}\nlet shut = {room3}\nr not in shut", "mon", &[]);
+    check("solve", "var r in {\"Room A\", hall}\nr != off[2]", "Room B", &[]);
+    check("solve", "var d in {monday, tuesday}\nd != off[2]", "thursday", &[]);
+    check("solve", "var t in {\"9:00\", \"10:00\"}\nt != off[2]", "09:00", &["`9:00`?"]);
 }
 
 #[test]

@@ -207,6 +207,8 @@ fn totals_are_not_taken_for_data() {
             ("a,3\nb,2\nTOTAL:,5\nPrinted on Monday", 2, "d:4:1", "adds up those above"),
             ("a,3\nb,2\nSubtotal,5\nc,1", 2, "d:4:1", "adds up those above"),
             ("Total,5\na,3\nb,2", 2, "d:2:1", "adds up those below"),
+            ("a,3\nb,2\nAll tasks,5", 0, "d:4:1", "looks like a row of totals"),
+            ("a,3\nb,2\nTotal for May,5", 0, "d:4:1", "looks like a row of totals"),
             ("a,3\nb,2\nTotal,6", 0, "d:4:1", "looks like a row of totals"),
             ("a,3\nb,2\nc,7\nd,1\nEverything,13", 0, "d:6:12", "adds up the cells above"),
         ],
@@ -214,6 +216,18 @@ fn totals_are_not_taken_for_data() {
     for (rows, sum) in [("a,1\nb,2\nc,3", 6), ("a,3\nb,2\n,4", 9), ("a,3\nb,2\nTotal Recall,2", 7)]
     {
         let run = tasks("task, hours", &format!("task,hours\n{rows}"));
+        assert!(run.stdout.contains(&format!("t = {sum}\n")) && run.stderr.is_empty(), "{run}");
+    }
+}
+
+#[test]
+fn a_chance_sum_is_no_total() {
+    for (data, sum) in [
+        ("task,hours,theatre\nCataract,30,1\nHernia,60,1\nTotal hip replacement,120,2", 210),
+        ("task,kind,hours\n1,product,12\n2,sum,7\n3,sum,5\n4,difference,1", 25),
+        ("task,hours,note\na,2,x\nb,2,total must be checked", 4),
+    ] {
+        let run = tasks("task, hours", data);
         assert!(run.stdout.contains(&format!("t = {sum}\n")) && run.stderr.is_empty(), "{run}");
     }
 }

@@ -10,6 +10,8 @@ const TOTALS: [&str; 20] = [
     "total", "totals", "subtotal", "sum", "summe", "gesamt", "gesamtsumme", "insgesamt", "totaal",
     "totale", "totaux", "totalt", "suma", "summa", "somme", "razem", "итого", "合計", "合计", "总计",
 ];
+/// Words that only hint at a total.
+const HINTS: [&str; 3] = ["overall", "all", "together"];
 const QUALIFIERS: [&str; 7] = ["grand", "sub", "overall", "general", "of", "all", "in"];
 /// With fewer numbers above it, a row under any other name may well add up by chance.
 const BEYOND_CHANCE: usize = 4;
@@ -57,17 +59,26 @@ impl Sheet<'_> {
             let sums_below = |(column, number): (usize, i128)| {
                 place == 0 && whole[column].terms > 2 && whole[column].sum == 2 * number
             };
-            let adds_up = || numbers(row).any(|cell| sums_above(&cell));
+            let all_add_up = || {
+                numbers(row).any(|cell| sums_above(&cell))
+                    && numbers(row).all(|(column, number)| above[column].sum == number)
+            };
+            // A column that numbers the rows adds up at 3.
+            let is_telling = |cell: &(usize, i128)| sums_above(cell) && cell.1 != place as i128 + 1;
+            let is_used_sum = |cell: (usize, i128)| {
+                is_telling(&cell) && above[cell.0].terms > 1 && used.contains(&cell.0)
+            };
             let label = (0..row.width()).find_map(|column| {
                 let text = folded(row.cell(column));
                 let is_known = |word| {
                     TOTALS.contains(&word) || QUALIFIERS.contains(&word) || headings.contains(word)
                 };
-                let is_label = words(&text).any(|word| TOTALS.contains(&word));
-                is_label.then(|| (column, words(&text).all(is_known)))
+                let has = |list: &[&str]| words(&text).any(|word| list.contains(&word));
+                let is_plain = has(&TOTALS) && words(&text).all(is_known);
+                (has(&TOTALS) || has(&HINTS)).then_some((column, is_plain))
             });
             let found = match label {
-                Some((column, is_plain)) if (is_plain || is_last) && adds_up() => {
+                Some((column, true)) if all_add_up() => {
                     return Err(self
                         .at(row, column, "this row adds up those above it")
                         .with_help(HELP));
@@ -77,7 +88,10 @@ impl Sheet<'_> {
                         .at(row, column, "this row adds up those below it")
                         .with_help(HELP));
                 }
-                Some((column, is_plain)) if is_plain && is_last || adds_up() => {
+                Some((column, is_plain))
+                    if is_plain && (is_last || numbers(row).any(|cell| is_telling(&cell)))
+                        || numbers(row).any(is_used_sum) =>
+                {
                     Some((column, "this looks like a row of totals, but is read as data"))
                 }
                 _ if place > 0 && is_last => {

@@ -49,8 +49,8 @@ impl Unroller {
         let (mut list, span) = (self.value(values)?, &values.span);
         if lead.keys().is_some() {
             list = self.arranged(lead.keys().as_ref(), list, Pairing::SameThings, span)?;
-        } else if list.keys().is_some_and(|(_, kind)| kind == Kind::Symbol) {
-            list = self.arranged(Some(&index), list, Pairing::AnyThings, span)?;
+        } else {
+            list = self.looked_up(&index, list, span)?;
         }
         let length = list.len().ok_or_else(|| self.mismatch("a list", &list, span))?;
         if length != index.0.len() {

@@ -264,11 +264,10 @@ impl Unroller {
         })
     }
 
-    fn constants(&mut self, node: &Node, what: &str, check: Check) -> Outcome<Vec<(i64, Kind)>> {
-        let values = self.gather(std::slice::from_ref(node), check)?;
+    fn constants(&self, values: &[Expr], what: &str, span: &Span) -> Outcome<Vec<(i64, Kind)>> {
         let constant = |expr: &Expr| match *expr {
             Expr::Const(value, kind) => Ok((value, kind)),
-            _ => Err(self.not_constant(what, expr, &node.span)),
+            _ => Err(self.not_constant(what, expr, span)),
         };
         values.iter().map(constant).collect()
     }
@@ -276,6 +275,9 @@ impl Unroller {
     fn regular(&mut self, arguments: &[Node]) -> Outcome<Global> {
         let (word, table) =
             (self.gather(&arguments[..1], Self::as_number)?, self.value(&arguments[1])?);
+        let span = &arguments[1].span;
+        self.has_room(table.leaves(), span)?;
+        let table = self.numbered(table, span)?;
         let widths: Vec<_> = (0..table.len().filter(|_| table.depth() == 2).unwrap_or(0))
             .map(|row| table.item(row).len())
             .collect();
@@ -284,11 +286,8 @@ impl Unroller {
             .copied()
             .flatten()
             .filter(|&width| widths.iter().all(|&it| it == Some(width)));
-        let moves: Vec<i64> = self
-            .constants(&arguments[1], "a move", Self::as_number)?
-            .iter()
-            .map(|it| it.0)
-            .collect();
+        let moves = self.singles(&table, Self::as_number, span)?;
+        let moves = Vec::from_iter(self.constants(&moves, "a move", span)?.iter().map(|it| it.0));
         let (start, (accepting, _)) =
             (self.integer(&arguments[2], "the start")?, self.as_set(&arguments[3], false)?);
         let automaton = Automaton::new(symbols.unwrap_or(0) as usize, &moves, start, |state| {
@@ -303,7 +302,8 @@ impl Unroller {
 
     fn cardinality(&mut self, arguments: &[Node]) -> Outcome<Global> {
         let items = self.gather(&arguments[..1], Self::as_single)?;
-        let values = self.constants(&arguments[1], "a value to count", Self::as_single)?;
+        let counted_values = self.gather(&arguments[1..2], Self::as_single)?;
+        let values = self.constants(&counted_values, "a value to count", &arguments[1].span)?;
         values.iter().try_for_each(|&(_, kind)| {
             self.maps_into(&items[..items.len().min(1)], kind, &arguments[1].span)
         })?;
@@ -311,8 +311,6 @@ impl Unroller {
             .first()
             .map(|&(_, kind)| self.maps_into(&items, kind, &arguments[0].span))
             .transpose()?;
-        let counted_values =
-            Vec::from_iter(values.iter().map(|&(value, kind)| Expr::Const(value, kind)));
         self.meet(&items, &counted_values, &arguments[1].span);
         let counts = self.counts(&values, &arguments[2])?;
         if counts.len() != values.len() {
@@ -330,14 +328,10 @@ impl Unroller {
     fn counts(&mut self, values: &[(i64, Kind)], node: &Node) -> Outcome<Vec<Expr>> {
         let mut counts = self.value(node)?;
         let keys: Set = values.iter().map(|&(value, _)| value).collect();
-        // An array that is indexed by numbers may well be numbered by the places of the values.
-        let is_numbered = matches!(counts, Value::Array { .. })
-            && counts.keys().is_some_and(|(_, kind)| kind != Kind::Symbol);
         if let Some(&(_, kind)) = values.first()
             && keys.len() == values.len() as u64
-            && !is_numbered
         {
-            counts = self.arranged(Some(&(keys, kind)), counts, Pairing::AnyThings, &node.span)?;
+            counts = self.looked_up(&(keys, kind), counts, &node.span)?;
         }
         self.singles(&counts, Self::as_number, &node.span)
     }

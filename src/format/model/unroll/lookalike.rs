@@ -191,8 +191,10 @@ impl Unroller {
         if group.last().is_none_or(|&(_, role)| role == Role::Domain) {
             return;
         }
-        let texts: Vec<String> =
-            group.iter().map(|&(symbol, _)| folded(self.problem.symbol(symbol as i64))).collect();
+        let texts: Vec<String> = group
+            .iter()
+            .map(|&(symbol, _)| unpadded(&folded(self.problem.symbol(symbol as i64))))
+            .collect();
         let sure = group.partition_point(|&(_, role)| role != Role::Loose);
         let mut firsts = FxHashMap::default();
         for (&(symbol, role), text) in group.iter().zip(&texts) {
@@ -218,14 +220,31 @@ fn slips(text: &str, meant: &str, role: Role) -> Option<usize> {
     }
     let letters = |text: &str| text.chars().filter(|c| c.is_alphabetic()).count();
     let (fewest, most) = (letters(text).min(letters(meant)), letters(text).max(letters(meant)));
-    // `room7` is not `room1` mistyped, nor `S9` `T9`.
-    let is_kept = |c: &char| !c.is_numeric();
-    if most < 3 || text.chars().filter(is_kept).eq(meant.chars().filter(is_kept)) {
+    // `room7` is not `room1` mistyped, nor `room_b` `room_a`, nor `S9` `T9`.
+    if most < 3 || words(text).eq(words(meant)) {
         return None;
     }
-    let allowed = if role == Role::Domain { (most + 1) / 3 } else { 1 };
+    // Two slips would turn `sunday` into `monday`.
+    let allowed = if role == Role::Domain && most > 8 { 2 } else { 1 };
     let is_shortened =
         role == Role::Domain && fewest >= 3 && (text.starts_with(meant) || meant.starts_with(text));
     let distance = strsim::osa_distance(text, meant);
     (distance <= allowed || is_shortened).then_some(distance)
+}
+
+/// The words of a folded text, without the digits and lone letters that number things.
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| c == '_' || c.is_numeric()).filter(|word| word.chars().nth(1).is_some())
+}
+
+/// The text without leading zeros in its numbers, which spreadsheets add and drop.
+fn unpadded(text: &str) -> String {
+    let (mut kept, mut rest) = (String::new(), text.chars().peekable());
+    while let Some(c) = rest.next() {
+        let is_leading = c == '0' && !kept.ends_with(|c: char| c.is_ascii_digit());
+        if !(is_leading && rest.peek().is_some_and(char::is_ascii_digit)) {
+            kept.push(c);
+        }
+    }
+    kept
 }

@@ -16,6 +16,11 @@ pub(super) enum Pairing {
 
 const BY_KEY: &str = "lists with keys are paired by key; to pair by position, write `values(list)`";
 
+/// Numbers that count from 0 or 1 are positions rather than identifiers.
+fn counts(set: &Set) -> bool {
+    matches!(set, Set::Range(0 | 1, _))
+}
+
 impl Unroller {
     /// For each key, the place of its item in the list. `None` means that they go by position.
     pub(super) fn order(
@@ -39,8 +44,6 @@ impl Unroller {
         }
         let (overlap, is_strict) = (!places.is_empty(), pairing == Pairing::SameThings);
         let are_names = kinds == [Kind::Symbol; 2];
-        // Numbers that count from 0 or 1 are positions rather than identifiers.
-        let counts = |set: &Set| matches!(set, Set::Range(0 | 1, _));
         let are_identifiers = !counts(&keys.0) && !counts(&own.0);
         if overlap && (has_symbols || is_strict && are_identifiers) || are_names && is_strict {
             let only = |has: &(Set, Kind), lacks: &(Set, Kind), which: &str| {
@@ -85,6 +88,47 @@ impl Unroller {
     ) -> Outcome<Value> {
         let Some(order) = self.order(keys, &list, pairing, span)? else { return Ok(list) };
         let items = order.into_iter().map(|place| self.item(&list, place, span));
+        items.collect::<Outcome<_>>().map(Value::list)
+    }
+
+    /// As [`arranged`](Self::arranged), for keys that are given as a plain list.
+    pub(super) fn looked_up(
+        &mut self,
+        keys: &(Set, Kind),
+        list: Value,
+        span: &Span,
+    ) -> Outcome<Value> {
+        // Such an array may well have an item for each place in that list.
+        let is_numbered = matches!(list, Value::Array { .. })
+            && list.keys().is_some_and(|(set, kind)| kind != Kind::Symbol && counts(&set));
+        if is_numbered {
+            Ok(list)
+        } else {
+            self.arranged(Some(keys), list, Pairing::AnyThings, span)
+        }
+    }
+
+    /// The list with the item for key 1 first, at every level, if it has keys.
+    pub(super) fn numbered(&mut self, list: Value, span: &Span) -> Outcome<Value> {
+        let Some(length) = list.len().filter(|_| !matches!(list, Value::Set(..))) else {
+            return Ok(list);
+        };
+        self.work(length, span)?;
+        let keys = list.keys();
+        let items = (0..length).map(|place| {
+            let key = place as i64 + 1;
+            let place =
+                keys.as_ref().map_or(Some(place), |keys| self.place_of(key, Kind::Integer, keys));
+            let place = place.ok_or_else(|| {
+                Fault::new(
+                    span,
+                    format!("expected keys that count from 1, but there is no key {key}"),
+                )
+                .help("number the keys from 1, or write a list of lists")
+            })?;
+            let item = self.item(&list, place, span)?;
+            self.numbered(item, span)
+        });
         items.collect::<Outcome<_>>().map(Value::list)
     }
 
