@@ -216,6 +216,7 @@ fn a_symbol_that_looks_like_a_slip_gets_one_warning() {
     );
     check("solve", "var r in {room1, room2}\nlet shut = {room3}\nr not in shut", "mon", &[]);
     check("solve", "var r in {\"Room A\", hall}\nr != off[2]", "Room B", &[]);
+    check("solve", "var r in {\"Room 2\", hall}\nr != off[2]", "Room2", &["`Room 2`?"]);
     check("solve", "var d in {monday, tuesday}\nd != off[2]", "thursday", &[]);
     check("solve", "var t in {\"9:00\", \"10:00\"}\nt != off[2]", "09:00", &["`9:00`?"]);
 }

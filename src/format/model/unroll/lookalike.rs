@@ -198,7 +198,8 @@ impl Unroller {
         let sure = group.partition_point(|&(_, role)| role != Role::Loose);
         let mut firsts = FxHashMap::default();
         for (&(symbol, role), text) in group.iter().zip(&texts) {
-            let (first, first_role) = *firsts.entry(text).or_insert((symbol, role));
+            let (first, first_role) =
+                *firsts.entry(text.replace('_', "")).or_insert((symbol, role));
             if first != symbol && (role == Role::Loose || role < first_role) {
                 found.push((symbol, first));
             } else if role == Role::Loose && sure <= *pairs {
