@@ -62,7 +62,12 @@ fn problem(bytes: &[u8], format: Format) -> Result<()> {
 }
 
 fn data(bytes: &[u8], name: &str) -> Result<()> {
-    let model = format!("data a, b from \"{name}\"\nvar x in a\nvar y in 1..len(b)\nb[y] != x");
+    let (names, rules) = [
+        ("a, b", "var x in a\nvar y in 1..len(b)\nb[y] != x"),
+        ("a as text, b as numbers", "var s[a] in 0..9\nno_overlap(s, keyed(a, b))"),
+        ("a as numbers, b", "var w[keys(b)] in 1..2\nregular(w, a, 1, {1})"),
+    ][bytes.len() % 3];
+    let model = format!("data {names} from \"{name}\"\n{rules}");
     let bytes = bytes.to_vec();
     let options =
         ReadOptions::default().format(Format::Model).data_loader(move |name| source(name, &bytes));
