@@ -86,3 +86,10 @@ fn a_timeout_is_unfinished_and_spares_an_older_file() {
     assert_eq!(folder.arcwise(&["sudoku", "puzzle", "-o", "old.txt"], "").code, 0);
     assert_eq!(folder.read("old.txt").len(), 82);
 }
+
+#[test]
+fn puzzles_with_their_statistics_are_read_back() {
+    let made = sudoku("puzzle -c 2 --seed 1234342121434312 --stats", "").stdout;
+    let run = sudoku("solve - --unique", &made);
+    assert_eq!((run.code, run.stdout.lines().count()), (0, 2), "{made}\n{run}");
+}

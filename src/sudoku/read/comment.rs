@@ -7,7 +7,17 @@ const DELIMITERS: [char; 4] = [',', ';', '\t', '|'];
 /// The line up to its comment.
 pub(super) fn uncommented(line: &str) -> &str {
     let is_remark = ["%", ";; ", "```"].iter().any(|mark| line.trim_start().starts_with(mark));
-    &line[..if is_remark { 0 } else { start(line).unwrap_or(line.len()) }]
+    &line[..if is_remark || is_statistic(line) { 0 } else { start(line).unwrap_or(line.len()) }]
+}
+
+/// As in `c seed: 7`, which `--stats` prints.
+fn is_statistic(line: &str) -> bool {
+    let pair = line.strip_prefix("c ").and_then(|rest| rest.split_once(": "));
+    pair.is_some_and(|(name, value)| {
+        name.len() > 2
+            && name.bytes().all(|b| b.is_ascii_lowercase() || b"_- ".contains(&b))
+            && value.len() <= 20
+    })
 }
 
 fn start(line: &str) -> Option<usize> {
