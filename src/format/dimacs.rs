@@ -189,10 +189,8 @@ impl Reader {
             source.warn(header.diagnostic(message));
         }
         if !self.breaks.is_empty() && self.cnf.len() + self.breaks.len() == header.items {
-            let lacking = counted(self.breaks.len(), "line");
-            source.warn(header.diagnostic(format!(
-                "the header's count matches the lines, so each line is read as a clause; the 0 is missing from {lacking}"
-            )));
+            let message = "the header's count matches the lines, so each is read as a clause, even without its 0";
+            source.warn(header.diagnostic(message));
             self.cnf = split(&self.cnf, &self.breaks);
         }
         header.miscount(self.cnf.len()).into_iter().for_each(|warning| source.warn(warning));

@@ -90,3 +90,11 @@ fn every_rule_of_a_pigeonhole_is_needed() {
     let run = arcwise(&["explain", "instances/crowded.model"], "");
     assert_eq!(run.stdout.lines().filter(|line| line.starts_with("instances/")).count(), 105);
 }
+
+#[test]
+fn why_not_says_when_the_question_is_beside_the_point() {
+    for (rules, is_said) in [("y = 1\ny = 2", true), ("y = 1\nx = y", false)] {
+        let text = transcript(&[(&format!("var x, y in 1..3\n{rules}"), &["--why-not", "x = 3"])]);
+        assert_eq!(text.contains("there is no solution anyway"), is_said, "{text}");
+    }
+}

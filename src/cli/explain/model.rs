@@ -45,6 +45,12 @@ pub(super) fn text(
     if !explanation.is_complete() {
         return writeln!(out, "c {cause}: the set may not be minimal");
     }
+    let mut added = problem.rules().iter().filter(|rule| rule.is_extra());
+    let is_apart =
+        |rule: &Rule| rule.expr.scope().iter().all(|var| scope.binary_search(var).is_err());
+    if !asked.is_empty() && !conflict.is_empty() && added.all(is_apart) {
+        writeln!(out, "c they share no variable with what was asked: there is no solution anyway")?;
+    }
     let Some(repair) = explanation.repair() else {
         let none = "c a brief search found no rules whose removal leaves a solution";
         return if conflict.is_empty() { Ok(()) } else { writeln!(out, "{none}") };
