@@ -8,7 +8,7 @@ use clap::ValueEnum;
 use super::method::named;
 use super::report;
 use super::search::within;
-use crate::base::{Budget, Error, Result, Source, printable};
+use crate::base::{Block, Budget, Error, Result, Source, printable};
 use crate::format::{BitOrder, Csp, Format, ReadOptions, Reading};
 
 /// Opens a file, or stdin for `-`.
@@ -101,8 +101,14 @@ impl ProblemArgs {
 
     /// Reads the problem, and adds these rules to it if it has finite domains.
     pub(super) fn read_with(&self, rules: &[String]) -> Result<Csp> {
+        let mut options = self.input.reading().options().sparing(self.target.clone());
+        if let Some(data) = self.input.data.as_deref().filter(|&data| data == Path::new("-")) {
+            check_one_stdin(&self.file, data)?;
+            // Several statements may read it.
+            let Block { file, text, .. } = open(data)?.rest()?;
+            options = options.data_loader(move |_| Ok(Source::from_text(&file, &*text)));
+        }
         let mut source = open(&self.file)?;
-        let options = self.input.reading().options().sparing(self.target.clone());
         let csp = options.format_of(&mut source).and_then(|format| {
             let rules = if matches!(format, Format::Rank3 | Format::Cnf) { &[] } else { rules };
             let options = rules.iter().fold(options.format(format), ReadOptions::extra_rule);

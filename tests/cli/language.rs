@@ -231,3 +231,39 @@ fn the_examples_raise_no_warning() {
         }
     }
 }
+
+#[test]
+fn what_was_hardly_meant_gets_a_warning() {
+    let shifts = "let days = {mon, tue}\nvar shift[days] in {day, night}\n";
+    let items = "data id, cost from \"d\"\nvar take[id] in bool\n";
+    for (start, rules, warning) in [
+        (shifts, "shift[day] != day for day in days", "hides the symbol"),
+        (shifts, "shift[day] in {day, night} for day in days", "hides the symbol"),
+        (shifts, "var day in days\nday != shift[mon]", "hides the symbol"),
+        (shifts, "shift[day] != \"day\" for day in days if day != mon", ""),
+        (shifts, "any(shift[d] = day for d in days) for day in {day, night}", ""),
+        (shifts, "count(shift[d] = day) <= 1 for d in days", "`count` of a single value"),
+        (shifts, "any(shift[d] = day) for d in days", "`any` of a single value"),
+        (items, "minimize sum(take[i] * cost[i] for i in id)", "index `keyed(id, cost)`"),
+        (items, "minimize sum(take[i] * keyed(id, cost)[i] for i in id)", ""),
+        (items, "minimize sum(take[id[i]] * cost[i] for i in 1..3)", ""),
+        (items, "var j in {10, 20}\nminimize cost[j]", "no value of this index is in range"),
+        (items, "var j in 0..3\nminimize cost[j]", ""),
+    ] {
+        let run = with_data("solve", &format!("{start}{rules}"), "id,cost\n2,5\n1,1\n3,7");
+        assert!(run.code < 2 && run.stderr.contains(warning), "{rules}\n{run}");
+        assert_eq!(run.stderr.matches("warning").count(), warning.len().min(1), "{rules}\n{run}");
+    }
+    let run = convert("var x in 1..2\nprefer \"why\": x = 1");
+    assert!(run.code == 2 && run.stderr.contains("a label comes first"), "{run}");
+}
+
+#[test]
+fn data_may_come_from_stdin() {
+    let model = "data a from \"d\"\ndata b from \"d\"\nvar x in a\nvar y in b";
+    let folder = Folder::with(&[("a.model", model)]);
+    let run = folder.arcwise(&["count", "a.model", "--data", "-"], "a,b\n1,1\n2,2\n7,");
+    assert_eq!(run.to_string(), "6\n--- exit 0");
+    let run = folder.arcwise(&["count", "-", "--data", "-"], model);
+    assert!(run.code == 2 && run.stderr.contains("only one of the two"), "{run}");
+}

@@ -209,6 +209,8 @@ fn totals_are_not_taken_for_data() {
             ("Total,5\na,3\nb,2", 2, "d:2:1", "adds up those below"),
             ("a,3\nb,2\nAll tasks,5", 0, "d:4:1", "looks like a row of totals"),
             ("a,3\nb,2\nTotal for May,5", 0, "d:4:1", "looks like a row of totals"),
+            ("a,3\nb,2\n\nUpdated in May", 0, "d:5:1", "looks like a footer"),
+            ("a,3\nb,2\n,\nUpdated in May,", 0, "d:5:1", "looks like a footer"),
             ("a,3\nb,2\nTotal,6", 0, "d:4:1", "looks like a row of totals"),
             ("a,3\nb,2\nc,7\nd,1\nEverything,13", 0, "d:6:12", "adds up the cells above"),
         ],

@@ -55,6 +55,7 @@ pub(super) fn read(
         sheet.check_shape()?;
         warnings.extend(sheet.check_swallowed()?);
         warnings.extend(sheet.check_totals(&columns.concat())?);
+        warnings.extend(sheet.footer(&columns.concat()));
     }
     let entry = |(wanted, columns): (&Wanted, Vec<usize>)| match columns[..] {
         [] => missing(block, "column", wanted.name, &Vec::from_iter(&sheet.header.cells)),
@@ -72,6 +73,20 @@ pub(super) fn read(
 impl Sheet<'_> {
     pub(super) fn at(&self, row: &Row, column: usize, message: impl Into<String>) -> Diagnostic {
         row.at(self.block, column, message)
+    }
+
+    /// A warning of a lone cell that an empty row sets apart from a full one.
+    fn footer(&self, used: &[usize]) -> Option<Diagnostic> {
+        let (_, row) = self
+            .body
+            .iter()
+            .zip(self.body.get(1..)?)
+            .find(|(above, row)| {
+                above.span.end < row.span.start && above.width() > 1 && row.width() == 1
+            })
+            .filter(|_| used.contains(&0))?;
+        let message = "this looks like a footer, but is read as data";
+        Some(self.at(row, 0, message).with_help("remove it, or the empty row above it"))
     }
 
     fn check_shape(&self) -> Result<(), Diagnostic> {

@@ -37,6 +37,9 @@ impl Parser<'_> {
                 "a variable is declared as in `var x in 1..9`"
             }
             (_, Class::Fixed(":")) if self.follows_for() => REPETITION,
+            (Some(Class::Text), Class::Fixed(":")) => {
+                "a label comes first, as in `\"why\": prefer x = 1`"
+            }
             (_, Class::Fixed(":")) => "a label stands in double quotes, and a range is `1..9`",
             (_, Class::Fixed("if")) => {
                 "`if` filters a `for`; for a condition, write `c implies rule`"

@@ -104,12 +104,12 @@ impl Unroller {
             }
             "sum" | "count" => {
                 let check: Check = if name == "sum" { Self::as_number } else { Self::as_boolean };
-                let terms = self.gather(arguments, check)?;
+                let terms = self.several(name, arguments, check, span)?;
                 Expr::sum(terms.into_iter().map(|term| (1, term))).ok_or_else(overflow)
             }
             "all" | "any" => {
                 let mut junction = Junction::new(name == "all");
-                for operand in self.gather(arguments, Self::as_boolean)? {
+                for operand in self.several(name, arguments, Self::as_boolean, span)? {
                     junction.push(operand);
                 }
                 Ok(junction.finish())
@@ -151,7 +151,7 @@ impl Unroller {
         items.into_iter().map(|item| check(self, Value::One(item), span)).collect()
     }
 
-    /// Gathers for a rule about several values, which says nothing if a stray `for` leaves it one.
+    /// Gathers for a function of several values, which a stray `for` may leave with one.
     fn several(
         &mut self,
         name: &str,
@@ -165,12 +165,9 @@ impl Unroller {
         };
         let value = self.value(node)?;
         if value.len().is_none() {
-            let help =
-                format!("a repetition goes inside the brackets: `{name}(x[i] for i in 1..n)`");
-            self.warn(
-                Fault::new(span, format!("`{name}` of a single value always holds")).help(help),
-            );
+            self.warn_of_lone_value(name, span);
         }
+        self.has_room(value.leaves(), &node.span)?;
         self.singles(&value, check, &node.span)
     }
 

@@ -211,6 +211,8 @@ impl Unroller {
             self.reuse(&Value::One(index.clone()), span)?;
             if kind == Kind::Symbol && !self.problem.stays_within(index, &set) {
                 self.meet_set(std::slice::from_ref(index), &set, kind, span);
+            } else if kind == Kind::Integer {
+                self.warn_if_out_of_range(index, &set, span);
             }
             pairs.push((index.clone(), set));
         }

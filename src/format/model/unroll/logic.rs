@@ -99,6 +99,8 @@ impl Unroller {
         let (mut left, mut left_span) = (self.value(first)?, &first.span);
         if let [(comparison, node)] = links {
             let right = self.value(node)?;
+            self.warn_if_hidden(node, &left);
+            self.warn_if_hidden(first, &right);
             return self.compare((left, left_span), *comparison, (right, &node.span));
         }
         let mut all = Junction::new(true);

@@ -30,6 +30,11 @@ impl Unroller {
         right: &Node,
         span: &Span,
     ) -> Outcome<Expr> {
+        if let Form::Set(items) | Form::List(items) = &right.form
+            && items.loops.is_empty()
+        {
+            items.nodes.iter().for_each(|node| self.warn_if_hidden(node, &member));
+        }
         // Written out here, a set or a range may hold what a set elsewhere may not.
         let among = match &right.form {
             Form::Set(items) => self.list(items, &right.span)?,

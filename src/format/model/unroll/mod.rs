@@ -16,6 +16,7 @@ mod show;
 mod size;
 mod statement;
 mod stray;
+mod unmeant;
 
 use super::fault::Fault;
 use super::syntax::{NameId, Names};
@@ -49,6 +50,8 @@ pub(super) struct Unroller {
     /// Symbols that have had their warning.
     warned: rustc_hash::FxHashSet<i64>,
     groups: lookalike::Groups,
+    /// Lists of numbers, other than 1, 2, 3, …, that arrays are indexed by.
+    id_lists: rustc_hash::FxHashSet<NameId>,
     budget: Budget,
     /// The steps at which the budget is next looked at.
     next_check: u64,

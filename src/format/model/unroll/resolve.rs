@@ -13,6 +13,8 @@ use crate::model::{Expr, Kind, Set};
 struct Scope {
     /// How many repetitions bind each name.
     repeated: rustc_hash::FxHashMap<NameId, usize>,
+    /// The names that run over a list of ids, each with that list.
+    ids: rustc_hash::FxHashMap<NameId, NameId>,
     declares_symbols: bool,
     is_spoilt: bool,
     /// Compared strings that were new, which the rest of the statement may still give a use.
@@ -51,14 +53,21 @@ impl Unroller {
     ) {
         for each in loops {
             self.check(&each.source, scope);
+            let ids = match each.source.form {
+                Form::Name(id) if self.id_lists.contains(&id) && !scope.binds(id) => Some(id),
+                _ => None,
+            };
             for name in loop_names(std::slice::from_ref(each)) {
                 *scope.repeated.entry(name.id).or_default() += 1;
+                scope.ids.remove(&name.id);
+                scope.ids.extend(ids.map(|ids| (name.id, ids)));
             }
             each.filter.iter().for_each(|filter| self.check(filter, scope));
         }
         nodes.into_iter().for_each(|node| self.check(node, scope));
         for name in loop_names(loops) {
             scope.repeated.entry(name.id).and_modify(|count| *count -= 1);
+            scope.ids.remove(&name.id);
         }
     }
 
@@ -82,7 +91,15 @@ impl Unroller {
             Form::If(parts) => all(&mut parts.iter()),
             Form::Logic(_, nodes) => all(&mut nodes.iter()),
             Form::Sum(terms) => all(&mut terms.iter().map(|(_, node)| node)),
-            Form::Index(base, rest) => all(&mut [&**base].into_iter().chain(rest)),
+            Form::Index(base, rest) => {
+                all(&mut [&**base].into_iter().chain(rest));
+                if let (Form::Name(list), [Node { form: Form::Name(index), .. }]) =
+                    (&base.form, &rest[..])
+                    && let Some(&ids) = scope.ids.get(index).filter(|_| !scope.binds(*list))
+                {
+                    self.warn_if_by_place(*list, ids, &node.span);
+                }
+            }
             Form::Product(first, rest) => {
                 all(&mut [&**first].into_iter().chain(rest.iter().map(|(_, node)| node)));
             }

@@ -65,7 +65,10 @@ impl Unroller {
             if let Some(node) = nodes.get(limits::NESTING) {
                 return Err(Fault::too_deep(&node.span));
             }
-            let sets = nodes.iter().map(|node| self.as_set(node, true)).collect::<Outcome<_>>()?;
+            let sets = nodes
+                .iter()
+                .map(|node| self.as_set(node, true).inspect(|set| self.note_ids(node, set)));
+            let sets = sets.collect::<Outcome<_>>()?;
             declarations.push(Declaration::new(
                 self.names.text(name.id),
                 sets,
