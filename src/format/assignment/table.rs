@@ -10,6 +10,14 @@ fn is_name(cell: &str) -> bool {
     cell.starts_with(['x', 'X']) && variable_named(cell).is_ok()
 }
 
+/// Whether the line's first word could be `x1`, `name` or `variable`.
+fn may_be_header(line: &str) -> bool {
+    let word = line.trim_start_matches(|c: char| !c.is_alphanumeric()).as_bytes();
+    ["x", "name", "variable"].iter().any(|start| {
+        word.get(..start.len()).is_some_and(|it| it.eq_ignore_ascii_case(start.as_bytes()))
+    })
+}
+
 /// Whether a row names variables as in `x1,x2`, and the next starts with a value for the first.
 fn heads_values(row: &sheet::Row, next: &sheet::Row) -> bool {
     // `x1` above `0` is a literal, and the end of its list.
@@ -24,6 +32,10 @@ impl Reader<'_> {
     /// Reads the text as a table with a header, such as `solve --csv` writes, if it is one.
     pub(super) fn table(&mut self) -> Result<bool, Diagnostic> {
         let block = self.block;
+        // Taking a long line of literals apart as a row would cost several times its size.
+        if !block.text.lines().any(may_be_header) {
+            return Ok(false);
+        }
         let is_header =
             |row: &sheet::Row, next: &sheet::Row| row.heads_pairs() || heads_values(row, next);
         let Some(mut rows) = sheet::under_header(&block.text, &is_header) else { return Ok(false) };
