@@ -215,16 +215,14 @@ fn totals_are_not_taken_for_data() {
             ("a,3\nb,2\nc,7\nd,1\nEverything,13", 0, "d:6:12", "adds up the cells above"),
         ],
     );
-    for (rows, sum) in [("a,1\nb,2\nc,3", 6), ("a,3\nb,2\n,4", 9), ("a,3\nb,2\nTotal Recall,2", 7)]
-    {
-        let run = tasks("task, hours", &format!("task,hours\n{rows}"));
-        assert!(run.stdout.contains(&format!("t = {sum}\n")) && run.stderr.is_empty(), "{run}");
-    }
 }
 
 #[test]
 fn a_chance_sum_is_no_total() {
     for (data, sum) in [
+        ("task,hours\na,1\nb,2\nc,3", 6),
+        ("task,hours\na,3\nb,2\n,4", 9),
+        ("task,hours\na,3\nb,2\nTotal Recall,2", 7),
         ("task,hours,theatre\nCataract,30,1\nHernia,60,1\nTotal hip replacement,120,2", 210),
         ("task,kind,hours\n1,product,12\n2,sum,7\n3,sum,5\n4,difference,1", 25),
         ("task,hours,note\na,2,x\nb,2,total must be checked", 4),
