@@ -49,18 +49,16 @@
 #![deny(unsafe_code)]
 
 mod base;
-mod boolean;
-pub mod build;
 #[doc(hidden)]
 pub mod cli;
-mod cnf;
+mod cp;
 mod encode;
-mod engine;
 mod format;
 mod graph;
+mod language;
 mod local;
-mod model;
-mod rank3;
+mod problem;
+mod sat;
 mod solve;
 pub mod sudoku;
 #[cfg(test)]
@@ -68,9 +66,10 @@ mod testing;
 mod workbench;
 
 pub use base::{Budget, Diagnostic, Error, ErrorKind, Result, Source};
-pub use cnf::{Assignment, Cnf, Lit, Var};
-pub use format::{BitOrder, Csp, Format, ReadOptions};
-pub use rank3::{Constraint, Instance, Position, Relation};
+pub use format::{BitOrder, Format, ReadOptions};
+pub use problem::cnf::{Assignment, Cnf, Lit, Var};
+pub use problem::rank3::{Constraint, Instance, Position, Relation};
+pub use problem::{Csp, build};
 pub use solve::{
     Count, Engine, Explanation, Options, Outcome, Status, Value, Verdict, Verified, count, explain,
     solve, solve_all, solve_reporting, verify, verify_text,

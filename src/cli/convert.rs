@@ -7,8 +7,8 @@ use super::method::named;
 use super::output::Output;
 use super::{Exit, report};
 use crate::base::Result;
-use crate::encode::convert;
 use crate::format::Format;
+use crate::format::convert;
 use crate::graph::Network;
 
 /// Write a problem in another format, with the same number of solutions

@@ -11,8 +11,9 @@ use super::output::Output;
 use super::search::within;
 use super::{Exit, interrupt, report};
 use crate::base::{Budget, Diagnostic, Error, Result, Stats};
-use crate::format::{Csp, Format, ReadOptions, flatzinc};
-use crate::model::Problem;
+use crate::format::{Format, ReadOptions, flatzinc};
+use crate::problem::Csp;
+use crate::problem::model::Problem;
 use crate::solve::{self, Conduct, Options, Outcome, Status, Verified};
 
 const SMALL_BYTES: u64 = 1 << 18;

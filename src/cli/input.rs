@@ -9,7 +9,8 @@ use super::method::named;
 use super::report;
 use super::search::within;
 use crate::base::{Block, Budget, Error, Result, Source, printable};
-use crate::format::{BitOrder, Csp, Format, ReadOptions, Reading};
+use crate::format::{BitOrder, Format, ReadOptions, Reading};
+use crate::problem::Csp;
 
 /// Opens a file, or stdin for `-`.
 pub(super) fn open(path: &Path) -> Result<Source> {

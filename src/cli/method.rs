@@ -2,7 +2,7 @@
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use crate::engine::{ValueOrder, VarOrder};
+use crate::cp::{ValueOrder, VarOrder};
 use crate::solve::names::{VALUE_ORDERS, VAR_ORDERS, algorithms};
 use crate::solve::{Algorithm, Engine, Method, Options};
 

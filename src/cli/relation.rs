@@ -6,7 +6,7 @@ use super::Exit;
 use super::output::Output;
 use crate::base::{Error, Result, quoted};
 use crate::format::formula;
-use crate::rank3::{Class, Clause, Position, Relation, simplest_formula};
+use crate::problem::rank3::{Class, Clause, Position, Relation, simplest_formula};
 
 /// Describe a relation, or give the number of a formula
 #[derive(clap::Args)]

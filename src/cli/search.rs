@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::interrupt;
 use crate::base::{Budget, Stats};
-use crate::format::Csp;
+use crate::problem::Csp;
 use crate::solve::Options;
 
 /// Does work that cannot watch the budget, such as waiting for input. If the budget is spent first,

@@ -11,9 +11,9 @@ use super::output::Output;
 use super::search::SearchArgs;
 use super::{Exit, interrupt, report};
 use crate::base::{Result, Stats, printable};
-use crate::format::Csp;
-use crate::format::legend::Legend;
 use crate::format::solution::csv::Layout;
+use crate::problem::Csp;
+use crate::problem::legend::Legend;
 use crate::solve::{self, Options, Outcome, Status, Verified};
 
 /// Find a solution, or show that there is none

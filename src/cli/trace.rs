@@ -11,10 +11,10 @@ use super::output::Output;
 use super::search::{SearchArgs, write_stats};
 use super::{Exit, interrupt, report};
 use crate::base::{Budget, Error, Result, Stats};
-use crate::encode::finite_domain;
-use crate::engine::Inference;
-use crate::format::Csp;
+use crate::cp::Inference;
+use crate::format::finite_domain;
 use crate::local::{self, Parameters, Settings};
+use crate::problem::Csp;
 use crate::solve::trace::{DEFAULT_MOVES, StepKind, Tracer};
 use crate::solve::{Algorithm, Options, Status};
 

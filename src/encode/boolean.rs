@@ -1,8 +1,8 @@
 //! Rank-3 constraints as clauses, and back. The original variables keep their numbers.
 
 use crate::base::{Error, Result, limits};
-use crate::cnf::{Cnf, Lit};
-use crate::rank3::{Constraint, Instance, Relation};
+use crate::problem::cnf::{Cnf, Lit};
+use crate::problem::rank3::{Constraint, Instance, Relation};
 
 /// `c = a or b`.
 const OR_GATE: Relation = Relation::new(169);

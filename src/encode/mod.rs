@@ -2,11 +2,9 @@
 
 mod boolean;
 pub(crate) mod clauses;
-mod convert;
 pub(crate) mod flat;
 mod problem;
 
 pub(crate) use boolean::{cnf_to_rank3, rank3_to_cnf};
 pub(crate) use clauses::problem_to_cnf;
-pub(crate) use convert::{convert, finite_domain, to_cspif};
 pub(crate) use problem::{boolean_to_problem, formula_of};

@@ -3,10 +3,10 @@
 use std::sync::OnceLock;
 
 use crate::base::{Error, Result, limits};
-use crate::cnf::{Lit, Var};
-use crate::format::Boolean;
-use crate::model::{Declaration, Expr, Kind, Problem, Rule, Set};
-use crate::rank3::{Constraint, Position, simplest_formula};
+use crate::problem::Boolean;
+use crate::problem::cnf::{Lit, Var};
+use crate::problem::model::{Declaration, Expr, Kind, Problem, Rule, Set};
+use crate::problem::rank3::{Constraint, Position, simplest_formula};
 
 /// Each constraint becomes one hard rule, whatever its weight. Unused variables are kept.
 pub(crate) fn boolean_to_problem(boolean: Boolean<'_>) -> Result<Problem> {
@@ -78,7 +78,7 @@ pub(crate) fn formula_of(constraint: Constraint) -> String {
 mod tests {
     use super::*;
     use crate::base::Random;
-    use crate::format::Csp;
+    use crate::problem::Csp;
     use crate::testing::{assignments, random_cnf, random_instance};
 
     #[test]

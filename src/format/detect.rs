@@ -64,7 +64,7 @@ fn by_content(line: &[u8]) -> Option<Format> {
     if line.starts_with(b"<") {
         return Some(Format::Cspif);
     }
-    if str::from_utf8(line).is_ok_and(super::model::is_declaration) {
+    if str::from_utf8(line).is_ok_and(crate::language::is_declaration) {
         return Some(Format::Model);
     }
     let constraint = (number(""), opt(number("")), symbol(b':', "")).parse(line);

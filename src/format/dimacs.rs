@@ -8,9 +8,10 @@ use nom::sequence::preceded;
 
 use super::header::Header;
 use super::token::{explain, keyword, number, signed, skip_blanks, skip_line};
-use super::{legend, push_literals, write_comments};
+use super::write_comments;
 use crate::base::{Block, Diagnostic, Result, Source, counted, limits};
-use crate::cnf::{Cnf, Lit};
+use crate::problem::cnf::push_literals;
+use crate::problem::cnf::{Cnf, Lit};
 
 struct Reader {
     cnf: Cnf,
@@ -93,7 +94,7 @@ impl Reader {
     }
 
     fn comment<'a>(&mut self, block: &Block, input: &'a [u8]) -> &'a [u8] {
-        let rest = legend::comment(input, &mut self.legend);
+        let rest = super::token::legend_comment(input, &mut self.legend);
         let directive = alt((keyword("ind"), preceded(keyword("p"), keyword("show"))));
         if self.projection.is_none() && (keyword("c"), directive, number("")).parse(input).is_ok() {
             let message = "this projection is ignored: solutions are counted and listed over all the variables";

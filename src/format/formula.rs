@@ -7,7 +7,7 @@ use nom::combinator::value;
 
 use super::token::{Fault, Parsed, explain, keyword, skip_blanks, symbol, unexpected};
 use crate::base::{Result, Source, limits};
-use crate::rank3::{Position, Relation};
+use crate::problem::rank3::{Position, Relation};
 
 type Combine = fn(Relation, Relation) -> Relation;
 
@@ -114,7 +114,7 @@ fn atom(input: &[u8], depth: usize) -> Parsed<'_, Relation> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rank3::simplest_formula;
+    use crate::problem::rank3::simplest_formula;
 
     #[test]
     fn known_numbers() {

@@ -7,10 +7,10 @@ use nom::combinator::opt;
 
 use super::header::Header;
 use super::token::{Number, explain, line_end, number, skip_blanks, skip_line, symbol, unexpected};
-use super::{BitOrder, legend, write_comments};
+use super::{BitOrder, write_comments};
 use crate::base::{Block, Diagnostic, Result, Source, counted, limits};
-use crate::cnf::Var;
-use crate::rank3::{Constraint, Instance, Relation};
+use crate::problem::cnf::Var;
+use crate::problem::rank3::{Constraint, Instance, Relation};
 
 const SHAPE: &str = "a constraint is `RELATION: VARIABLES 0`, as in `22: 1 2 3 0`";
 const WEIGHT: &str = "a rank-3 weight is a whole number, 0 or more, as in `22 5: 1 2 3 0`";
@@ -59,7 +59,7 @@ impl Reader {
                     &input[1..]
                 }
                 b' ' | b'\t' | b'\x0C' => skip_blanks(input),
-                b'c' | b'C' | b'#' => legend::comment(input, &mut self.legend),
+                b'c' | b'C' | b'#' => super::token::legend_comment(input, &mut self.legend),
                 b'p' | b'P' => self.header(block, input, line)?,
                 _ => return Err(unexpected(block, input, "a relation number").with_help(SHAPE)),
             };

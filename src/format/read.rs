@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::model::{self, ModelOptions};
-use super::{Csp, detect, dimacs, rank3};
+use super::{detect, dimacs, rank3};
 use crate::base::{Budget, Result, Source};
+use crate::language::{self, ModelOptions};
+use crate::problem::Csp;
 
 /// A file format for problems.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -183,13 +184,13 @@ impl Csp {
                 let message = "a rule can be added only to a finite-domain problem";
                 return Err(source.diagnostic(message).into());
             }
-            Format::Model => model::read(source, &options.model)?.into(),
+            Format::Model => language::read(source, &options.model)?.into(),
             Format::Rank3 => rank3::read(source, options.bit_order)?.into(),
             Format::Cnf => dimacs::read(source)?.into(),
             Format::FlatZinc => {
-                model::extend(super::flatzinc::read(source)?, &options.model)?.into()
+                language::extend(super::flatzinc::read(source)?, &options.model)?.into()
             }
-            Format::Cspif => model::extend(super::cspif::read(source)?, &options.model)?.into(),
+            Format::Cspif => language::extend(super::cspif::read(source)?, &options.model)?.into(),
         })
     }
 }

@@ -3,9 +3,11 @@
 use nom::IResult;
 use nom::error::{ErrorKind, ParseError};
 
+use crate::base::printable;
 use crate::base::typography::MINUS_SIGNS;
 use crate::base::{Block, Diagnostic, limits, quoted};
-use crate::cnf::Var;
+use crate::problem::cnf::Var;
+use crate::problem::legend::Entry;
 
 /// Where parsing stopped, and what would have been right there.
 #[derive(Debug)]
@@ -183,6 +185,18 @@ pub(super) fn skip_line(input: &[u8]) -> &[u8] {
 /// The text up to the next space.
 pub(super) fn word(input: &[u8]) -> &[u8] {
     &input[..input.iter().take_while(|byte| !byte.is_ascii_whitespace()).count()]
+}
+
+/// Skips a comment, and keeps it if it is an entry of the legend.
+pub(super) fn legend_comment<'a>(input: &'a [u8], legend: &mut Vec<String>) -> &'a [u8] {
+    let rest = skip_line(input);
+    if input.starts_with(b"c when") || input.starts_with(b"c binary") {
+        let text = String::from_utf8_lossy(&input[2..input.len() - rest.len()]);
+        if Entry::parse(&text).is_some() {
+            legend.push(printable(text.trim_end()).into_owned());
+        }
+    }
+    rest
 }
 
 #[cfg(test)]

@@ -7,8 +7,8 @@ use petgraph::dot::{Config, Dot};
 use petgraph::graph::{NodeIndex, UnGraph};
 
 use crate::base::{Error, Result, limits, printable};
-use crate::format::{Boolean, Csp, View};
-use crate::rank3::Position;
+use crate::problem::rank3::Position;
+use crate::problem::{Boolean, Csp, View};
 
 struct Node {
     lines: Vec<String>,

@@ -5,7 +5,7 @@ use super::grade::shortfall;
 use super::graph::{Graph, Link, NodeId, Op, UNDEFINED, Whole};
 use super::scores::Scores;
 use crate::base::Random;
-use crate::model::VarId;
+use crate::problem::model::VarId;
 
 /// A random operand that can change and passes the test, or else any that can change.
 fn pick(

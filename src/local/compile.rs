@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::graph::{Check, Graph, Link, Node, NodeId, Op, Whole};
 use crate::base::Buckets;
-use crate::model::{Comparison, Element, Expr, Global, Kind, Problem, Sense};
+use crate::problem::model::{Comparison, Element, Expr, Global, Kind, Problem, Sense};
 
 /// An array's nodes, and those of them that can change.
 type Array = (Arc<[NodeId]>, Vec<NodeId>);

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::base::Random;
-use crate::model::{Comparison, Expr, Global, Problem, Ranges, VarId};
+use crate::problem::model::{Comparison, Expr, Global, Problem, Ranges, VarId};
 
 #[derive(Debug)]
 pub(super) struct Domain {

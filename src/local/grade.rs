@@ -1,7 +1,7 @@
 //! How far a comparison or a global rule is from holding.
 
 use super::graph::{UNDEFINED, Whole};
-use crate::model::{Automaton, Comparison, Set};
+use crate::problem::model::{Automaton, Comparison, Set};
 
 /// Small distances count in full and large ones by their logarithm, so that no rule drowns the others.
 #[inline]

@@ -7,7 +7,7 @@
 use std::sync::Arc;
 
 use crate::base::Buckets;
-use crate::model::{Automaton, Comparison, Ranges, Set};
+use crate::problem::model::{Automaton, Comparison, Ranges, Set};
 
 pub(super) type NodeId = usize;
 

@@ -8,7 +8,7 @@ use super::graph::{Graph, UNDEFINED};
 use super::scores::Scores;
 use super::{Algorithm, Settings};
 use crate::base::Random;
-use crate::model::{Problem, VarId};
+use crate::problem::model::{Problem, VarId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum State {

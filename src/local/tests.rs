@@ -2,7 +2,9 @@ use super::compile::compile;
 use super::scores::Scores;
 use super::{Algorithm, Event, Search, Settings, State};
 use crate::base::Random;
-use crate::model::{Comparison, Declaration, Expr, Global, Kind, Problem, Rule, Sense, Set};
+use crate::problem::model::{
+    Comparison, Declaration, Expr, Global, Kind, Problem, Rule, Sense, Set,
+};
 use crate::testing::{problem_solutions, random_problem};
 
 fn cost(problem: &Problem, values: &[i64]) -> Option<i64> {

@@ -3,7 +3,7 @@
 use super::domains::nearest;
 use super::search::Best;
 use super::{Algorithm, Event, Reason, Search};
-use crate::model::VarId;
+use crate::problem::model::VarId;
 
 /// Beyond this many variables or values, a step looks at a sample.
 const BREADTH: usize = 1024;

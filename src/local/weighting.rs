@@ -5,7 +5,7 @@
 use super::graph::UNDEFINED;
 use super::search::Best;
 use super::{Event, Reason, Search};
-use crate::model::VarId;
+use crate::problem::model::VarId;
 
 /// How many variables of the rule a step looks at.
 const CULPRITS: usize = 3;

@@ -4,9 +4,9 @@ use std::ops::ControlFlow;
 
 use super::{Count, Engine, Options, Outcome, Verified};
 use crate::base::{Result, Stats, Stopped};
-use crate::boolean::{self, Evidence, Proof, Settings};
-use crate::cnf::Assignment;
-use crate::format::Boolean;
+use crate::problem::Boolean;
+use crate::problem::cnf::Assignment;
+use crate::sat::{self, Evidence, Proof, Settings};
 
 fn settings(options: &Options) -> Settings {
     Settings { budget: options.budget.clone(), threads: options.thread_count(), seed: options.seed }
@@ -20,9 +20,9 @@ fn decide(
 ) -> Result<Option<Assignment>, Stopped> {
     if options.engine == Engine::Sat {
         stats.set("engine", "varisat");
-        return boolean::solve_by_varisat(csp, &settings(options), proof);
+        return sat::solve_by_varisat(csp, &settings(options), proof);
     }
-    boolean::solve(csp, &settings(options), proof, stats)
+    sat::solve(csp, &settings(options), proof, stats)
 }
 
 /// A solution that is not yet verified, or a "no" that is not certified.
@@ -44,7 +44,7 @@ pub(super) fn solve(csp: Boolean<'_>, options: &Options) -> Result<Outcome> {
     Ok(match decide(csp, options, &mut proof, &mut stats) {
         Ok(Some(assignment)) => Outcome::new(Some(Verified::check(csp, assignment)?), true, stats),
         Ok(None) => {
-            let check = |proof| boolean::check(&csp.clauses(), proof, &options.budget);
+            let check = |proof| sat::check(&csp.clauses(), proof, &options.budget);
             let certified = if options.check { check(&mut proof)? } else { None };
             let outcome = Outcome::new(None, certified.is_some() == options.check, stats);
             outcome.with_evidence(certified, options.keeps_proof.then_some(proof))
@@ -61,13 +61,13 @@ pub(super) fn all(
 ) -> Result<(), Stopped> {
     if options.engine == Engine::Sat {
         stats.set("engine", "backtracking with varisat");
-        return boolean::enumerate(&csp.clauses(), &options.budget, each);
+        return sat::enumerate(&csp.clauses(), &options.budget, each);
     }
-    boolean::list(csp, &settings(options), stats, each)
+    sat::list(csp, &settings(options), stats, each)
 }
 
 pub(super) fn count(csp: Boolean<'_>, options: &Options) -> Count {
     let mut stats = Stats::default();
-    let (number, is_exact) = boolean::count(csp, &settings(options), &mut stats);
+    let (number, is_exact) = sat::count(csp, &settings(options), &mut stats);
     Count { number, is_exact, stats }
 }

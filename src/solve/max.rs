@@ -2,9 +2,9 @@
 
 use super::{Engine, Options, Outcome, Verified, boolean};
 use crate::base::{Budget, Error, Result, Stats};
-use crate::boolean::max::Race;
-use crate::cnf::Assignment;
-use crate::format::Boolean;
+use crate::problem::Boolean;
+use crate::problem::cnf::Assignment;
+use crate::sat::max::Race;
 
 /// Below this many constraints, threads cost more than they give.
 const SMALL: usize = 200;

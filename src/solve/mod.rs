@@ -1,7 +1,7 @@
 //! Chooses an engine, and lets no solution out until a verifier has passed it.
 
 mod boolean;
-mod clashes;
+mod check_options;
 mod explain;
 mod max;
 mod model;
@@ -27,9 +27,9 @@ pub(crate) use verdict::{Judged, conjunction};
 pub use verdict::{Verdict, verify, verify_text};
 pub use verified::Verified;
 
-use self::clashes::Task;
+use self::check_options::Task;
 use crate::base::{Budget, ErrorKind, Result, Stats};
-use crate::format::{Csp, View};
+use crate::problem::{Csp, View};
 
 /// Finds a solution, or shows that there is none.
 ///
@@ -64,7 +64,7 @@ pub fn solve_reporting(
     options: &Options,
     mut on_better: impl FnMut(&Verified),
 ) -> Result<Outcome> {
-    clashes::check(Task::Solve, csp, options)?;
+    check_options::check(Task::Solve, csp, options)?;
     let options = &options.clone().budget(options.budget.child());
     let on_better = &mut |better: &Verified| {
         let _guard = CancelOnPanic(&options.budget);
@@ -111,7 +111,7 @@ pub fn solve_all(
     options: &Options,
     mut each: impl FnMut(&Verified) -> ControlFlow<()>,
 ) -> Result<Outcome> {
-    clashes::check(Task::List, csp, options)?;
+    check_options::check(Task::List, csp, options)?;
     let csp = match csp.view() {
         View::Model(problem) => {
             return model::unknown_if_stopped(model::all(problem, options, &mut each));
@@ -146,7 +146,7 @@ pub fn solve_all(
 /// # Ok::<(), arcwise::Error>(())
 /// ```
 pub fn count(csp: &Csp, options: &Options) -> Result<Count> {
-    clashes::check(Task::Count, csp, options)?;
+    check_options::check(Task::Count, csp, options)?;
     let count = match csp.view() {
         View::Model(problem) => model::count(problem, options),
         View::Boolean(csp) if translated::is_needed(options) => translated::count(csp, options),

@@ -1,7 +1,7 @@
 //! What users call the textbook's methods. Each choice has its name, and then its other names.
 
 use super::Algorithm;
-use crate::engine::{Inference, ValueOrder, VarOrder};
+use crate::cp::{Inference, ValueOrder, VarOrder};
 use crate::local;
 
 pub(crate) const VAR_ORDERS: [(VarOrder, &str); 5] = [

@@ -1,7 +1,7 @@
 //! How to search.
 
 use crate::base::{Budget, Error, Result, limits};
-use crate::engine::{Inference, Strategy, ValueOrder, VarOrder};
+use crate::cp::{Inference, Strategy, ValueOrder, VarOrder};
 use crate::local;
 
 /// Which engines may answer.

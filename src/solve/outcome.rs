@@ -8,7 +8,7 @@ use num_bigint::BigUint;
 
 use super::Verified;
 use crate::base::{Error, Result, Stats, limits};
-use crate::boolean::Proof;
+use crate::sat::Proof;
 
 /// The verdict of a search. It is displayed as on an `s` line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use crate::base::{Error, Random, Result};
+use crate::cp::{Cube, State, Strategy, cubes};
 use crate::encode::flat::{Atom, Flat, Test, Wanted};
-use crate::engine::{Cube, State, Strategy, cubes};
-use crate::model::{Comparison, Expr, Kind, Problem, Rule, VarId};
+use crate::problem::model::{Comparison, Expr, Kind, Problem, Rule, VarId};
 use crate::solve::Options;
 
 /// Cubes for each part, and in all: many small ones even out the errors in their estimated sizes.

@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use super::{Count, Engine, Options, Outcome, Verified, model, parts};
 use crate::base::{Error, Result, Stats};
-use crate::cnf::{Assignment, Cnf, Var};
+use crate::cp::Cube;
 use crate::encode::boolean_to_problem;
 use crate::encode::flat::Test;
-use crate::engine::Cube;
-use crate::format::Boolean;
+use crate::problem::Boolean;
+use crate::problem::cnf::{Assignment, Cnf, Var};
 
 /// Whether the options ask for something that only the finite-domain side has.
 pub(super) fn is_needed(options: &Options) -> bool {

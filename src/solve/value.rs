@@ -4,8 +4,8 @@ use std::fmt;
 
 use super::Verified;
 use crate::build::{Bool, Handle, Int};
-use crate::cnf::Var;
-use crate::model::{Kind, Problem, VarId};
+use crate::problem::cnf::Var;
+use crate::problem::model::{Kind, Problem, VarId};
 
 /// The value of a variable.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

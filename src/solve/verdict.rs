@@ -2,10 +2,13 @@
 
 use super::{Value, Verified};
 use crate::base::{Error, Result, Source, counted};
-use crate::cnf::Assignment;
 use crate::format::solution::Proposal;
-use crate::format::{self, Boolean, Csp, View};
-use crate::model::{Expr, Kind, Problem, VarId};
+use crate::format::{self};
+use crate::problem::Boolean;
+use crate::problem::Csp;
+use crate::problem::View;
+use crate::problem::cnf::Assignment;
+use crate::problem::model::{Expr, Kind, Problem, VarId};
 
 /// The result of [`verify`].
 #[derive(Clone, Debug)]

@@ -5,10 +5,11 @@ use std::io::{self, Write};
 use std::sync::Arc;
 
 use crate::base::{Error, Result};
-use crate::cnf::Assignment;
 use crate::format::solution::csv;
-use crate::format::{self, Boolean};
-use crate::model::Problem;
+use crate::format::{self};
+use crate::problem::Boolean;
+use crate::problem::cnf::Assignment;
+use crate::problem::model::Problem;
 
 /// A solution that has been checked against the problem as it was read. It is displayed as `solve` prints it.
 #[derive(Clone, Debug)]
@@ -114,7 +115,7 @@ impl fmt::Display for Verified {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::format::Csp;
+    use crate::problem::Csp;
 
     #[test]
     fn a_wrong_or_partial_answer_is_an_internal_fault() {

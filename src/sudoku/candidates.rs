@@ -4,7 +4,7 @@
 
 use super::Board;
 use crate::base::{Error, Result, limits};
-use crate::cnf::{Assignment, Cnf, Lit, Var};
+use crate::problem::cnf::{Assignment, Cnf, Lit, Var};
 
 /// The largest group whose members exclude each other pair by pair; a larger one is split.
 const PAIRWISE: usize = 16;

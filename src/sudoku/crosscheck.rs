@@ -2,10 +2,10 @@
 
 use super::{Board, EncodedPuzzle, Encoding};
 use crate::base::{Budget, Random, Result, Stopped};
-use crate::boolean::cdcl::Cdcl;
-use crate::cnf::{Assignment, Lit};
 use crate::encode::rank3_to_cnf;
-use crate::rank3::Instance;
+use crate::problem::cnf::{Assignment, Lit};
+use crate::problem::rank3::Instance;
+use crate::sat::cdcl::Cdcl;
 
 /// The judges for each size and encoding that has been needed.
 pub(crate) struct Panel {

@@ -8,8 +8,8 @@ use std::fmt;
 
 use super::{Board, Unit};
 use crate::base::{Error, Result, limits};
-use crate::cnf::{Assignment, Lit, Var};
-use crate::rank3::{Constraint, Instance, Relation};
+use crate::problem::cnf::{Assignment, Lit, Var};
+use crate::problem::rank3::{Constraint, Instance, Relation};
 
 const EXACTLY_ONE: Relation = Relation::new(22);
 const NOT_ALL_EQUAL: Relation = Relation::new(126);

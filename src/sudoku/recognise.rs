@@ -2,7 +2,7 @@
 
 use super::{Board, EncodedPuzzle, Encoding};
 use crate::encode::rank3_to_cnf;
-use crate::format::Boolean;
+use crate::problem::Boolean;
 
 /// The model of the empty board whose variables and rules the instance starts with.
 pub(crate) fn recognise(csp: Boolean<'_>) -> Option<EncodedPuzzle> {

@@ -4,10 +4,10 @@ use std::ops::ControlFlow;
 
 use super::{Board, EncodedPuzzle, Encoding};
 use crate::base::{Budget, Error, Result, Stopped};
-use crate::boolean::cdcl::{self, Cdcl};
-use crate::boolean::enumerate;
-use crate::cnf::{Assignment, Cnf, Lit};
 use crate::encode::rank3_to_cnf;
+use crate::problem::cnf::{Assignment, Cnf, Lit};
+use crate::sat::cdcl::{self, Cdcl};
+use crate::sat::enumerate;
 
 /// What a search found.
 #[derive(Clone, Debug, Default)]

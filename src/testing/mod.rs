@@ -5,8 +5,8 @@ mod models;
 pub(crate) use models::{problem_assignments, problem_solutions, random_problem};
 
 use crate::base::Random;
-use crate::cnf::{Assignment, Cnf, Lit, Var};
-use crate::rank3::{Constraint, Instance, Relation};
+use crate::problem::cnf::{Assignment, Cnf, Lit, Var};
+use crate::problem::rank3::{Constraint, Instance, Relation};
 
 /// Every assignment to the first `variables` variables.
 pub(crate) fn assignments(variables: usize) -> impl Iterator<Item = Assignment> {
@@ -94,6 +94,6 @@ pub(crate) fn pigeons(holes: usize) -> Cnf {
     cnf
 }
 
-pub(crate) fn model(text: &str) -> std::sync::Arc<crate::model::Problem> {
+pub(crate) fn model(text: &str) -> std::sync::Arc<crate::problem::model::Problem> {
     text.parse::<crate::Csp>().unwrap().problem().expect("a model").clone()
 }

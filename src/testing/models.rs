@@ -1,7 +1,7 @@
 //! Random finite-domain problems that use every operator, and their solutions by brute force.
 
 use crate::base::Random;
-use crate::model::{
+use crate::problem::model::{
     Automaton, Comparison, Declaration, Element, Expr, Global, Kind, Objective, Problem, Rule,
     Sense, Set,
 };

@@ -6,8 +6,8 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 use crate::base::Budget;
-use crate::engine::{Inference, Strategy};
-use crate::model::{Kind, Problem, Ranges, VarId};
+use crate::cp::{Inference, Strategy};
+use crate::problem::model::{Kind, Problem, Ranges, VarId};
 use crate::solve::trace::{StepKind, Tracer};
 
 /// Queens are set up in far less, so a problem that takes longer is something else.

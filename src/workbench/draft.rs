@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::places::Places;
 use crate::base::{Budget, Diagnostic, Error, Result, Source, limits, quoted};
-use crate::format::{Csp, Format, ReadOptions};
+use crate::format::{Format, ReadOptions};
+use crate::problem::Csp;
 
 /// The text of each data file, by its name.
 pub(super) type Data = BTreeMap<String, String>;

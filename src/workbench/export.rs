@@ -12,10 +12,12 @@ use super::edit::converted;
 use super::opened::Drawn;
 use super::places::{self, Places};
 use crate::base::{Error, Result, quoted};
-use crate::encode::{convert, finite_domain, to_cspif};
 use crate::format::Format;
-use crate::format::outline::{Outline, Shape};
-use crate::model::Rule;
+use crate::format::convert;
+use crate::format::finite_domain;
+use crate::format::to_cspif;
+use crate::language::outline::{Outline, Shape};
+use crate::problem::model::Rule;
 
 #[derive(Deserialize)]
 pub(super) struct Request {

@@ -7,8 +7,9 @@ use super::draft::{Data, Draft, Parsed, base_name, renamed, unpacked};
 use super::import;
 use super::opened::Opened;
 use crate::base::{Diagnostic, Result, Source, limits, lock, on_own_stack};
-use crate::format::outline::Outline;
-use crate::format::{BitOrder, Csp, Format, Reading, rank3};
+use crate::format::{BitOrder, Format, Reading, rank3};
+use crate::language::outline::Outline;
+use crate::problem::Csp;
 
 pub(crate) struct Given {
     pub(super) draft: Draft,

@@ -5,8 +5,8 @@ use serde_json::{Value, json};
 
 use super::opened::Opened;
 use crate::base::{Error, Result, counted, limits};
-use crate::cnf::{Assignment, Var};
 use crate::encode::formula_of;
+use crate::problem::cnf::{Assignment, Var};
 
 #[derive(Deserialize)]
 pub(super) struct Table {

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::base::{Budget, Error, Result, limits, quoted};
 use crate::local::{self, Parameters, Settings};
-use crate::model::Problem;
+use crate::problem::model::Problem;
 use crate::solve::names::{VALUE_ORDERS, VAR_ORDERS, algorithms};
 use crate::solve::trace::{DEFAULT_MOVES, Tracer};
 use crate::solve::{self, Algorithm};

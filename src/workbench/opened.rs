@@ -8,9 +8,10 @@ use super::draft::Parsed;
 use super::steps::Checkpoints;
 use super::{places, view};
 use crate::base::{Error, Result, limits};
-use crate::encode::finite_domain;
-use crate::format::{Csp, Format};
-use crate::model::{Expr, Global, Problem};
+use crate::format::Format;
+use crate::format::finite_domain;
+use crate::problem::Csp;
+use crate::problem::model::{Expr, Global, Problem};
 use crate::solve::trace::Words;
 
 pub(super) struct Opened {

@@ -2,7 +2,7 @@
 
 use super::samples;
 use crate::base::{Diagnostic, Error, Result, Source};
-use crate::format::outline::Outline;
+use crate::language::outline::Outline;
 use crate::sudoku::{Board, Reader};
 
 pub(super) struct Puzzle {

@@ -11,8 +11,8 @@ use super::jobs::Jobs;
 use super::opened::Opened;
 use super::view::shortened;
 use crate::base::{Budget, Result, limits};
-use crate::format::Csp;
-use crate::format::legend::Legend;
+use crate::problem::Csp;
+use crate::problem::legend::Legend;
 use crate::solve::{self, Explanation, Options, Status, Verified};
 use crate::sudoku::recognise;
 

@@ -11,8 +11,8 @@ use super::method::Method;
 use super::opened::{Drawn, Opened};
 use super::pace::Pace;
 use crate::base::{Buckets, Budget, Diagnostic, Error, Result, limits, lock, quoted};
-use crate::engine::ArcId;
-use crate::model::{Kind, Problem, Ranges, VarId};
+use crate::cp::ArcId;
+use crate::problem::model::{Kind, Problem, Ranges, VarId};
 use crate::solve::Algorithm;
 use crate::solve::trace::{Step, StepKind, Tracer};
 

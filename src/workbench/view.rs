@@ -8,9 +8,9 @@ use super::edit::{as_model, own_text};
 use super::opened::Drawn;
 use crate::base::{Diagnostic, Result, printable};
 use crate::format::Format;
-use crate::format::outline::{Outline, Shape, Statement};
 use crate::format::samples::first_remark;
-use crate::model::{Kind, VarId};
+use crate::language::outline::{Outline, Shape, Statement};
+use crate::problem::model::{Kind, VarId};
 
 /// The most characters of a rule's text.
 const LONGEST_TEXT: usize = 300;

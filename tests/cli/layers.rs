@@ -32,7 +32,7 @@ fn a_module_imports_only_those_above_it() {
             assert!(!code.contains(&format!("crate::{lower}::")), "{path:?} imports {lower}");
         }
         assert!(
-            !code.contains("varisat::") || path == Path::new("boolean/cdcl.rs"),
+            !code.contains("varisat::") || path == Path::new("sat/cdcl.rs"),
             "{path:?} imports varisat"
         );
     }

@@ -11,9 +11,9 @@ use super::output::Output;
 use super::search::{SearchArgs, within, write_stats};
 use super::{Exit, interrupt};
 use crate::base::{Error, Result, Stats, counted, quoted};
-use crate::cnf::Lit;
-use crate::format::Csp;
-use crate::model::Problem;
+use crate::problem::Csp;
+use crate::problem::cnf::Lit;
+use crate::problem::model::Problem;
 use crate::solve::{self, Explanation, Status};
 
 /// Name a minimal set of constraints that cannot hold together

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::Report;
 use crate::base::{counted, printable};
-use crate::model::{Kind, Problem, Rule, Set, VarId};
+use crate::problem::model::{Kind, Problem, Rule, Set, VarId};
 use crate::solve::Verified;
 
 /// A heading lists this many variables of a declaration, or values of a domain.

@@ -9,9 +9,11 @@ use super::Exit;
 use super::input::{ProblemArgs, check_one_stdin, open};
 use super::output::Output;
 use crate::base::{Error, Result};
-use crate::cnf::{Assignment, Cnf, Lit, Var};
-use crate::format::{self, Boolean, View, dimacs, rank3};
-use crate::rank3::{Instance, Reduction};
+use crate::format::{self, dimacs, rank3};
+use crate::problem::Boolean;
+use crate::problem::View;
+use crate::problem::cnf::{Assignment, Cnf, Lit, Var};
+use crate::problem::rank3::{Instance, Reduction};
 use crate::solve::{Judged, conjunction};
 
 /// Check an assignment, and name each constraint that it violates

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use super::{Args, word};
 use crate::base::printable;
 use crate::format::solution::Proposal;
-use crate::model::Expr;
+use crate::problem::model::Expr;
 use crate::solve::{Judged, conjunction};
 
 /// The values that are listed beside a rule.

@@ -2,9 +2,9 @@
 
 use super::Encoder;
 use super::gates::TRUE;
-use crate::cnf::Lit;
 use crate::encode::flat::{Operation, Test};
-use crate::model::VarId;
+use crate::problem::cnf::Lit;
+use crate::problem::model::VarId;
 
 impl Encoder {
     /// The pairs of values of two operands, if they are few enough to list.

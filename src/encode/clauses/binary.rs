@@ -3,8 +3,8 @@
 use std::collections::VecDeque;
 
 use super::gates::{FALSE, Gates, TRUE};
-use crate::cnf::Lit;
 use crate::encode::flat::Test;
+use crate::problem::cnf::Lit;
 
 /// A constant, plus the weight of each true literal.
 #[derive(Clone, Debug, Default)]

@@ -3,7 +3,7 @@
 use super::Encoder;
 use super::binary::width;
 use crate::encode::flat::{Constraint, Flat, Operation, Test};
-use crate::model::VarId;
+use crate::problem::model::VarId;
 
 /// The literals of a full adder, which takes one digit out of a sum.
 const ADDER: f64 = 68.0;

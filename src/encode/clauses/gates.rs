@@ -1,7 +1,7 @@
 //! Clauses and gates. A gate's inputs determine its output, so it adds no solutions.
 
 use crate::base::Budget;
-use crate::cnf::{Cnf, Lit, Var};
+use crate::problem::cnf::{Cnf, Lit, Var};
 
 /// The constants are literals of a variable past the limit. They never reach a clause.
 pub(super) const TRUE: Lit = Lit::from_index(u32::MAX as usize - 1);

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use super::Encoder;
 use super::binary::{spelling, width};
 use super::gates::{FALSE, TRUE};
-use crate::cnf::Lit;
 use crate::encode::flat::Test;
-use crate::model::VarId;
+use crate::problem::cnf::Lit;
+use crate::problem::model::VarId;
 
 /// For each value, some literals.
 type ByValue = BTreeMap<i64, Vec<Lit>>;

@@ -7,9 +7,9 @@ use std::sync::Arc;
 use super::Encoder;
 use super::binary::{Digits, Weighted};
 use super::gates::{FALSE, Gates, TRUE};
-use crate::cnf::Lit;
 use crate::encode::flat::Test;
-use crate::model::VarId;
+use crate::problem::cnf::Lit;
+use crate::problem::model::VarId;
 
 /// A term or a partial sum: its values in order, and for each the literal that it is at most that.
 #[derive(Clone, Debug, Default)]

@@ -20,9 +20,9 @@ use self::linear::Sum;
 use self::number::Number;
 use super::flat::{Atom, Constraint, Flat, Wanted};
 use crate::base::{Budget, Error, Result, limits, quoted};
-use crate::cnf::{Assignment, Cnf, Lit};
-use crate::format::legend::Entry;
-use crate::model::{Kind, Problem, VarId};
+use crate::problem::cnf::{Assignment, Cnf, Lit};
+use crate::problem::legend::Entry;
+use crate::problem::model::{Kind, Problem, VarId};
 
 /// The sizes past which numbers go in binary, which is smaller but propagates less.
 #[derive(Clone, Copy, Debug)]

@@ -4,9 +4,9 @@
 use super::Encoder;
 use super::binary::{Digits, Weighted, spelling, width};
 use super::gates::{FALSE, PAIRWISE, TRUE};
-use crate::cnf::{Assignment, Lit};
 use crate::encode::flat::{Atom, Test};
-use crate::model::{Ranges, VarId};
+use crate::problem::cnf::{Assignment, Lit};
+use crate::problem::model::{Ranges, VarId};
 
 /// The most values that get a literal each although only their digits are needed.
 const FEW: u64 = 16;

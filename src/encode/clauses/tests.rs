@@ -2,10 +2,10 @@ use std::ops::ControlFlow;
 
 use super::*;
 use crate::base::Random;
-use crate::boolean::{cdcl, enumerate};
 use crate::encode::flat::Test;
-use crate::format::legend::Legend;
-use crate::model::{Comparison, Declaration, Expr, Global, Rule, Set};
+use crate::problem::legend::Legend;
+use crate::problem::model::{Comparison, Declaration, Expr, Global, Rule, Set};
+use crate::sat::{cdcl, enumerate};
 use crate::testing::{problem_solutions, random_problem};
 
 const STYLES: [Style; 4] = [

@@ -3,7 +3,7 @@
 use super::builder::{Builder, Definition};
 use super::number::{Conditions, Sum};
 use super::{Atom, Constraint, Linear, Test};
-use crate::model::{Comparison, Expr, Ranges, VarId};
+use crate::problem::model::{Comparison, Expr, Ranges, VarId};
 
 /// A comparison of a sum with 0, in its simplest form.
 enum Compared {

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Atom, Constraint, Flat, Linear, Operation, Test};
 use crate::base::{Error, Result, limits, quoted};
-use crate::model::{Ranges, Rule, VarId};
+use crate::problem::model::{Ranges, Rule, VarId};
 
 /// What a variable stands for.
 #[derive(Clone, PartialEq, Eq, Hash)]

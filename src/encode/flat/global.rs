@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::builder::Builder;
 use super::number::{Conditions, Sum};
 use super::{Atom, Constraint, Task, Test};
-use crate::model::{Expr, Global, Ranges, Set, VarId};
+use crate::problem::model::{Expr, Global, Ranges, Set, VarId};
 
 fn pairs(count: usize) -> impl Iterator<Item = (usize, usize)> {
     (0..count).flat_map(|later| (0..later).map(move |earlier| (earlier, later)))

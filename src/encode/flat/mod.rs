@@ -16,7 +16,7 @@ use std::sync::Arc;
 
 use self::builder::Builder;
 use crate::base::{Budget, Result};
-use crate::model::{Automaton, Problem, Ranges, Rule, VarId};
+use crate::problem::model::{Automaton, Problem, Ranges, Rule, VarId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) enum Test {

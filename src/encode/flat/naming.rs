@@ -5,7 +5,7 @@
 use super::builder::Builder;
 use super::number::Sum;
 use super::{Atom, Constraint, Test};
-use crate::model::{Expr, Ranges, VarId};
+use crate::problem::model::{Expr, Ranges, VarId};
 
 fn is_condition(expr: &Expr) -> bool {
     matches!(

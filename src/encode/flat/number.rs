@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::builder::{Builder, Definition};
 use super::{Atom, Constraint, Operation, Test};
 use crate::base::limits;
-use crate::model::{Element, Expr, Problem, Ranges, Sense, Set, VarId};
+use crate::problem::model::{Element, Expr, Problem, Ranges, Sense, Set, VarId};
 
 /// The most values for which a scaled variable's domain keeps its holes.
 const MOST_SCALED: u64 = 1024;

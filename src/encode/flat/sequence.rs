@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::builder::Builder;
 use super::number::{Conditions, Sum};
 use super::{Atom, Constraint, Test};
-use crate::model::{Automaton, Expr, Ranges, Set, VarId};
+use crate::problem::model::{Automaton, Expr, Ranges, Set, VarId};
 
 impl Builder {
     pub(super) fn require_regular(&mut self, word: &[Expr], automaton: &Arc<Automaton>) {

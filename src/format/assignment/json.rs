@@ -3,7 +3,7 @@
 use super::Reader;
 use super::words::variable_named;
 use crate::base::Diagnostic;
-use crate::format::json::{Json, at_key};
+use crate::base::json::{Json, at_key};
 
 impl Reader<'_> {
     pub(super) fn json(&mut self) -> Result<(), Diagnostic> {

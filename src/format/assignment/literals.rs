@@ -7,8 +7,8 @@ use nom::combinator::value;
 use super::Reader;
 use super::words::{TRUTH, literal, truth};
 use crate::base::{Diagnostic, typography};
-use crate::cnf::{Lit, Var};
 use crate::format::token::{explain, keyword, skip_blanks, symbol, unexpected};
+use crate::problem::cnf::{Lit, Var};
 
 /// Reads a short list such as `x3 = 1, x4 != true and -5`, which may end in 0 as in DIMACS.
 /// Unlike a file, it may give a variable both values. `None` if it is malformed or empty.

@@ -10,10 +10,10 @@ mod write;
 
 pub(crate) use self::literals::parse_literals;
 pub(crate) use self::write::{write, write_json};
-use super::loose_json;
 use super::token::{keyword, skip_blanks, word};
+use crate::base::loose_json;
 use crate::base::{Block, Diagnostic, Result, Source, limits, quoted};
-use crate::cnf::{Assignment, Var};
+use crate::problem::cnf::{Assignment, Var};
 
 /// Collects the assignments of one file, and checks each against the problem's variables.
 struct Reader<'a> {

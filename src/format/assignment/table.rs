@@ -2,9 +2,9 @@
 
 use super::Reader;
 use super::words::{TRUTH, truth, variable_named};
+use crate::base::sheet;
 use crate::base::{Diagnostic, counted, quoted};
-use crate::cnf::Assignment;
-use crate::format::sheet;
+use crate::problem::cnf::Assignment;
 
 fn is_name(cell: &str) -> bool {
     cell.starts_with(['x', 'X']) && variable_named(cell).is_ok()

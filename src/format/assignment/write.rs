@@ -2,8 +2,8 @@
 
 use std::io::{self, Write};
 
-use crate::cnf::Assignment;
-use crate::format::push_literals;
+use crate::problem::cnf::Assignment;
+use crate::problem::cnf::push_literals;
 
 /// Writes `v 1 -2 3 0` on one line.
 pub(crate) fn write(assignment: &Assignment, out: &mut dyn Write) -> io::Result<()> {

@@ -11,7 +11,7 @@ mod write;
 pub(super) use read::read;
 pub(crate) use write::write;
 
-use crate::model::{Expr, Global, Kind, Problem, VarId};
+use crate::problem::model::{Expr, Global, Kind, Problem, VarId};
 
 /// A value as the file spells it.
 fn spelling(problem: &Problem, value: i64, kind: Kind) -> String {

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::types::{Type, Typed};
 use super::{all_rows, table_size, table_text};
 use crate::base::limits;
-use crate::model::{Comparison, Expr, Global, Kind, Problem, VarId};
+use crate::problem::model::{Comparison, Expr, Global, Kind, Problem, VarId};
 
 /// A conjunction stays one constraint, which prunes more, while its table is no longer than this.
 const WHOLE_ROWS: u64 = 4096;

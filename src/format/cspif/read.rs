@@ -7,7 +7,7 @@ use super::tidy::Tidy;
 use super::types::{Type, Typed};
 use super::{table, table_size, table_text};
 use crate::base::{Block, Diagnostic, Result, Source, counted, limits, quoted};
-use crate::model::{Declaration, Expr, Kind, Problem, Rule, Set, VarId};
+use crate::problem::model::{Declaration, Expr, Kind, Problem, Rule, Set, VarId};
 
 pub(in crate::format) fn read(source: &mut Source) -> Result<Problem> {
     let block = source.rest()?;

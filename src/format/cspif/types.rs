@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::{spelling, table};
 use crate::base::{limits, quoted};
-use crate::model::{Comparison, Expr, Global, Kind, Problem, VarId};
+use crate::problem::model::{Comparison, Expr, Global, Kind, Problem, VarId};
 
 /// Any type but `Custom`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -8,7 +8,7 @@ use super::parts::{Body, Part, Splitter, definedness};
 use super::types::Type;
 use super::{spelling, table_text};
 use crate::base::{Error, Result, limits, quoted};
-use crate::model::{Kind, Problem, Rule};
+use crate::problem::model::{Kind, Problem, Rule};
 
 /// `places` are positions by variable, which take precedence over those of the declarations.
 pub(crate) fn write(

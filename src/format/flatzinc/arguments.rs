@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::items::Variable;
 use super::term::Term;
 use crate::base::{counted, quoted};
-use crate::model::{Expr, Kind, Ranges};
+use crate::problem::model::{Expr, Kind, Ranges};
 
 /// A fault is a message, for the reader to place.
 pub(super) type Checked<T> = Result<T, String>;

@@ -10,7 +10,7 @@ use super::items::{File, Variable};
 use super::term::Outcome;
 use super::unbounded::{self, CLAMPS, Ends, open_sides};
 use crate::base::{Block, Diagnostic, grouped, quoted};
-use crate::model::{
+use crate::problem::model::{
     Annotations, Comparison, Declaration, Expr, Kind, Objective, Problem, Ranges, Rule, Set, VarId,
 };
 

@@ -3,8 +3,8 @@
 use super::arguments::{Arguments, Checked};
 use super::{globals, power};
 use crate::base::quoted;
-use crate::model::Kind::{Boolean, Integer};
-use crate::model::{Comparison, Element, Expr, Kind, Set, VarId};
+use crate::problem::model::Kind::{Boolean, Integer};
+use crate::problem::model::{Comparison, Element, Expr, Kind, Set, VarId};
 
 pub(super) enum Meaning {
     Holds(Expr),

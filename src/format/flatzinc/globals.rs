@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::arguments::{Arguments, Checked};
-use crate::model::Kind::{Boolean, Integer};
-use crate::model::{Automaton, Expr, Global, Set};
+use crate::problem::model::Kind::{Boolean, Integer};
+use crate::problem::model::{Automaton, Expr, Global, Set};
 
 /// A list with its index set. An array of FlatZinc starts at 1, so any other base follows it.
 fn indexed(arguments: &mut Arguments<'_>, has_base: bool) -> Checked<(Vec<Expr>, Set)> {

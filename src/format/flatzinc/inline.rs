@@ -5,7 +5,7 @@
 
 use super::builtins::Meaning;
 use super::items::{Constraint, File};
-use crate::model::{Expr, Intervals, Kind, VarId};
+use crate::problem::model::{Expr, Intervals, Kind, VarId};
 
 /// An expression that is used more than once is copied only if it has no more parts than this.
 const SMALL: usize = 12;

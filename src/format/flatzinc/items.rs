@@ -7,7 +7,7 @@ use super::builtins::{self, Meaning};
 use super::search;
 use super::term::{Cursor, Outcome, Term, no_floats};
 use crate::base::{Block, Diagnostic, limits, quoted};
-use crate::model::{Expr, Kind, Phase, Ranges, Sense, VarId};
+use crate::problem::model::{Expr, Kind, Phase, Ranges, Sense, VarId};
 
 pub(super) struct Variable<'a> {
     pub(super) name: &'a str,

@@ -21,7 +21,7 @@ mod unbounded;
 pub(crate) use assemble::is_of_clamp;
 
 use crate::base::{Result, Source};
-use crate::model::Problem;
+use crate::problem::model::Problem;
 
 pub(super) fn read(source: &mut Source) -> Result<Problem> {
     let block = source.rest()?;

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use crate::model::{Kind, Problem};
+use crate::problem::model::{Kind, Problem};
 
 /// Writes the output variables, and the line that ends a solution.
 pub(crate) fn write(problem: &Problem, values: &[i64], out: &mut dyn Write) -> io::Result<()> {

@@ -2,7 +2,7 @@
 
 use super::arguments::{Arguments, Checked};
 use crate::base::limits;
-use crate::model::{Comparison, Expr, Kind, Ranges};
+use crate::problem::model::{Comparison, Expr, Kind, Ranges};
 
 /// From this exponent on, only -1, 0 and 1 have a power within the limit on values.
 const HIGHEST: i64 = limits::MAGNITUDE.ilog2() as i64 + 1;

@@ -1,7 +1,7 @@
 //! Search annotations.
 
 use super::term::Term;
-use crate::model::{Phase, Pick, ValueChoice, VariableChoice};
+use crate::problem::model::{Phase, Pick, ValueChoice, VariableChoice};
 
 fn variable_choice(name: &str) -> Option<VariableChoice> {
     Some(match name {

@@ -12,7 +12,7 @@ use nom::{IResult, Parser};
 use rustc_hash::FxHashMap;
 
 use crate::base::{Block, Diagnostic, limits, quoted};
-use crate::model::{Ranges, VarId};
+use crate::problem::model::{Ranges, VarId};
 
 pub(super) type Outcome<T> = Result<T, Diagnostic>;
 

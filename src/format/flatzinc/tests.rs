@@ -3,7 +3,8 @@
 use std::ops::ControlFlow;
 
 use crate::base::{Random, Source};
-use crate::format::{Csp, ReadOptions};
+use crate::format::ReadOptions;
+use crate::problem::Csp;
 use crate::solve::{Engine, Options, Status, count, explain, solve, solve_all};
 
 type Meaning = fn(&[i64]) -> bool;
@@ -174,7 +175,7 @@ fn each_constraint_has_its_meaning_plain_reified_and_implied() {
         let csp = read(&text).unwrap_or_else(|error| panic!("{error} in {text}"));
         if round < 6 {
             let mut model = Vec::new();
-            crate::encode::convert(&csp, crate::Format::Model, &mut model, &mut |_| ()).unwrap();
+            crate::format::convert(&csp, crate::Format::Model, &mut model, &mut |_| ()).unwrap();
             let model = String::from_utf8(model).unwrap();
             let again = model.parse().unwrap_or_else(|error| panic!("{error} in {model}"));
             assert_eq!(

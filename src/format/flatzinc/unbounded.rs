@@ -1,7 +1,7 @@
 //! Finite domains for integers that were declared without.
 
 use crate::base::limits;
-use crate::model::{Expr, INFINITE, Intervals, OpenSides, Ranges};
+use crate::problem::model::{Expr, INFINITE, Intervals, OpenSides, Ranges};
 
 /// Where an integer without a bound is cut off: at the first of these with which nothing can overflow.
 pub(super) const CLAMPS: [i64; 4] = [i32::MAX as i64, 100_000_000, 1_000_000, 10_000];

@@ -4,8 +4,8 @@ use std::io::{self, Write};
 use std::iter::once;
 
 use crate::base::printable;
-use crate::cnf::Assignment;
-use crate::model::{Kind, Problem, VarId};
+use crate::problem::cnf::Assignment;
+use crate::problem::model::{Kind, Problem, VarId};
 
 /// Where a solution goes in the sheet.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -1,7 +1,7 @@
 //! Arrays as MiniZinc and FlatZinc print them. One with indices becomes an object, so they are checked.
 
 use super::text::{Parsed, expected, space, spelling, value};
-use crate::format::json::Json;
+use crate::base::json::Json;
 
 /// Bytes in a column's label, which every row copies.
 const LONGEST_LABEL: usize = 100;
@@ -125,7 +125,7 @@ fn range(input: &str) -> Parsed<'_, (i64, u64)> {
     }
     let (rest, low) = end(input)?;
     let (rest, high) = end(sign(rest, "..")?.0)?;
-    Ok((rest, (low, crate::model::Set::Range(low, high).len())))
+    Ok((rest, (low, crate::problem::model::Set::Range(low, high).len())))
 }
 
 fn sign<'a>(input: &'a str, sign: &str) -> Parsed<'a, ()> {

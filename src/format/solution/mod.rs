@@ -12,8 +12,8 @@ use serde_json::Value;
 
 pub(crate) use read::{Proposal, read};
 
-use super::names::identifier;
-use crate::model::{Declaration, Kind, Problem, Set};
+use crate::problem::model::names::identifier;
+use crate::problem::model::{Declaration, Kind, Problem, Set};
 
 /// Writes a `name = value` line for each variable, or nested lists for an array indexed from 1.
 pub(crate) fn write(problem: &Problem, values: &[i64], out: &mut dyn Write) -> io::Result<()> {

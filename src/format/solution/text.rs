@@ -4,10 +4,10 @@ use nom::Parser;
 use nom::bytes::complete::take_while1;
 
 use super::minizinc;
+use crate::base::json::Json;
 use crate::base::limits;
 use crate::base::typography::MINUS_SIGNS;
-use crate::format::json::Json;
-use crate::format::names::continues_name;
+use crate::problem::model::names::continues_name;
 
 /// What is left and what was read, or else the place of the fault and what was expected there.
 pub(super) type Parsed<'a, T> = Result<(&'a str, T), (&'a str, String)>;

@@ -5,9 +5,9 @@ use super::oracle::BooleanOracle;
 use super::rules::Rules;
 use super::{Explanation, GRACE, chain};
 use crate::base::{Budget, Error, Result, Stats, Stopped};
-use crate::cnf::{Assignment, Cnf, Lit};
-use crate::format::Boolean;
-use crate::rank3::{Constraint, Instance};
+use crate::problem::Boolean;
+use crate::problem::cnf::{Assignment, Cnf, Lit};
+use crate::problem::rank3::{Constraint, Instance};
 use crate::solve::{Options, Verified, boolean};
 
 pub(super) fn explain(

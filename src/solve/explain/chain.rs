@@ -4,7 +4,7 @@
 //! clause finds a core in linear time, and in the order of forcing it reads as an argument.
 
 use super::rules::Part;
-use crate::cnf::{Assignment, Var};
+use crate::problem::cnf::{Assignment, Var};
 
 /// The places of the rules that lead to a conflict, in that order; or without one, the forced values.
 pub(super) fn refute(part: &Part) -> Result<Vec<usize>, Assignment> {

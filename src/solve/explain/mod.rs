@@ -13,12 +13,12 @@ mod tests;
 
 use std::time::Duration;
 
-use super::clashes::{self, Task};
+use super::check_options::{self, Task};
 use super::{Options, Status, Verified};
 use crate::base::{Result, Stats};
-use crate::cnf::Lit;
-use crate::format::{Csp, View};
-use crate::model::VarId;
+use crate::problem::cnf::Lit;
+use crate::problem::model::VarId;
+use crate::problem::{Csp, View};
 
 /// How long the last check may take once the budget is spent.
 const GRACE: Duration = Duration::from_millis(100);
@@ -125,7 +125,7 @@ pub fn explain(csp: &Csp, options: &Options) -> Result<Explanation> {
 /// A minimal set of constraints that rules out the `given` literals, or a solution that has them.
 /// Their variables must be declared. A model takes none: it is read with extra rules instead.
 pub(crate) fn why_not(csp: &Csp, given: &[Lit], options: &Options) -> Result<Explanation> {
-    clashes::check(Task::Explain, csp, options)?;
+    check_options::check(Task::Explain, csp, options)?;
     match csp.view() {
         View::Boolean(csp) => boolean::explain(csp, given, options, oracle::EFFORT),
         View::Model(problem) => model::explain(problem, options),

@@ -11,9 +11,9 @@ use super::minimise::{Answer, Oracle};
 use super::rules::Rules;
 use super::{chain, rotation};
 use crate::base::{Random, Stats, Stopped};
-use crate::boolean::cdcl::Cdcl;
-use crate::cnf::{Assignment, Cnf, Lit, Var};
-use crate::format::Boolean;
+use crate::problem::Boolean;
+use crate::problem::cnf::{Assignment, Cnf, Lit, Var};
+use crate::sat::cdcl::Cdcl;
 use crate::solve::{Options, boolean};
 
 /// The bytes of proof that varisat may write for one question, besides some for each rule.

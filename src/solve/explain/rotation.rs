@@ -6,7 +6,7 @@
 
 use super::rules::Part;
 use crate::base::{Buckets, Budget, Stopped};
-use crate::cnf::{Assignment, Lit};
+use crate::problem::cnf::{Assignment, Lit};
 
 /// A flip that touches more clauses than this draws on an allowance, which keeps the walk linear.
 const CHEAP_FLIP: usize = 64;

@@ -1,8 +1,8 @@
 //! A Boolean problem as one group of clauses for each constraint.
 
 use crate::base::Buckets;
-use crate::cnf::{Cnf, Lit};
-use crate::format::Boolean;
+use crate::problem::Boolean;
+use crate::problem::cnf::{Cnf, Lit};
 
 pub(super) struct Rules {
     /// On dense variables, with no literal twice in a clause.

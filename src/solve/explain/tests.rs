@@ -5,10 +5,10 @@ use super::rules::Rules;
 use super::*;
 use crate::base::Random;
 use crate::base::Stopped;
-use crate::cnf::Cnf;
-use crate::cnf::Var;
-use crate::format::Boolean;
-use crate::format::Csp;
+use crate::problem::Boolean;
+use crate::problem::Csp;
+use crate::problem::cnf::Cnf;
+use crate::problem::cnf::Var;
 use crate::testing::{assignments, holds_by_table, pigeons, random_cnf, random_instance};
 
 fn is_satisfiable(csp: Boolean<'_>, set: &[usize], given: &[Lit]) -> bool {

@@ -9,12 +9,12 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use num_bigint::BigUint;
 use petgraph::unionfind::UnionFind;
 
-use super::{buckets, rooted};
+use super::{elimination, rooted};
 use crate::base::{Buckets, Budget, ErrorKind, Result, Stats};
-use crate::boolean::product;
+use crate::cp::{Cube, Search, State, Strategy, cubes};
 use crate::encode::flat::{Flat, Wanted};
-use crate::engine::{Cube, Search, State, Strategy, cubes};
-use crate::model::{Comparison, Problem, Rule, VarId};
+use crate::problem::model::{Comparison, Problem, Rule, VarId};
+use crate::sat::product;
 use crate::solve::{Count, Options, Status, parts};
 
 /// The nanoseconds for which a component is searched before anything else is tried.
@@ -179,7 +179,7 @@ impl Counter<'_> {
         self.settle(cube)?;
         let rules: Vec<&Rule> = rules.iter().map(|&index| self.rules[index].0).collect();
         if let Some(number) =
-            buckets::count(self.problem, variables, &rules, self.search.store(), budget)?
+            elimination::count(self.problem, variables, &rules, self.search.store(), budget)?
         {
             self.note("variable elimination");
             return Ok((number, true));

@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::board::Board;
+use super::incumbent::Board;
 use super::{race, rooted};
 use crate::base::{Error, Result, Stats};
+use crate::cp::{Search, State};
 use crate::encode::flat::{Flat, Wanted};
-use crate::engine::{Search, State};
-use crate::model::{Phase, Pick, Problem, ValueChoice, VariableChoice};
+use crate::problem::model::{Phase, Pick, Problem, ValueChoice, VariableChoice};
 use crate::solve::{Algorithm, Engine, Options, Verified};
 
 /// The nanoseconds for which it looks for its first solution alone.

@@ -1,8 +1,8 @@
 //! Runs the engines on a finite-domain problem.
 
-mod board;
-mod buckets;
 mod count;
+mod elimination;
+mod incumbent;
 mod list;
 mod neighbourhoods;
 mod race;
@@ -15,11 +15,11 @@ mod tests;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use self::board::Board;
+use self::incumbent::Board;
 pub(super) use self::race::rooted;
 use super::{Count, Engine, Options, Outcome, Status, Verified, parts};
 use crate::base::{Error, ErrorKind, Result, Stats};
-use crate::model::Problem;
+use crate::problem::model::Problem;
 
 /// A stop is an outcome, not an error.
 pub(super) fn unknown_if_stopped(outcome: Result<Outcome>) -> Result<Outcome> {

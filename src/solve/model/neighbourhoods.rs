@@ -2,12 +2,12 @@
 //!
 //! Each kind of neighbourhood grows when it is exhausted too easily, and shrinks when it is not.
 
-use super::board::Board;
+use super::incumbent::Board;
 use super::runners::Runner;
 use crate::base::{Buckets, Random, Stats};
+use crate::cp::{Search, State};
 use crate::encode::flat::{Atom, Test};
-use crate::engine::{Search, State};
-use crate::model::{Expr, Problem, VarId};
+use crate::problem::model::{Expr, Problem, VarId};
 
 const NAME: &str = "large-neighbourhood search";
 /// The failures after which a neighbourhood is left.

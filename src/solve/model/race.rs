@@ -2,14 +2,14 @@
 
 use std::sync::Mutex;
 
-use super::board::Board;
+use super::incumbent::Board;
 use super::neighbourhoods::Neighbourhoods;
 use super::runners::{Local, Runner, Tree};
 use super::seat::{Seat, host};
 use crate::base::{Budget, ErrorKind, Result, Stats, Stopped, limits};
+use crate::cp::{Search, State, Strategy, ValueOrder, VarOrder};
 use crate::encode::clauses::Encoding;
 use crate::encode::flat::{Flat, Wanted};
-use crate::engine::{Search, State, Strategy, ValueOrder, VarOrder};
 use crate::local;
 use crate::solve::{Algorithm, Engine, Options, Verified};
 

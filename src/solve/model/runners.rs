@@ -2,9 +2,9 @@
 
 use std::borrow::BorrowMut;
 
-use super::board::Board;
+use super::incumbent::Board;
 use crate::base::Stats;
-use crate::engine::{Search, State};
+use crate::cp::{Search, State};
 use crate::local;
 
 pub(super) trait Runner: Send {

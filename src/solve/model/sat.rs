@@ -5,11 +5,11 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering};
 
 use crate::base::{Budget, Error, ErrorKind, Result, Stats, Stopped};
-use crate::boolean::cdcl::{Cdcl, Monitor};
 use crate::encode::clauses::Encoding;
 use crate::encode::flat::{Atom, Flat, Test};
-use crate::format::Boolean;
-use crate::model::Problem;
+use crate::problem::Boolean;
+use crate::problem::model::Problem;
+use crate::sat::cdcl::{Cdcl, Monitor};
 use crate::solve::{Count, Options, Outcome, Verified, boolean};
 
 fn compile(problem: &Problem, options: &Options, stats: &mut Stats) -> Result<Encoding> {
@@ -118,7 +118,7 @@ mod tests {
     use super::*;
     use crate::base::Random;
     use crate::encode::flat::Wanted;
-    use crate::model::{Declaration, Expr, Kind, Objective, Sense, Set};
+    use crate::problem::model::{Declaration, Expr, Kind, Objective, Sense, Set};
     use crate::solve::Engine;
     use crate::testing::{problem_solutions, random_problem};
 

@@ -1,15 +1,15 @@
 //! One thread of a race. Its runners take turns by their own counts of work, so it runs the same way
 //! every time. varisat cannot pause, so on its seat the others take their turns inside it.
 
-use super::board::Board;
+use super::incumbent::Board;
 use super::race::rooted;
 use super::runners::Runner;
 use super::sat;
 use crate::base::{Stats, Stopped};
+use crate::cp::{State, Strategy};
 use crate::encode::clauses::Encoding;
 use crate::encode::flat::{Atom, Constraint, Flat, Test, Wanted};
-use crate::engine::{State, Strategy};
-use crate::model::{Expr, Global};
+use crate::problem::model::{Expr, Global};
 
 /// Nanoseconds: a turn, and the work before varisat is first considered.
 const TURN: u64 = 300_000;

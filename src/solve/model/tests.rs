@@ -2,10 +2,10 @@
 
 use super::*;
 use crate::base::Random;
+use crate::cp::State;
 use crate::encode::flat::{Flat, Wanted};
-use crate::engine::State;
-use crate::format::Csp;
-use crate::model::Sense;
+use crate::problem::Csp;
+use crate::problem::model::Sense;
 use crate::solve::{count, solve, solve_all};
 use crate::testing::{problem_solutions, random_problem};
 
@@ -66,7 +66,7 @@ fn elimination_agrees_with_brute_force() {
                 (0..problem.variables()).filter(|&var| !search.store().is_fixed(var)).collect();
             let rules: Vec<_> = problem.rules().iter().collect();
             assert_eq!(
-                buckets::count(&problem, &open, &rules, search.store(), budget),
+                elimination::count(&problem, &open, &rules, search.store(), budget),
                 Ok(Some(problem_solutions(&problem).len().into()))
             );
         }
@@ -126,7 +126,7 @@ fn races_agree_with_the_tree_search_alone() {
              prefer to[j] != to[j + 1] weight 5 for j in 1..13\nminimize sum({costs:?}[to[j], j] for j in 1..14)"
         );
         let (csp, mut alone): (Csp, _) = (text.parse().unwrap(), Options::default());
-        alone.method.var_order = Some(crate::engine::VarOrder::SmallestDomain);
+        alone.method.var_order = Some(crate::cp::VarOrder::SmallestDomain);
         let [expected, raced] = [alone, Options::default().threads(1 + round % 3)]
             .map(|options| solve(&csp, &options).unwrap());
         assert_eq!((raced.status(), raced.objective()), (expected.status(), expected.objective()));

@@ -3,7 +3,7 @@
 use super::{Step, StepKind, Words};
 use crate::base::counted;
 use crate::local::{Algorithm, Event, Reason, Search, Settings, State};
-use crate::model::{Problem, Ranges, VarId};
+use crate::problem::model::{Problem, Ranges, VarId};
 
 #[derive(Clone)]
 pub(super) struct Local {

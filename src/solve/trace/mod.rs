@@ -16,9 +16,9 @@ pub(crate) use words::Words;
 
 use super::Verified;
 use crate::base::{Budget, Result, Stats};
-use crate::engine::{ArcId, Inference, Strategy};
+use crate::cp::{ArcId, Inference, Strategy};
 use crate::local::Settings;
-use crate::model::{Problem, Ranges, VarId};
+use crate::problem::model::{Problem, Ranges, VarId};
 
 /// Local search never ends on a problem without solutions, so it needs a limit.
 pub(crate) const DEFAULT_MOVES: u64 = 10_000;

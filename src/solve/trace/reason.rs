@@ -1,8 +1,8 @@
 //! Why values have no support on an arc.
 
 use super::words::{Words, list};
-use crate::engine::ArcId;
-use crate::model::{Comparison, Expr, Global, Ranges, VarId};
+use crate::cp::ArcId;
+use crate::problem::model::{Comparison, Expr, Global, Ranges, VarId};
 
 /// The words that follow "since". Only the arc's own variable may have changed in `domains`.
 pub(super) fn why(words: &Words, arc: ArcId, removed: &Ranges, domains: &[Ranges]) -> String {

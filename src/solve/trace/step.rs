@@ -3,8 +3,8 @@
 use serde_json::{Map, Value, json};
 
 use super::Words;
-use crate::engine::ArcId;
-use crate::model::{Ranges, VarId};
+use crate::cp::ArcId;
+use crate::problem::model::{Ranges, VarId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum StepKind {

@@ -3,8 +3,8 @@
 use super::words::{Words, list};
 use super::{Step, StepKind, reason};
 use crate::base::{Budget, Result, counted};
-use crate::engine::{ArcId, Event, Inference, Search, State, Strategy};
-use crate::model::{Problem, Ranges, VarId};
+use crate::cp::{ArcId, Event, Inference, Search, State, Strategy};
+use crate::problem::model::{Problem, Ranges, VarId};
 
 #[derive(Clone)]
 pub(super) struct Tree {

@@ -5,8 +5,8 @@ use std::sync::{Arc, OnceLock};
 use serde_json::{Value, json};
 
 use crate::base::{grouped, printable};
-use crate::engine::ArcId;
-use crate::model::{Expr, Global, Kind, Problem, Ranges, Set, VarId};
+use crate::cp::ArcId;
+use crate::problem::model::{Expr, Global, Kind, Problem, Ranges, Set, VarId};
 
 /// The most characters of a rule's name.
 const LONGEST_NAME: usize = 60;

@@ -2,8 +2,8 @@
 
 use super::row::Row;
 use super::{Queued, Reader, title};
+use crate::base::json;
 use crate::base::{Block, Error, Result, Source, counted, quoted};
-use crate::format::json;
 use crate::sudoku::Board;
 
 const PUZZLE_KEYS: [&str; 8] =

@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use super::Moves;
 use crate::base::{Result, limits};
-use crate::encode::finite_domain;
-use crate::format::{Format, write_model};
-use crate::model::{Expr, Global, Problem, Rule};
+use crate::format::Format;
+use crate::format::finite_domain;
+use crate::language::write as write_model;
+use crate::problem::model::{Expr, Global, Problem, Rule};
 use crate::workbench::cache::Cache;
 use crate::workbench::capped::Capped;
 use crate::workbench::draft::{Draft, renamed};

@@ -1,8 +1,8 @@
 //! Turns a domain as a person types it into one that a model can hold.
 
 use crate::base::{Diagnostic, Error, Result, limits};
-use crate::format::outline::{Outline, Shape, Statement};
-use crate::format::write_model;
+use crate::language::outline::{Outline, Shape, Statement};
+use crate::language::write as write_model;
 
 /// The most values of a range that stands in a list, where it has to be spelt out.
 const LONGEST_RUN: u64 = 10_000;

@@ -16,8 +16,8 @@ use super::places::{Places, Point};
 use super::puzzle::{self, Puzzle};
 use crate::base::{Error, Result};
 use crate::format::Format;
-use crate::format::outline::Outline;
-use crate::model::{Problem, VarId};
+use crate::language::outline::Outline;
+use crate::problem::model::{Problem, VarId};
 
 #[derive(Deserialize)]
 pub(super) struct Request {

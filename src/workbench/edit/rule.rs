@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::{Editor, only_as_text};
 use crate::base::{Diagnostic, Error, Result};
-use crate::format::outline::{Outline, Shape, Statement};
-use crate::format::write_model;
+use crate::language::outline::{Outline, Shape, Statement};
+use crate::language::write as write_model;
 
 impl Editor<'_> {
     pub(super) fn add_rule(&self, text: &str, label: &str) -> Result<String> {

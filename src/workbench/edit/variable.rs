@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use super::{Editor, domain, only_as_text};
 use crate::base::{Error, Result, printable, quoted};
-use crate::format::names::identifier;
-use crate::format::outline::{Declared, Outline, Shape, Statement};
-use crate::model::VarId;
+use crate::language::outline::{Declared, Outline, Shape, Statement};
+use crate::problem::model::VarId;
+use crate::problem::model::names::identifier;
 use crate::workbench::places::{Point, at};
 
 type Change = (Range<usize>, String);

@@ -1,7 +1,7 @@
 // Run-time distributions: many runs of each algorithm of local search, and how soon they succeed.
 
 /** @import { LocalMethod, Point, Routes } from "./types.js" */
-/** @import { Bench } from "./bench.js" */
+/** @import { Workspace } from "./workspace.js" */
 
 import { button, field, fill, html, select, tick } from "./dom.js";
 import { report } from "./notice.js";
@@ -19,13 +19,13 @@ export class Batch {
   #running = null;
 
   /**
-   * @param {Bench} bench
+   * @param {Workspace} workspace
    * @param {(algorithm: string) => { method: LocalMethod, name: string, seed: number }} settingsOf
    */
-  constructor(bench, settingsOf) {
-    this.bench = bench;
+  constructor(workspace, settingsOf) {
+    this.workspace = workspace;
     this.settingsOf = settingsOf;
-    this.boxes = bench.server.local.map(({ algorithm }) =>
+    this.boxes = workspace.server.local.map(({ algorithm }) =>
       html("input", { value: algorithm, checked: USUAL.includes(algorithm) }),
     );
     this.runs = html("input", { type: "number", min: 1, max: 10_000, value: 100, required: true });
@@ -60,7 +60,7 @@ export class Batch {
       ),
       this.results,
     ];
-    bench.on("problem", () => this.#clear());
+    workspace.on("problem", () => this.#clear());
   }
 
   #stop() {
@@ -90,7 +90,7 @@ export class Batch {
     // The algorithms take turns, so that a batch that is stopped still compares them.
     for (let job; this.#running === running && (job = jobs.shift());) {
       const { method, seed, runs } = job;
-      const reply = await this.bench
+      const reply = await this.workspace
         .ask("batch", { method, seed: seed + runs.length, runs: wanted - runs.length })
         .catch(report);
       if (!reply) break;

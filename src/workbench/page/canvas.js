@@ -1,12 +1,12 @@
 // The canvas: lays the network out, and turns the pointer and the keyboard into moves and choices.
 
 /** @import { ArcName, Draft, Point } from "./types.js" */
-/** @import { Bench } from "./bench.js" */
+/** @import { Workspace } from "./workspace.js" */
 /** @import { Picture } from "./picture.js" */
 
 import { byId, fill } from "./dom.js";
 import { Drawing } from "./drawing.js";
-import { Floor } from "./floor.js";
+import { Occupancy } from "./occupancy.js";
 import { layOut, spreadOf } from "./layout.js";
 import { report } from "./notice.js";
 import { arcName } from "./replay.js";
@@ -47,11 +47,11 @@ export class Canvas {
   #wasDragged = false;
 
   /**
-   * @param {Bench} bench
+   * @param {Workspace} workspace
    * @param {Handlers} handlers
    */
-  constructor(bench, handlers) {
-    this.bench = bench;
+  constructor(workspace, handlers) {
+    this.workspace = workspace;
     this.handlers = handlers;
     this.element = byId("network", SVGSVGElement);
     /** @type {Viewport} */
@@ -59,8 +59,8 @@ export class Canvas {
       this.element,
       () => this.#picture && this.drawing?.show(this.#picture, this.viewport.scale),
     );
-    bench.on("work", () => (this.#spread = 0));
-    bench.on("view", () => this.#draw());
+    workspace.on("work", () => (this.#spread = 0));
+    workspace.on("view", () => this.#draw());
     this.element.addEventListener(
       "pointerdown",
       (event) => event.button === 0 && this.#press(event),
@@ -77,7 +77,7 @@ export class Canvas {
   }
 
   #draw() {
-    const { view, errors, draft } = this.bench;
+    const { view, errors, draft } = this.workspace;
     const network = view?.network;
     this.element.classList.toggle("stale", errors.length > 0);
     this.#explain();
@@ -102,7 +102,7 @@ export class Canvas {
   }
 
   #explain() {
-    const { view, errors } = this.bench;
+    const { view, errors } = this.workspace;
     let text = "";
     if (errors.length > 0) text = "The text has errors. The Text panel shows where.";
     else if (view && !view.network) {
@@ -115,7 +115,7 @@ export class Canvas {
 
   /** @param {Picture} picture */
   show(picture) {
-    if (this.bench.errors.length > 0) return;
+    if (this.workspace.errors.length > 0) return;
     const isNews = picture.sentence !== this.#picture?.sentence;
     this.#picture = picture;
     this.drawing?.show(picture, this.viewport.scale);
@@ -138,11 +138,11 @@ export class Canvas {
 
   /**
    * The draft's positions, with each variable pinned where it is, so that an edit moves nothing else.
-   * @param {import("./floor.js").Box[]} [boxes] Other places for all the nodes.
+   * @param {import("./occupancy.js").Box[]} [boxes] Other places for all the nodes.
    * @returns {Draft["places"]}
    */
   places(boxes) {
-    const { network, draft } = this.bench;
+    const { network, draft } = this.workspace;
     const places = boxes ? {} : { ...draft.places };
     if (!network || !this.drawing) return places;
     const { drawing } = this;
@@ -156,7 +156,10 @@ export class Canvas {
 
   /** Where every node is now, for a file that has no layout of its own to fall back on. */
   allPlaces() {
-    const nodes = [...(this.bench.network?.variables ?? []), ...(this.bench.network?.rules ?? [])];
+    const nodes = [
+      ...(this.workspace.network?.variables ?? []),
+      ...(this.workspace.network?.rules ?? []),
+    ];
     return Object.fromEntries(
       this.drawing?.boxes
         .slice(0, nodes.length)
@@ -165,7 +168,7 @@ export class Canvas {
   }
 
   async tidy() {
-    const { network } = this.bench;
+    const { network } = this.workspace;
     if (!network || !this.drawing) return;
     const nodes = [...network.variables, ...network.rules];
     const boxes = layOut(
@@ -173,7 +176,7 @@ export class Canvas {
       this.drawing.shapes,
       nodes.map(() => null),
     );
-    await this.bench.change({
+    await this.workspace.change({
       places: nodes.some(({ position }) => position) ? this.places(boxes) : {},
     });
     this.fit();
@@ -181,30 +184,30 @@ export class Canvas {
 
   /** Room for a new variable, near the middle of the view. */
   freePoint() {
-    const floor = new Floor();
-    this.drawing?.boxes.forEach((box) => floor.add(box));
+    const occupancy = new Occupancy();
+    this.drawing?.boxes.forEach((box) => occupancy.add(box));
     const isRoomy = (/** @type {Point} */ [x, y]) =>
-      floor.isFree({ x, y, width: 320, height: 260 }, 20);
-    return Floor.nearest([this.viewport.x - 130, this.viewport.y - 70], isRoomy, 0);
+      occupancy.isFree({ x, y, width: 320, height: 260 }, 20);
+    return Occupancy.nearest([this.viewport.x - 130, this.viewport.y - 70], isRoomy, 0);
   }
 
   /** @param {number} node It has been moved in the drawing. */
   async #store(node) {
-    const { network } = this.bench;
+    const { network } = this.workspace;
     if (!network || !this.drawing) return;
     const [position, places] = [this.stored(this.drawing.boxes[node]), this.places()];
     const { key } = [...network.variables, ...network.rules][node];
     if (!network.variables[node]?.isPlaceable)
-      return this.bench.change({ places: { ...places, [key]: position } });
+      return this.workspace.change({ places: { ...places, [key]: position } });
     delete places[key];
-    await this.bench
+    await this.workspace
       .edit({ kind: "place-variable", variable: node, position }, places)
       .catch(report);
   }
 
   /** @param {PointerEvent} start */
   #press(start) {
-    const found = this.bench.network ? dataOf(start.target, "node") : undefined;
+    const found = this.workspace.network ? dataOf(start.target, "node") : undefined;
     const [node, grip] = [Number(found), this.viewport.point(start)];
     const box = found === undefined ? null : { ...this.drawing?.boxes[node] };
     const gesture = new AbortController();
@@ -231,7 +234,11 @@ export class Canvas {
 
   /** @param {EventTarget | null} target */
   #activate(target) {
-    const [{ network }, arc, node] = [this.bench, dataOf(target, "arc"), dataOf(target, "node")];
+    const [{ network }, arc, node] = [
+      this.workspace,
+      dataOf(target, "arc"),
+      dataOf(target, "node"),
+    ];
     if (!network) return;
     if (arc !== undefined) this.handlers.arc(arcName(network, Number(arc)));
     else if (Number(node) < network.variables.length)
@@ -262,7 +269,7 @@ export class Canvas {
   #key(event) {
     const [{ drawing }, { network }, node, arrow] = [
       this,
-      this.bench,
+      this.workspace,
       Number(dataOf(event.target, "node")),
       ARROWS[event.key],
     ];
@@ -270,7 +277,7 @@ export class Canvas {
     const rule = node - network.variables.length;
     if (event.key === "Enter" || event.key === " ") this.#activate(event.target);
     else if (event.key === "Delete" || event.key === "Backspace") {
-      this.bench
+      this.workspace
         .edit(
           rule < 0 ? { kind: "remove-variable", variable: node } : { kind: "remove-rule", rule },
           this.places(),

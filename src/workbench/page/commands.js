@@ -2,14 +2,14 @@
 
 /** @import { App } from "./main.js" */
 
-import { Bench } from "./bench.js";
+import { Workspace } from "./workspace.js";
 import { Dialog } from "./dialog.js";
 import { byId } from "./dom.js";
 import { downloadDraft, openFiles, saveDialog } from "./files.js";
 import { openGallery } from "./gallery.js";
 import { report } from "./notice.js";
 import { addRule } from "./rule-dialog.js";
-import { recall, remember } from "./shelf.js";
+import { recall, remember } from "./web-storage.js";
 import { newWork } from "./storage.js";
 import { addVariable } from "./variable-dialog.js";
 
@@ -79,18 +79,18 @@ export function bindPreferences() {
 
 /** @param {App} app */
 export function bindCommands(app) {
-  const { bench, canvas } = app;
+  const { workspace, canvas } = app;
   const picker = byId("picker", HTMLInputElement);
   const commands = {
-    new: () => bench.open(newWork(Bench.blank())),
+    new: () => workspace.open(newWork(Workspace.blank())),
     open: () => picker.click(),
-    gallery: () => openGallery(bench),
+    gallery: () => openGallery(workspace),
     save: () => saveDialog(app),
-    undo: () => bench.undo(),
-    redo: () => bench.redo(),
+    undo: () => workspace.undo(),
+    redo: () => workspace.redo(),
     help: () =>
       new Dialog("Help").show(byId("manual", HTMLTemplateElement).content.cloneNode(true)),
-    rescue: () => downloadDraft(bench.draft),
+    rescue: () => downloadDraft(workspace.draft),
     "add-variable": () => addVariable(app),
     "add-rule": () => addRule(app),
     tidy: () => canvas.tidy(),
@@ -118,6 +118,6 @@ export function bindCommands(app) {
   });
   addEventListener(
     "beforeunload",
-    (event) => !bench.isKept && bench.work.isEdited && event.preventDefault(),
+    (event) => !workspace.isKept && workspace.work.isEdited && event.preventDefault(),
   );
 }

@@ -3,11 +3,11 @@
 /** @import { Domain, Network } from "./types.js" */
 /** @import { Picture } from "./picture.js" */
 /** @import { Shape } from "./shapes.js" */
-/** @import { Box } from "./floor.js" */
+/** @import { Box } from "./occupancy.js" */
 
 import { svg, update, write } from "./dom.js";
 import { isSingle, itemText, summary } from "./domain.js";
-import { Floor } from "./floor.js";
+import { Occupancy } from "./occupancy.js";
 import { arcText } from "./picture.js";
 import { arcNumber } from "./replay.js";
 import { route } from "./routes.js";
@@ -111,10 +111,10 @@ export class Drawing {
       ...this.nodes,
       this.spotlight,
     );
-    const floor = new Floor();
-    boxes.forEach((box) => floor.add(box));
+    const occupancy = new Occupancy();
+    boxes.forEach((box) => occupancy.add(box));
     this.nodes.forEach((_, node) => this.#position(node));
-    this.arcs.forEach((arc) => this.#route(arc, this.isDense ? null : floor));
+    this.arcs.forEach((arc) => this.#route(arc, this.isDense ? null : occupancy));
   }
 
   /**
@@ -165,13 +165,13 @@ export class Drawing {
 
   /**
    * @param {Drawing["arcs"][number]} arc
-   * @param {Floor | null} floor
+   * @param {Occupancy | null} occupancy
    */
-  #route(arc, floor) {
+  #route(arc, occupancy) {
     const { path, middle } = route(
       this.boxes[this.variables.length + arc.rule],
       this.boxes[arc.variable],
-      floor,
+      occupancy,
     );
     [arc.line, arc.target].forEach((element) => element.setAttribute("d", path));
     arc.middle = middle;

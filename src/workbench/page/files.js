@@ -67,9 +67,9 @@ function encoded(file) {
  * @param {App} app
  * @param {File[]} files
  */
-export async function openFiles({ bench }, files) {
+export async function openFiles({ workspace }, files) {
   if (files.length === 0) return;
-  const most = bench.server.limits.textBytes;
+  const most = workspace.server.limits.textBytes;
   if (files.reduce((sum, { size }) => sum + size, 0) > most) {
     const help = "`arcwise serve FILE` opens a file of any size";
     throw new Refused([
@@ -79,19 +79,19 @@ export async function openFiles({ bench }, files) {
   const { draft, data, notes } = await call("import", {
     files: await Promise.all(files.map(encoded)),
   });
-  if (draft) await bench.open(newWork({ ...draft, data: { ...draft.data, ...data } }));
-  else await bench.change({ data: { ...bench.draft.data, ...data } });
+  if (draft) await workspace.open(newWork({ ...draft, data: { ...draft.data, ...data } }));
+  else await workspace.change({ data: { ...workspace.draft.data, ...data } });
   const added = draft
     ? []
-    : [`added ${Object.keys(data).join(", ")} to the data of ${bench.draft.name}`];
+    : [`added ${Object.keys(data).join(", ")} to the data of ${workspace.draft.name}`];
   notify([...notes, ...added].map((note) => `${capitalised(note)}.`).join(" "));
 }
 
 /** @param {App} app */
-export function saveDialog({ bench, canvas }) {
+export function saveDialog({ workspace, canvas }) {
   const dialog = new Dialog("Save or export");
   const stem = html("input", {
-    value: bench.draft.name.replace(/\.[^.]*$/, ""),
+    value: workspace.draft.name.replace(/\.[^.]*$/, ""),
     autocomplete: "off",
   });
   const named = (/** @type {string} */ extension) =>
@@ -105,17 +105,17 @@ export function saveDialog({ bench, canvas }) {
     notify(said.map((note) => `${capitalised(note)}.`).join(" "));
   };
   const save = async (/** @type {(typeof TARGETS)[number]["to"]} */ to) => {
-    const [{ draft }, name] = [bench, named(`.${to}`)];
+    const [{ draft }, name] = [workspace, named(`.${to}`)];
     if (to === "svg") return canvas.drawing && download(name, svgText(canvas.drawing));
     const places = to === "xml" ? canvas.allPlaces() : draft.places;
     const { text, notes } = await call("export", { draft: { ...draft, places }, to });
     finish({ name, text, data: to === "model" ? draft.data : {} }, notes);
   };
   const saveText = () =>
-    finish({ ...bench.draft, name: named(bench.draft.name.match(/\.[^.]*$/)?.[0] ?? "") });
+    finish({ ...workspace.draft, name: named(workspace.draft.name.match(/\.[^.]*$/)?.[0] ?? "") });
   // A text with errors cannot be converted, but it is still somebody's work.
   const rows =
-    bench.errors.length > 0 && bench.draft.text !== null
+    workspace.errors.length > 0 && workspace.draft.text !== null
       ? [
           button("Save the text", () => dialog.attempt(saveText), { class: "primary" }),
           html("span", { class: "hint" }, "As it stands. Mend its errors for the other formats."),

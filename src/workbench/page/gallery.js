@@ -1,6 +1,6 @@
 // The gallery: the bundled problems, the given file, and earlier work in this browser.
 
-/** @import { Bench } from "./bench.js" */
+/** @import { Workspace } from "./workspace.js" */
 /** @import { Work } from "./storage.js" */
 
 import { call } from "./api.js";
@@ -11,17 +11,17 @@ import { discard, newWork, unreadable, works } from "./storage.js";
 import { counted, shortened } from "./words.js";
 
 /**
- * @param {Bench} bench
+ * @param {Workspace} workspace
  * @param {string} name
  */
-export async function openSample(bench, name) {
-  await bench.open(newWork((await call("sample", { name })).draft));
+export async function openSample(workspace, name) {
+  await workspace.open(newWork((await call("sample", { name })).draft));
 }
 
-/** @param {Bench} bench */
-export function openGallery(bench) {
+/** @param {Workspace} workspace */
+export function openGallery(workspace) {
   const dialog = new Dialog("Gallery", "gallery");
-  const { given, fingerprint, samples } = bench.server;
+  const { given, fingerprint, samples } = workspace.server;
   /**
    * @param {string} name
    * @param {string[]} lines
@@ -44,10 +44,10 @@ export function openGallery(bench) {
       if (!confirm(`Delete ${name} from this browser?`)) return;
       discard(work);
       item.remove();
-      bench.keepAgain();
+      workspace.keepAgain();
     };
     const remove =
-      work.id !== bench.work.id &&
+      work.id !== workspace.work.id &&
       button("Delete", forget, { class: "slight", "aria-label": `Delete ${name}` });
     /** @type {HTMLElement} */
     const item = html("div", {}, face, remove);
@@ -59,7 +59,7 @@ export function openGallery(bench) {
     const opening = shortened(text?.match(/\S.{0,200}/)?.[0] ?? "", 60);
     const lines = [`Edited ${new Date(work.time).toLocaleString()}`, opening];
     return deletable(
-      card(name, lines, () => bench.open(work)),
+      card(name, lines, () => workspace.open(work)),
       work,
       name,
     );
@@ -74,7 +74,7 @@ export function openGallery(bench) {
     ...(given
       ? [
           card(given.name, ["As it was when the server started"], () =>
-            bench.open(newWork(given, fingerprint)),
+            workspace.open(newWork(given, fingerprint)),
           ),
         ]
       : []),
@@ -87,7 +87,7 @@ export function openGallery(bench) {
     card(
       name,
       [`${counted(variables, "variable")}, ${counted(rules, "constraint")}`, description],
-      () => openSample(bench, name),
+      () => openSample(workspace, name),
     ),
   );
   const kept = `This browser keeps what you edit at ${location.host}. Work done on another port is found on that port.`;

@@ -3,10 +3,10 @@
 
 /** @import { Network, Point } from "./types.js" */
 /** @import { Shape } from "./shapes.js" */
-/** @import { Box } from "./floor.js" */
+/** @import { Box } from "./occupancy.js" */
 
 import { arranged } from "./arrangement.js";
-import { Floor } from "./floor.js";
+import { Occupancy } from "./occupancy.js";
 
 /** Stored positions beyond this are taken for mistakes. */
 const FARTHEST = 1e7;
@@ -64,7 +64,7 @@ export function layOut(network, shapes, stored) {
   const wanted = stored.map((point) => (isUsable(point) ? point : null));
   const known = wanted.slice(0, count).filter(isUsable);
   if (known.length === 0) wanted.splice(0, count, ...arranged(network, shapes));
-  const [floor, middle] = [new Floor(), centre(wanted.slice(0, count).filter(isUsable))];
+  const [occupancy, middle] = [new Occupancy(), centre(wanted.slice(0, count).filter(isUsable))];
   /** @type {Box[]} */
   const boxes = [];
   /**
@@ -77,18 +77,18 @@ export function layOut(network, shapes, stored) {
     const { width, height, label } = shapes[node];
     const room = label ? 30 : 14;
     const suits = (/** @type {Point} */ [x, y]) =>
-      floor.isFree({ x, y, width, height }, gap) &&
+      occupancy.isFree({ x, y, width, height }, gap) &&
       linked.every(
         (it) =>
           Math.abs(x - it.x) >= (width + it.width) / 2 + room ||
           Math.abs(y - it.y) >= (height + it.height) / 2 + room,
       );
-    const [x, y] = Floor.nearest(
+    const [x, y] = Occupancy.nearest(
       point,
       suits,
       Math.atan2(point[1] - middle[1] - 1, point[0] - middle[0]),
     );
-    floor.add((boxes[node] = { x, y, width, height }));
+    occupancy.add((boxes[node] = { x, y, width, height }));
   };
   const around = (/** @type {number[]} */ nodes) => {
     const points = nodes.flatMap((node) =>

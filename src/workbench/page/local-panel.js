@@ -24,7 +24,7 @@ export class LocalPanel {
   /** @param {App} app */
   constructor(app) {
     this.app = app;
-    this.usual = new Map(app.bench.server.local.map((method) => [method.algorithm, method]));
+    this.usual = new Map(app.workspace.server.local.map((method) => [method.algorithm, method]));
     /** What the user has changed, for each algorithm. @type {Map<string, Partial<LocalMethod>>} */
     this.changed = new Map();
     const restart = () => this.seed.reportValidity() && app.local.reset();
@@ -47,7 +47,7 @@ export class LocalPanel {
     );
     this.parameters = html("div", { class: "fields" });
     this.conflicts = html("div", { id: "conflicts" });
-    const batch = new Batch(app.bench, (algorithm) => {
+    const batch = new Batch(app.workspace, (algorithm) => {
       const changes = PARAMETERS.flatMap(({ key, label }) => {
         const value = this.changed.get(algorithm)?.[key];
         return value === undefined ? [] : [`${label.toLowerCase()} ${value}`];

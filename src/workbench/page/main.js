@@ -3,7 +3,7 @@
 /** @import { ArcName } from "./types.js" */
 
 import { call } from "./api.js";
-import { Bench } from "./bench.js";
+import { Workspace } from "./workspace.js";
 import { Canvas } from "./canvas.js";
 import { bindCommands, bindPreferences } from "./commands.js";
 import { byId, fill, update, write } from "./dom.js";
@@ -31,11 +31,11 @@ export class App {
   #beside = { shape: "", board: null };
   #isRenderDue = false;
 
-  /** @param {Bench} bench */
-  constructor(bench) {
-    this.bench = bench;
+  /** @param {Workspace} workspace */
+  constructor(workspace) {
+    this.workspace = workspace;
     this.tabs = new Tabs(() => this.#changeMode());
-    this.canvas = new Canvas(bench, {
+    this.canvas = new Canvas(workspace, {
       arc: (arc) => this.revise(arc),
       variable: (variable, value) => this.openVariable(variable, value),
       rule: (rule) => openRule(this, rule).catch(report),
@@ -43,13 +43,13 @@ export class App {
     });
     /** @type {Player} */
     this.search = new Player(
-      bench,
+      workspace,
       () => this.searchPanel.method,
       () => this.render(),
     );
     /** @type {Player} */
     this.local = new Player(
-      bench,
+      workspace,
       () => this.localPanel.method,
       () => this.render(),
     );
@@ -58,24 +58,24 @@ export class App {
     this.localPanel = new LocalPanel(this);
     this.solvePanel = new SolvePanel(this);
     this.relations = new RelationsPanel(this);
-    this.text = new TextPanel(bench);
+    this.text = new TextPanel(workspace);
     this.transport = new Transport(this);
-    bench.on("draft", () => this.render());
-    bench.on("view", () => this.render());
-    bench.on("problem", () => this.#changeProblem());
+    workspace.on("draft", () => this.render());
+    workspace.on("view", () => this.render());
+    workspace.on("problem", () => this.#changeProblem());
     bindCommands(this);
     addEventListener("pagehide", () => this.#leave());
   }
 
   /** Opens the work that was in hand, or else the given file or the first sample. */
   async start() {
-    const { bench } = this;
-    const { given, fingerprint, samples } = bench.server;
-    const { work, history, place } = resumed(bench.server);
+    const { workspace } = this;
+    const { given, fingerprint, samples } = workspace.server;
+    const { work, history, place } = resumed(workspace.server);
     this.tabs.select("search");
-    if (work) await bench.open(work, history);
-    else if (given) await bench.open(newWork(given, fingerprint));
-    else await openSample(bench, samples[0].name);
+    if (work) await workspace.open(work, history);
+    else if (given) await workspace.open(newWork(given, fingerprint));
+    else await openSample(workspace, samples[0].name);
     if (place) {
       this.searchPanel.method = place.method;
       this.tabs.select(place.tab);
@@ -94,7 +94,7 @@ export class App {
 
   #leave() {
     const { run } = this.search;
-    noteLeaving(this.bench, {
+    noteLeaving(this.workspace, {
       tab: this.tabs.current,
       method: this.searchPanel.method,
       actions: run?.actions ?? [],
@@ -110,7 +110,7 @@ export class App {
   }
 
   #changeProblem() {
-    const { view, errors, network } = this.bench;
+    const { view, errors, network } = this.workspace;
     this.search.reset();
     this.local.stop();
     this.local.run = null;
@@ -128,7 +128,7 @@ export class App {
 
   /** @param {ArcName} arc */
   revise(arc) {
-    if (this.bench.network?.rules[arc.rule].isWish)
+    if (this.workspace.network?.rules[arc.rule].isWish)
       return notify("A wish removes no value. The Solve panel weighs it.");
     this.tabs.watch("search");
     this.search.choose({ kind: "select", ...arc });
@@ -163,7 +163,7 @@ export class App {
   }
 
   #showHeader() {
-    const { draft, view, past, future, isKept, work, network, errors } = this.bench;
+    const { draft, view, past, future, isKept, work, network, errors } = this.workspace;
     const description = (view?.description || view?.title || "").replace(/\s+/g, " ");
     document.title = `${draft.name} – arcwise`;
     write(byId("name"), draft.name);
@@ -185,9 +185,9 @@ export class App {
 
   #showMode() {
     const { mode, current } = this.tabs;
-    const { network, view } = this.bench;
+    const { network, view } = this.workspace;
     // The next problem is on its way.
-    if (!view && this.bench.errors.length === 0) return;
+    if (!view && this.workspace.errors.length === 0) return;
     const picture = {
       search: () => searchPicture(this.search),
       local: () => localPicture(this.local),
@@ -202,7 +202,7 @@ export class App {
         (isBare && picture.sentence ? " The steps ignore wishes and the objective." : ""),
     );
     this.canvas.show(picture);
-    if (this.bench.errors.length === 0 || !view) this.#placeBoard();
+    if (this.workspace.errors.length === 0 || !view) this.#placeBoard();
     if (network) this.#beside.board?.show(network, picture);
     this.transport.show();
     this.practice.show(mode === "search");
@@ -212,7 +212,7 @@ export class App {
 
   /** A board of the same shape stays, so that typing on it goes on while the problem changes. */
   #placeBoard() {
-    const wanted = this.bench.network?.board;
+    const wanted = this.workspace.network?.board;
     const shape = JSON.stringify(
       wanted?.kind === "sudoku" ? wanted.size : (wanted?.columns ?? null),
     );
@@ -230,4 +230,4 @@ export class App {
 
 bindPreferences();
 write(byId("restart"), `arcwise serve --port ${location.port || 80}`);
-await new App(new Bench(await call("start", {}))).start();
+await new App(new Workspace(await call("start", {}))).start();

@@ -1,7 +1,7 @@
 // Moves through a run: by parts of a step, by steps, or by itself at some speed.
 
 /** @import { Action, Choice, Method, Step } from "./types.js" */
-/** @import { Bench } from "./bench.js" */
+/** @import { Workspace } from "./workspace.js" */
 
 import { report } from "./notice.js";
 import { Run } from "./run.js";
@@ -32,12 +32,12 @@ export class Player {
   #turns = Promise.resolve();
 
   /**
-   * @param {Bench} bench
+   * @param {Workspace} workspace
    * @param {() => Method} method
    * @param {() => void} onChange
    */
-  constructor(bench, method, onChange) {
-    this.bench = bench;
+  constructor(workspace, method, onChange) {
+    this.workspace = workspace;
     this.method = method;
     this.onChange = onChange;
   }
@@ -56,8 +56,9 @@ export class Player {
    * @param {{ actions: Action[], cursor: number }} [place]
    */
   reset({ actions, cursor } = { actions: [], cursor: 0 }) {
-    const { network } = this.bench;
-    this.run = network && Object.assign(new Run(this.bench, network, this.method()), { actions });
+    const { network } = this.workspace;
+    this.run =
+      network && Object.assign(new Run(this.workspace, network, this.method()), { actions });
     [this.phase, this.#playing, this.#turns] = ["whole", null, Promise.resolve()];
     this.onChange();
     // The step after the place may be refused, as one too many.

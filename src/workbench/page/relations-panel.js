@@ -47,16 +47,16 @@ export class RelationsPanel {
       this.switches,
       this.cards,
     );
-    app.bench.on("problem", () => this.#reset());
+    app.workspace.on("problem", () => this.#reset());
   }
 
   get applies() {
-    return this.app.bench.view?.format === "csp" && this.app.bench.network !== null;
+    return this.app.workspace.view?.format === "csp" && this.app.workspace.network !== null;
   }
 
   #reset() {
     [this.picture, this.#latest] = [{ sentence: "" }, undefined];
-    if (this.applies) this.#reduce(this.app.bench.network?.variables.map(() => null) ?? []);
+    if (this.applies) this.#reduce(this.app.workspace.network?.variables.map(() => null) ?? []);
   }
 
   /**
@@ -82,7 +82,8 @@ export class RelationsPanel {
   /** @param {(boolean | null)[]} values */
   async #reduce(values) {
     this.#values = values;
-    const constraints = (await this.app.bench.ask("reduce", { values }).catch(report))?.constraints;
+    const constraints = (await this.app.workspace.ask("reduce", { values }).catch(report))
+      ?.constraints;
     if (!constraints || values !== this.#values || !this.applies) return;
     const lit = new Set(constraints.flatMap((it, rule) => (outcome(it) === 0 ? [rule] : [])));
     const held = constraints.filter((it) => outcome(it) === ALWAYS).length;
@@ -161,7 +162,7 @@ export class RelationsPanel {
     const caption = html(
       "caption",
       {},
-      `Line ${this.app.bench.network?.rules[rule].line}: `,
+      `Line ${this.app.workspace.network?.rules[rule].line}: `,
       html("strong", { class: state }, said),
     );
     return html(

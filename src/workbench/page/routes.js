@@ -1,7 +1,7 @@
 // The curve of an arc, from its constraint's edge to its variable's.
 
 /** @import { Point } from "./types.js" */
-/** @import { Box, Floor } from "./floor.js" */
+/** @import { Box, Occupancy } from "./occupancy.js" */
 
 /** How far the curve's control point may stand to one side, as a part of its length. */
 const BENDS = [0, 0.14, -0.14, 0.28, -0.28, 0.45, -0.45];
@@ -51,21 +51,21 @@ function curve(from, to, bend) {
 }
 
 /**
- * An arc that ran under another node would seem to join it, so it bends around those on the floor.
+ * An arc that ran under another node would seem to join it, so it bends around those that are placed.
  * @param {Box} from
  * @param {Box} to
- * @param {Floor | null} floor
+ * @param {Occupancy | null} occupancy
  */
-export function route(from, to, floor) {
+export function route(from, to, occupancy) {
   const samples = Math.min(80, Math.ceil(Math.hypot(from.x - to.x, from.y - to.y) / 9));
   let best = { ...curve(from, to, 0), cost: Infinity };
-  for (const bend of floor ? BENDS : []) {
+  for (const bend of occupancy ? BENDS : []) {
     const { at, path } = curve(from, to, bend);
     let cost = 4 * Math.abs(bend);
     if (cost >= best.cost) break;
     for (let sample = 1; sample < samples; sample++) {
       const [x, y] = at(sample / samples);
-      if (!floor?.isFree({ x, y, width: 0, height: 0 }, 5, [from, to])) cost += 1;
+      if (!occupancy?.isFree({ x, y, width: 0, height: 0 }, 5, [from, to])) cost += 1;
     }
     if (cost < best.cost) best = { at, path, cost };
   }

@@ -11,14 +11,14 @@ import { truthTable } from "./truth-table.js";
 import { shortened } from "./words.js";
 
 /** @param {App} app */
-export function addRule({ bench, canvas }) {
-  const variables = bench.network?.variables;
+export function addRule({ workspace, canvas }) {
+  const variables = workspace.network?.variables;
   if (!variables?.length) return notify("A constraint needs a variable: add one first.");
   const [dialog, form] = [
     new Dialog("Add a constraint"),
-    new RuleForm(variables, bench.server.limits.tableRows, null),
+    new RuleForm(variables, workspace.server.limits.tableRows, null),
   ];
-  const add = () => bench.edit({ kind: "add-rule", ...form.read() }, canvas.places());
+  const add = () => workspace.edit({ kind: "add-rule", ...form.read() }, canvas.places());
   dialog.show(dialog.form(add, ...form.elements, html("button", { class: "primary" }, "Add")));
   form.kind.focus();
 }
@@ -28,16 +28,16 @@ export function addRule({ bench, canvas }) {
  * @param {number} index
  */
 export async function openRule(app, index) {
-  const { bench, canvas } = app;
+  const { workspace, canvas } = app;
   const {
     network,
     server: { limits },
-  } = bench;
+  } = workspace;
   if (!network) return;
   const rule = network.rules[index];
   const scope = rule.scope.map((variable) => network.variables[variable]);
   const rows = scope.length > 0 ? rowsOf(scope, limits.tableRows) : null;
-  const cells = rows?.length ? (await bench.ask("table", { rule: index })).cells : null;
+  const cells = rows?.length ? (await workspace.ask("table", { rule: index })).cells : null;
   const dialog = new Dialog(`${rule.isWish ? "Wish" : "Constraint"} ${rule.name}`);
   const arc = (/** @type {number} */ variable) =>
     button(network.variables[variable].name, () =>
@@ -71,11 +71,11 @@ export async function openRule(app, index) {
     cells: rule.isWish ? null : cells,
   };
   const form = new RuleForm(network.variables, limits.tableRows, old);
-  const remove = () => bench.edit({ kind: "remove-rule", rule: index }, canvas.places());
+  const remove = () => workspace.edit({ kind: "remove-rule", rule: index }, canvas.places());
   dialog.show(
     !rule.isWish && scope.length > 0 && arcs,
     dialog.form(
-      () => bench.edit({ kind: "change-rule", rule: index, ...form.read() }, canvas.places()),
+      () => workspace.edit({ kind: "change-rule", rule: index, ...form.read() }, canvas.places()),
       html("h3", {}, "Edit"),
       ...form.elements,
       html(

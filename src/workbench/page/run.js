@@ -2,7 +2,7 @@
 // actions alone, so they can be fetched ahead, and fetched again after a restart.
 
 /** @import { Action, Choice, Method, Network } from "./types.js" */
-/** @import { Bench } from "./bench.js" */
+/** @import { Workspace } from "./workspace.js" */
 
 import { Replay } from "./replay.js";
 
@@ -23,12 +23,12 @@ export class Run {
   #fetching = null;
 
   /**
-   * @param {Bench} bench
+   * @param {Workspace} workspace
    * @param {Network} network
    * @param {Method} method
    */
-  constructor(bench, network, method) {
-    this.bench = bench;
+  constructor(workspace, network, method) {
+    this.workspace = workspace;
     this.network = network;
     this.method = method;
     this.replay = new Replay(network, []);
@@ -56,7 +56,7 @@ export class Run {
     const { method, actions, edition } = this;
     const from = this.replay.steps.length;
     const count = Math.min(Math.max(2 * AHEAD, from), 2000);
-    this.#fetching ??= this.bench
+    this.#fetching ??= this.workspace
       .ask("steps", { method, actions, from, count })
       .then(({ steps, isLast, queue }) => {
         if (edition !== this.edition) return;
@@ -92,7 +92,7 @@ export class Run {
   async choose(choice) {
     const at = this.cursor;
     const actions = [...this.actions.filter((action) => action.at < at), { ...choice, at }];
-    const { steps, isLast } = await this.bench.ask("steps", {
+    const { steps, isLast } = await this.workspace.ask("steps", {
       method: this.method,
       actions,
       from: at,

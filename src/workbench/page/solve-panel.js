@@ -41,11 +41,11 @@ export class SolvePanel {
   /** @param {App} app */
   constructor(app) {
     this.app = app;
-    const { bench } = app;
+    const { workspace } = app;
     this.seconds = html("input", {
       type: "number",
       min: 1,
-      max: bench.server.limits.seconds,
+      max: workspace.server.limits.seconds,
       value: 60,
       required: true,
     });
@@ -67,9 +67,9 @@ export class SolvePanel {
       settings,
       this.result,
     );
-    bench.on("problem", () => {
+    workspace.on("problem", () => {
       this.stop();
-      this.maxField.hidden = !["csp", "cnf"].includes(bench.view?.format ?? "");
+      this.maxField.hidden = !["csp", "cnf"].includes(workspace.view?.format ?? "");
       this.#finish({ sentence: WAITING });
     });
   }
@@ -88,7 +88,7 @@ export class SolvePanel {
     const hadFocus = [this.solve, this.count, this.halt].some(
       (it) => it === document.activeElement,
     );
-    this.solve.disabled = this.count.disabled = this.app.bench.errors.length > 0;
+    this.solve.disabled = this.count.disabled = this.app.workspace.errors.length > 0;
     this.solve.hidden = this.count.hidden = job !== null;
     this.halt.hidden = job === null;
     if (hadFocus) (job ? this.halt : this.solve).focus();
@@ -107,14 +107,14 @@ export class SolvePanel {
   /** @param {"solve" | "count"} goal */
   async #start(goal) {
     if (!this.seconds.reportValidity()) return;
-    const { bench } = this.app;
+    const { workspace } = this.app;
     const [job, seconds] = [crypto.randomUUID(), this.seconds.valueAsNumber];
     this.#show(job, { sentence: goal === "solve" ? "Solving…" : "Counting…" }, [
       html("progress", { "aria-label": "Searching" }),
     ]);
     try {
       if (goal === "solve") {
-        const answer = await bench.ask("solve", {
+        const answer = await workspace.ask("solve", {
           job,
           seconds,
           max: this.max.checked && !this.maxField.hidden,
@@ -122,7 +122,7 @@ export class SolvePanel {
         if (job === this.#job) this.#answer(answer);
         return;
       }
-      const { count, complete, seconds: spent } = await bench.ask("count", { job, seconds });
+      const { count, complete, seconds: spent } = await workspace.ask("count", { job, seconds });
       const total = counted(BigInt(count), "solution");
       const sentence = complete
         ? `The problem has ${total}.`
@@ -159,7 +159,9 @@ export class SolvePanel {
         )
       );
     };
-    const lit = new Set(this.app.bench.network ? (conflict ?? broken).map(({ rule }) => rule) : []);
+    const lit = new Set(
+      this.app.workspace.network ? (conflict ?? broken).map(({ rule }) => rule) : [],
+    );
     this.#finish(
       { sentence: verdict(answer), values, lit, isSolved: values !== null },
       html(

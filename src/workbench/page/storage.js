@@ -2,7 +2,7 @@
 
 /** @import { Draft } from "./types.js" */
 
-import { recall, remember } from "./shelf.js";
+import { recall, remember } from "./web-storage.js";
 
 /**
  * @typedef {object} Work

@@ -52,7 +52,7 @@ export class SudokuBoard {
       ),
     );
     const onpaste = (/** @type {ClipboardEvent} */ event) =>
-      app.bench
+      app.workspace
         .edit({ kind: "puzzle", text: event.clipboardData?.getData("text") ?? "" })
         .catch(report);
     this.elements = [
@@ -81,7 +81,7 @@ export class SudokuBoard {
       { class: "hint" },
       "One line or a grid, 9x9 or 4x4, with . or 0 for a blank.",
     );
-    const load = () => this.app.bench.edit({ kind: "puzzle", text: area.value });
+    const load = () => this.app.workspace.edit({ kind: "puzzle", text: area.value });
     dialog.show(
       dialog.form(load, field("Puzzle", area), hint, html("button", { class: "primary" }, "Load")),
     );
@@ -92,7 +92,7 @@ export class SudokuBoard {
   async #set(clues) {
     this.clues = clues;
     this.#unanswered += 1;
-    await this.app.bench
+    await this.app.workspace
       .edit({ kind: "puzzle", text: clues.map((clue) => clue || ".").join("") })
       .catch(report);
     this.#unanswered -= 1;

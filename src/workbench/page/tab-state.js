@@ -4,7 +4,7 @@
 /** @import { Work } from "./storage.js" */
 /** @import { Tab } from "./tabs.js" */
 
-import { recall, remember } from "./shelf.js";
+import { recall, remember } from "./web-storage.js";
 import { isDraft, isWork, works } from "./storage.js";
 
 /** @typedef {{ past: Draft[], future: Draft[], isKept: boolean }} History */
@@ -55,7 +55,7 @@ export function noteWork({ id, revision }, fingerprint) {
 
 /**
  * The work goes along, since the shared storage may have no room for it, or another tab's edits.
- * @param {History & { work: Work }} bench
+ * @param {History & { work: Work }} workspace
  * @param {Place} place
  */
 export function noteLeaving({ work, past, future, isKept }, place) {

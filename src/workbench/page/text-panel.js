@@ -1,7 +1,7 @@
 // The text of the problem and of its data, with each error marked in its place.
 
 /** @import { Message } from "./types.js" */
-/** @import { Bench } from "./bench.js" */
+/** @import { Workspace } from "./workspace.js" */
 
 import { button, byId, fill, html, select } from "./dom.js";
 import { report } from "./notice.js";
@@ -26,13 +26,13 @@ function span(text, { line = 1, column = 1, length = Infinity }) {
 }
 
 export class TextPanel {
-  /** @param {Bench} bench */
-  constructor(bench) {
-    this.bench = bench;
+  /** @param {Workspace} workspace */
+  constructor(workspace) {
+    this.workspace = workspace;
     this.files = select([], () => this.#show());
     this.files.ariaLabel = "File to edit";
     this.convert = button("Convert to a model", () =>
-      bench.edit({ kind: "convert" }).catch(report),
+      workspace.edit({ kind: "convert" }).catch(report),
     );
     this.area = html("textarea", {
       "aria-label": "Text of the problem",
@@ -58,8 +58,8 @@ export class TextPanel {
       editor,
       this.messages,
     );
-    bench.on("draft", () => this.#show());
-    bench.on("view", () => this.#mark());
+    workspace.on("draft", () => this.#show());
+    workspace.on("view", () => this.#mark());
   }
 
   /** The data file on show, or `null` for the problem's own text. */
@@ -69,8 +69,8 @@ export class TextPanel {
 
   #typed() {
     const [name, text] = [this.#data, this.area.value];
-    this.bench.type(
-      name === null ? { text } : { data: { ...this.bench.draft.data, [name]: text } },
+    this.workspace.type(
+      name === null ? { text } : { data: { ...this.workspace.draft.data, [name]: text } },
     );
   }
 
@@ -80,7 +80,7 @@ export class TextPanel {
   }
 
   #show() {
-    const { draft } = this.bench;
+    const { draft } = this.workspace;
     const names = [draft.name, ...Object.keys(draft.data)];
     if (String(names) !== String([...this.files.options].map(({ value }) => value))) {
       fill(this.files, ...names.map((value) => html("option", { value }, value)));
@@ -103,12 +103,12 @@ export class TextPanel {
   #fileOf({ file }) {
     const base = (/** @type {string} */ name) => name.replace(/^.*[/\\]/, "");
     return (
-      Object.keys(this.bench.draft.data).find((name) => base(name) === base(file ?? "")) ?? null
+      Object.keys(this.workspace.draft.data).find((name) => base(name) === base(file ?? "")) ?? null
     );
   }
 
   #mark() {
-    const { errors, view } = this.bench;
+    const { errors, view } = this.workspace;
     const [messages, text] = [errors.length > 0 ? errors : (view?.warnings ?? []), this.area.value];
     const kind = errors.length > 0 ? "error" : "warning";
     const spans = messages
@@ -151,7 +151,7 @@ export class TextPanel {
   /** @param {Message} message Its place is selected. */
   reveal(message) {
     this.files.selectedIndex =
-      1 + Object.keys(this.bench.draft.data).indexOf(this.#fileOf(message) ?? "");
+      1 + Object.keys(this.workspace.draft.data).indexOf(this.#fileOf(message) ?? "");
     this.#show();
     this.area.focus();
     this.area.setSelectionRange(...span(this.area.value, message));

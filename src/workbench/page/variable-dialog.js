@@ -39,8 +39,8 @@ function inputs(name, domain) {
  * @param {App} app
  * @param {Point} [point] In the drawing.
  */
-export function addVariable({ bench, canvas }, [x, y] = canvas.freePoint()) {
-  const variables = bench.network?.variables;
+export function addVariable({ workspace, canvas }, [x, y] = canvas.freePoint()) {
+  const variables = workspace.network?.variables;
   if (!variables) return;
   const letter = [..."ABCDEFGHIJKLMNOPQRSTUVWXYZ"].find(
     (it) => !variables.some(({ name }) => name === it),
@@ -51,7 +51,7 @@ export function addVariable({ bench, canvas }, [x, y] = canvas.freePoint()) {
   );
   const dialog = new Dialog("Add a variable");
   const add = () =>
-    bench.edit(
+    workspace.edit(
       { kind: "add-variable", ...read(), position: canvas.stored({ x, y }) },
       canvas.places(),
     );
@@ -147,11 +147,11 @@ function reasons(app, dialog, run, variable, losses) {
  */
 export function openVariable(app, index, value) {
   const {
-    bench,
+    workspace,
     canvas,
     search: { run },
   } = app;
-  const variable = bench.network?.variables[index];
+  const variable = workspace.network?.variables[index];
   if (!run || !variable) return;
   const losses = run.replay.losses(index);
   const cause =
@@ -164,9 +164,10 @@ export function openVariable(app, index, value) {
   }
   const dialog = new Dialog(`Variable ${variable.name}`);
   const { fields, read } = inputs(variable.name, variable.written ?? "");
-  const remove = () => bench.edit({ kind: "remove-variable", variable: index }, canvas.places());
+  const remove = () =>
+    workspace.edit({ kind: "remove-variable", variable: index }, canvas.places());
   const editing = dialog.form(
-    () => bench.edit({ kind: "change-variable", variable: index, ...read() }, canvas.places()),
+    () => workspace.edit({ kind: "change-variable", variable: index, ...read() }, canvas.places()),
     html("h3", {}, "Edit"),
     ...fields,
     html(

@@ -1,7 +1,7 @@
 // Pans and zooms an SVG element.
 
 /** @import { Point } from "./types.js" */
-/** @import { Box } from "./floor.js" */
+/** @import { Box } from "./occupancy.js" */
 
 const [LEAST_SCALE, MOST_SCALE] = [0.02, 6];
 /** A small problem is enlarged no further than this, times the size of the text. */

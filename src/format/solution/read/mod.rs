@@ -3,12 +3,13 @@
 mod table;
 
 use super::text::{self, Target, spelling};
+use crate::base::json::{Json, at_key};
+use crate::base::loose_json;
+use crate::base::sheet;
 use crate::base::{Block, Diagnostic, Result, Source, counted, limits, printable, quoted};
-use crate::format::json::{Json, at_key};
-use crate::format::model::spelling::in_any_form;
-use crate::format::names::identifier;
-use crate::format::{loose_json, sheet};
-use crate::model::{Declaration, Kind, Problem, Set, VarId};
+use crate::language::spelling::in_any_form;
+use crate::problem::model::names::identifier;
+use crate::problem::model::{Declaration, Kind, Problem, Set, VarId};
 
 /// Values for some or all of the variables, which need not be a solution.
 pub(crate) struct Proposal {

@@ -3,11 +3,11 @@
 use std::iter::Peekable;
 
 use super::Reader;
+use crate::base::json::Json;
+use crate::base::sheet::{self, Row};
 use crate::base::{Block, Diagnostic, quoted};
-use crate::format::json::Json;
-use crate::format::sheet::{self, Row};
 use crate::format::solution::csv::FORMULA;
-use crate::model::{Declaration, Kind, Set};
+use crate::problem::model::{Declaration, Kind, Set};
 
 impl<'a> Reader<'a> {
     /// Reads the text as a table, if it starts with the header of one.

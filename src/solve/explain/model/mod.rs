@@ -16,7 +16,7 @@ use self::question::{Answer, Questions};
 use self::shrink::Shrinker;
 use super::{Explanation, GRACE};
 use crate::base::{Budget, Error, Result};
-use crate::model::Problem;
+use crate::problem::model::Problem;
 use crate::solve::{Options, Verified};
 
 pub(super) fn explain(problem: &Arc<Problem>, options: &Options) -> Result<Explanation> {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::question::limited;
 use crate::base::Result;
-use crate::model::{Problem, Sense};
+use crate::problem::model::{Problem, Sense};
 use crate::solve::model::{race, unknown_if_stopped};
 use crate::solve::{Options, Verified};
 

@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::sync::Arc;
 
 use crate::base::Result;
-use crate::model::{Problem, Rule, VarId};
+use crate::problem::model::{Problem, Rule, VarId};
 use crate::solve::model::{race, unknown_if_stopped};
 use crate::solve::{Options, Verified};
 

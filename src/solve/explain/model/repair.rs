@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::question::{Answer, Questions, limited};
 use crate::base::Result;
-use crate::model::{Expr, Objective, Rule, Sense};
+use crate::problem::model::{Expr, Objective, Rule, Sense};
 use crate::solve::Verified;
 use crate::solve::explain::Repair;
 use crate::solve::model::{race, unknown_if_stopped};

@@ -2,7 +2,7 @@
 //! rule, and changing one of them often does the same for another rule, without any search.
 
 use super::question::Questions;
-use crate::model::{Set, VarId};
+use crate::problem::model::{Set, VarId};
 
 /// A larger domain is only sampled.
 const MOST_VALUES: usize = 64;

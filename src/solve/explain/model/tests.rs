@@ -1,5 +1,5 @@
 use crate::base::{Budget, Random};
-use crate::model::{Problem, Rule, Sense};
+use crate::problem::model::{Problem, Rule, Sense};
 use crate::testing::{problem_assignments, problem_solutions, random_problem};
 use crate::{Csp, Options, Status, explain};
 

@@ -1,0 +1,231 @@
+//! Takes a model one statement at a time, and goes on after an error to find the others.
+
+use super::ModelOptions;
+use super::data::{self, Entry, Wanted};
+use super::fault::{Fault, Outcome, Span, suggestion};
+use super::origin::Origins;
+use super::parse::Parser;
+use super::spelling::composed;
+use super::syntax::{Name, Node, Reading, Statement};
+use super::token::Lexer;
+use super::unroll::Unroller;
+use super::value::Value;
+use crate::base::{Block, Diagnostic, Error, ErrorKind, Result, Source, limits, quoted};
+use crate::problem::model::Problem;
+
+pub(super) struct Reader<'a> {
+    options: &'a ModelOptions,
+    unroller: Unroller,
+    errors: Vec<Diagnostic>,
+    warnings: &'a mut Vec<Diagnostic>,
+    /// The names of the `let`s, which settings may use.
+    constants: Vec<usize>,
+    data_file: Option<String>,
+    origins: Origins,
+}
+
+impl<'a> Reader<'a> {
+    pub(super) fn new(
+        problem: Problem,
+        options: &'a ModelOptions,
+        warnings: &'a mut Vec<Diagnostic>,
+    ) -> Self {
+        let unroller = Unroller::over(problem, &options.budget);
+        Self {
+            options,
+            unroller,
+            errors: Vec::new(),
+            warnings,
+            constants: Vec::new(),
+            data_file: None,
+            origins: Origins::default(),
+        }
+    }
+
+    pub(super) fn model(&mut self, block: &Block) {
+        self.statements(block, false);
+        if !self.errors.is_empty() {
+            return;
+        }
+        self.warn_of_lookalikes(block);
+        let fault = |message: String| Diagnostic::new(message).in_file(&block.file);
+        let known: Vec<&str> =
+            self.constants.iter().map(|&id| self.unroller.names.text(id)).collect();
+        for (name, _) in
+            self.options.settings.iter().filter(|(name, _)| !known.contains(&&*composed(name)))
+        {
+            let help =
+                suggestion(name, known.iter().copied()).unwrap_or_else(|| match known.len() {
+                    0 => "only a `let` can be set, and this model has none".into(),
+                    count => format!("these can be set: {}", known[..count.min(20)].join(", ")),
+                });
+            let message = format!("there is no `let` named {} to set", quoted(name));
+            self.errors.push(fault(message).with_help(help));
+        }
+        if self.options.data_file.is_some() && self.data_file.is_none() {
+            let help = "a model names its data as in `data sizes from \"sizes.json\"`";
+            self.errors.push(fault("the model has no data file to replace".into()).with_help(help));
+        }
+    }
+
+    fn warn_of_lookalikes(&mut self, block: &Block) {
+        for found in self.unroller.lookalikes() {
+            let text = self.unroller.problem.symbol(found.symbol);
+            let origin = self.origins.of(found.symbol, text, block);
+            let message = format!("{} (see {origin})", found.message);
+            self.warn(block.at_span(found.span, message).with_help(found.help));
+        }
+    }
+
+    /// Two statements may read the same data file.
+    fn warn(&mut self, warning: Diagnostic) {
+        if self.warnings.len() < limits::REPORTED_ERRORS && !self.warnings.contains(&warning) {
+            self.warnings.push(warning);
+        }
+    }
+
+    fn symbols(&self) -> usize {
+        self.unroller.problem.symbol_count()
+    }
+
+    /// Adds the extra rules, and gives the problem or all that is wrong with it.
+    pub(super) fn finish(mut self) -> Result<Problem> {
+        for text in &self.options.extra_rules {
+            if self.errors.is_empty() {
+                let block = Source::from_text("<rule>", text).rest()?;
+                if self.statements(&block, true) == 0 {
+                    self.errors.push(block.at_span(0..0, "expected a rule, such as `x = 3`"));
+                }
+            }
+        }
+        self.errors.truncate(limits::REPORTED_ERRORS);
+        Error::several(self.errors).map_or(Ok(self.unroller.problem), Err)
+    }
+
+    /// Gives the number of statements. Extra rules are on no line of the model, so theirs is 0.
+    fn statements(&mut self, block: &Block, is_extra: bool) -> usize {
+        let (mut lexer, mut tokens) = (Lexer::new(&block.text, 0..block.text.len()), Vec::new());
+        let mut count = 0;
+        while let Some(line) = lexer.statement(&mut tokens) {
+            count += 1;
+            if let Some(token) = tokens.get(limits::PIECES as usize + 1) {
+                let message = limits::too_many("tokens in a statement", limits::PIECES);
+                self.errors.push(block.at_span(token.span.clone(), message));
+                break;
+            }
+            let (names, is_declared) = self.unroller.scope();
+            let parsed = Parser::new(&block.text, &tokens, names).statement(is_declared);
+            let result = parsed.and_then(|statement| match statement {
+                Statement::Rule(rule) if is_extra && rule.weight.is_none() => {
+                    self.unroller.rule(&rule, 0)
+                }
+                _ if is_extra => {
+                    Err(Fault::new(&tokens[0].span, "expected a rule, such as `x = 3`"))
+                }
+                _ => self.statement(&statement, block, line),
+            });
+            if self.report(result, block).is_err() {
+                for name in
+                    Parser::new(&block.text, &tokens, &mut self.unroller.names).declared_names()
+                {
+                    self.unroller.spoil(name.id);
+                }
+                if self.errors.len() >= limits::REPORTED_ERRORS || self.unroller.is_exhausted() {
+                    break;
+                }
+            }
+        }
+        count
+    }
+
+    /// Places the faults so far in the text that they came from.
+    fn report<T>(&mut self, result: Outcome<T>, block: &Block) -> Outcome<T> {
+        let result = result.map_err(|fault| self.unroller.faults.push(fault));
+        let faults = self.unroller.faults.drain(..).take(limits::REPORTED_ERRORS);
+        self.errors.extend(faults.filter_map(|fault| fault.place(block)));
+        let room = limits::REPORTED_ERRORS.saturating_sub(self.warnings.len());
+        let warnings = self.unroller.warnings.drain(..).take(room);
+        self.warnings.extend(warnings.filter_map(|one| one.place(block)));
+        result.map_err(|()| Fault::reported())
+    }
+
+    fn statement(&mut self, statement: &Statement, block: &Block, line: usize) -> Outcome<()> {
+        match statement {
+            Statement::Let(name, node) => {
+                self.constants.push(name.id);
+                let value = self.constant(name, node)?;
+                self.unroller.define(name, value, line)
+            }
+            Statement::Data { names, file, span } => self.data(names, (file, span), block, line),
+            Statement::Var(variables) => self.unroller.declare(variables, line),
+            Statement::Rule(rule) => self.unroller.rule(rule, line),
+            Statement::Objective(sense, node) => self.unroller.objective(*sense, node, line),
+        }
+    }
+
+    fn constant(&mut self, name: &Name, node: &Node) -> Outcome<Value> {
+        let name = self.unroller.names.text(name.id);
+        let Some((name, text)) =
+            self.options.settings.iter().rfind(|(other, _)| composed(other) == name)
+        else {
+            return self.unroller.definition(node);
+        };
+        // The rules may still mention the symbols of the value that is replaced.
+        self.unroller.check_definition(node)?;
+        let block = (Source::from_text(&format!("<--set {name}>"), text).rest())
+            .map_err(|error| Fault::new(&node.span, error.to_string()))?;
+        let (mut lexer, mut tokens) = (Lexer::new(&block.text, 0..block.text.len()), Vec::new());
+        let known = self.symbols();
+        let value = match (lexer.statement(&mut tokens), lexer.statement(&mut Vec::new())) {
+            (Some(_), None) => Parser::new(&block.text, &tokens, &mut self.unroller.names)
+                .whole_expression()
+                .and_then(|value| self.unroller.setting(&value, &node.span)),
+            _ => Err(Fault::new(&(0..0), "expected one value")),
+        };
+        let value = self.report(value, &block);
+        self.origins.add(known..self.symbols(), block);
+        value
+    }
+
+    fn data(
+        &mut self,
+        names: &[(Name, Option<Reading>)],
+        (file, span): (&str, &Span),
+        block: &Block,
+        line: usize,
+    ) -> Outcome<()> {
+        let first = self.data_file.get_or_insert_with(|| file.into());
+        if self.options.data_file.is_some() && first != file {
+            let message = "the model has several data files, so it is unclear which one to replace";
+            return Err(Fault::new(span, message));
+        }
+        let known = self.symbols();
+        let Unroller { names: texts, problem, .. } = &mut self.unroller;
+        let wanted = names
+            .iter()
+            .map(|(name, reading)| Wanted { name: texts.text(name.id), reading: *reading });
+        let wanted = Vec::from_iter(wanted);
+        let mut source = (self.options.open_data(&block.file, file))
+            .map_err(|error| Fault::new(span, error.to_string()))?;
+        let (entries, text) = data::read(&mut source, &wanted, problem).map_err(|error| {
+            if error.kind() == ErrorKind::Io {
+                return Fault::new(span, error.to_string());
+            }
+            self.errors.extend_from_slice(error.diagnostics());
+            Fault::reported()
+        })?;
+        self.origins.add(known..self.symbols(), text);
+        source.warnings().iter().for_each(|warning| self.warn(warning.clone()));
+        for ((name, _), entry) in names.iter().zip(entries) {
+            match entry {
+                Entry::Found(value) => self.unroller.define(name, value, line)?,
+                Entry::Faulty(diagnostic) => self.errors.push(diagnostic),
+                Entry::Missing { message, help } => {
+                    self.unroller.faults.push(Fault::new(&name.span, message).help(help));
+                }
+            }
+            self.unroller.spoil(name.id);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,43 @@
+//! An accent may be part of its letter or follow it. Both look the same, so they are the same name.
+
+use std::borrow::Cow;
+
+use unicode_normalization::char::is_combining_mark;
+use unicode_normalization::{UnicodeNormalization, is_nfc};
+
+use crate::problem::model::Problem;
+
+/// The text in Unicode's form NFC, which is how a model keeps its names and symbols.
+pub(super) fn composed(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() || is_nfc(text) { text.into() } else { text.nfc().collect() }
+}
+
+/// Looks a name up in either form, since other formats keep theirs as written.
+pub(crate) fn in_any_form<T>(text: &str, find: impl Fn(&str) -> Option<T>) -> Option<T> {
+    match find(text) {
+        None if !text.is_ascii() => {
+            find(&composed(text)).or_else(|| find(&text.nfd().collect::<String>()))
+        }
+        found => found,
+    }
+}
+
+/// The text without the differences that people overlook: case, accents and the gaps between words.
+pub(super) fn folded(text: &str) -> String {
+    let text = text.trim().replace([' ', '-'], "_");
+    if text.is_ascii() {
+        return text.to_ascii_lowercase();
+    }
+    text.nfkd().filter(|&c| !is_combining_mark(c)).flat_map(char::to_lowercase).collect()
+}
+
+impl Problem {
+    pub(crate) fn symbol_spelt(&self, text: &str) -> Option<i64> {
+        in_any_form(text, |text| self.symbol_number(text))
+    }
+
+    /// The number of a symbol, which is added if it is new in either form.
+    pub(super) fn intern_spelt(&mut self, text: &str) -> i64 {
+        self.symbol_spelt(text).unwrap_or_else(|| self.intern(&composed(text)))
+    }
+}

@@ -1,0 +1,160 @@
+//! A model as it was written. A chain of operators is one node, so a long one is not a deep one.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::fault::Span;
+use super::spelling::composed;
+use crate::problem::model::{Comparison, Sense};
+
+/// Names are numbered as they are read, so that looking one up costs no hashing.
+pub(super) type NameId = usize;
+
+#[derive(Default)]
+pub(super) struct Names {
+    texts: Vec<Rc<str>>,
+    numbers: FxHashMap<Rc<str>, NameId>,
+}
+
+impl Names {
+    pub(super) fn intern(&mut self, text: &str) -> NameId {
+        let text = &*composed(text);
+        self.numbers.get(text).copied().unwrap_or_else(|| {
+            let text: Rc<str> = text.into();
+            self.numbers.insert(text.clone(), self.texts.len());
+            self.texts.push(text);
+            self.texts.len() - 1
+        })
+    }
+
+    pub(super) fn text(&self, id: NameId) -> &str {
+        &self.texts[id]
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.texts.len()
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct Name {
+    pub(super) id: NameId,
+    pub(super) span: Span,
+}
+
+pub(super) struct Node {
+    pub(super) form: Form,
+    pub(super) span: Span,
+}
+
+pub(super) enum Form {
+    Integer(i64),
+    Boolean(bool),
+    Text(String),
+    Name(NameId),
+    /// The `*` of a slice.
+    Whole,
+    List(Items),
+    Set(Items),
+    Range(Box<[Node; 2]>),
+    Index(Box<Node>, Vec<Node>),
+    Call(Name, Vec<Node>),
+    /// Terms, each with 1 or -1.
+    Sum(Vec<(i64, Node)>),
+    Product(Box<Node>, Vec<(Factor, Node)>),
+    Compare(Box<Node>, Vec<(Comparison, Node)>),
+    In(Box<[Node; 2]>),
+    /// Unlike the negation of `In`, it is false of an undefined value.
+    NotIn(Box<[Node; 2]>),
+    Not(Box<Node>),
+    Logic(Connective, Vec<Node>),
+    If(Box<[Node; 3]>),
+}
+
+/// What stands between brackets: several items, or one that is repeated.
+pub(super) struct Items {
+    pub(super) nodes: Vec<Node>,
+    pub(super) loops: Vec<Loop>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Factor {
+    Times,
+    Div,
+    Mod,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Connective {
+    Iff,
+    Implies,
+    Or,
+    Xor,
+    And,
+}
+
+/// `pattern in source if filter`.
+pub(super) struct Loop {
+    pub(super) pattern: Pattern,
+    pub(super) source: Node,
+    pub(super) filter: Option<Node>,
+    /// Whether the source uses no name of the loops before it, and so is the same every time.
+    pub(super) is_fixed: bool,
+}
+
+pub(super) enum Pattern {
+    Name(Name),
+    List(Vec<Pattern>, Span),
+}
+
+impl Pattern {
+    pub(super) fn names<'a>(&'a self, found: &mut Vec<&'a Name>) {
+        match self {
+            Self::Name(name) => found.push(name),
+            Self::List(parts, _) => parts.iter().for_each(|part| part.names(found)),
+        }
+    }
+}
+
+pub(super) fn loop_names(loops: &[Loop]) -> Vec<&Name> {
+    let mut names = Vec::new();
+    loops.iter().for_each(|each| each.pattern.names(&mut names));
+    names
+}
+
+pub(super) enum LabelPart {
+    Text(String),
+    Value(Node),
+}
+
+pub(super) struct WrittenRule {
+    pub(super) label: Option<Vec<LabelPart>>,
+    pub(super) body: Node,
+    pub(super) text: String,
+    /// Only a wish has one.
+    pub(super) weight: Option<Node>,
+    pub(super) loops: Vec<Loop>,
+}
+
+pub(super) struct Variables {
+    /// Each name with its index sets.
+    pub(super) names: Vec<(Name, Vec<Node>)>,
+    pub(super) domain: Node,
+    pub(super) position: Option<[f64; 2]>,
+}
+
+/// What follows `as` in a `data` statement.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Reading {
+    Text,
+    Numbers,
+}
+
+pub(super) enum Statement {
+    Let(Name, Node),
+    Data { names: Vec<(Name, Option<Reading>)>, file: String, span: Span },
+    Var(Variables),
+    Rule(WrittenRule),
+    Objective(Sense, Node),
+}

@@ -1,0 +1,22 @@
+//! Finite-domain problems, and the evaluator that verifies their solutions.
+
+mod annotations;
+mod automaton;
+mod bounds;
+mod evaluate;
+mod expr;
+mod intervals;
+pub(crate) mod names;
+mod partial;
+mod problem;
+mod ranges;
+mod set;
+
+pub(crate) use annotations::{Annotations, OpenSides, Phase, Pick, ValueChoice, VariableChoice};
+pub(crate) use automaton::Automaton;
+pub(crate) use expr::{Comparison, Element, Expr, Global, Kind};
+pub(crate) use intervals::{INFINITE, Intervals};
+pub(crate) use problem::Problem;
+pub(crate) use problem::{Declaration, Objective, Rule, Sense, VarId, overflow};
+pub(crate) use ranges::Ranges;
+pub(crate) use set::Set;

@@ -1,0 +1,124 @@
+//! What racing engines share: the best solution, the bound, and whether the race is over.
+
+use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, OnceLock};
+
+use crate::base::{Budget, Error, Result, Stats, lock};
+use crate::problem::model::{Problem, Sense};
+use crate::solve::{Options, Outcome, Verified};
+
+/// A cost is the score, negated when maximising; without anything to optimise, it is 0.
+pub(super) struct Board<'a> {
+    pub(super) problem: &'a Arc<Problem>,
+    pub(super) optimises: bool,
+    /// Cancelled when the race is over.
+    pub(super) budget: Budget,
+    /// `i64::MAX` until there is a solution.
+    pub(super) best: AtomicI64,
+    /// No solution costs less.
+    bound: AtomicI64,
+    incumbent: Mutex<Option<(Arc<Verified>, &'static str)>>,
+    /// Better solutions that have yet to be reported: the last, or with `reports_each` all.
+    unreported: Mutex<Vec<Arc<Verified>>>,
+    reports_each: bool,
+    prover: OnceLock<&'static str>,
+    failure: OnceLock<Error>,
+}
+
+impl<'a> Board<'a> {
+    pub(super) fn new(problem: &'a Arc<Problem>, optimises: bool, options: &Options) -> Self {
+        Self {
+            problem,
+            optimises: optimises && problem.sense().is_some(),
+            budget: options.budget.child(),
+            reports_each: options.conduct.reports_each,
+            unreported: Mutex::default(),
+            best: i64::MAX.into(),
+            bound: i64::MIN.into(),
+            incumbent: Mutex::default(),
+            prover: OnceLock::new(),
+            failure: OnceLock::new(),
+        }
+    }
+
+    fn signed(&self, value: i64) -> i64 {
+        if self.problem.sense() == Some(Sense::Maximize) { value.saturating_neg() } else { value }
+    }
+
+    pub(super) fn cost_of(&self, solution: &Verified) -> i64 {
+        self.signed(solution.objective().filter(|_| self.optimises).unwrap_or(0))
+    }
+
+    pub(super) fn cost(&self) -> i64 {
+        self.best.load(Relaxed)
+    }
+
+    pub(super) fn bound(&self) -> i64 {
+        self.bound.load(Relaxed)
+    }
+
+    pub(super) fn incumbent(&self) -> Option<Arc<Verified>> {
+        Some(lock(&self.incumbent).as_ref()?.0.clone())
+    }
+
+    pub(super) fn take_unreported(&self) -> Vec<Arc<Verified>> {
+        std::mem::take(&mut lock(&self.unreported))
+    }
+
+    /// Verifies a solution, keeps it if it is the best so far, and says whether it was.
+    pub(super) fn offer(&self, values: Vec<i64>, engine: &'static str) -> bool {
+        let Ok(solution) =
+            Verified::check_values(self.problem, values).map_err(|error| self.fail(error))
+        else {
+            return false;
+        };
+        let cost = self.cost_of(&solution);
+        let mut incumbent = lock(&self.incumbent);
+        let is_better = self.best.fetch_min(cost, Relaxed) > cost;
+        if is_better {
+            let (solution, mut unreported) = (Arc::new(solution), lock(&self.unreported));
+            unreported.retain(|_| self.reports_each);
+            unreported.extend(self.optimises.then(|| solution.clone()));
+            *incumbent = Some((solution, engine));
+        }
+        if !self.optimises || cost <= self.bound() {
+            self.finish(if self.optimises { "its bound" } else { engine });
+        }
+        is_better
+    }
+
+    /// Notes that no solution better than the best costs less than this.
+    pub(super) fn raise(&self, bound: i64, engine: &'static str) {
+        if self.bound.fetch_max(bound, Relaxed).max(bound) >= self.cost() {
+            self.finish(engine);
+        }
+    }
+
+    /// The engine has shown that there is no solution, or no better one.
+    pub(super) fn finish(&self, engine: &'static str) {
+        let _ = self.prover.set(engine);
+        self.budget.cancel();
+    }
+
+    pub(super) fn fail(&self, error: Error) {
+        let _ = self.failure.set(error);
+        self.budget.cancel();
+    }
+
+    pub(super) fn outcome(&self, mut stats: Stats) -> Result<Outcome> {
+        self.failure.get().cloned().map_or(Ok(()), Err)?;
+        let incumbent = lock(&self.incumbent).take();
+        let (prover, finder) =
+            (self.prover.get().copied(), incumbent.as_ref().map(|&(_, engine)| engine));
+        stats.set("engine", finder.or(prover).unwrap_or("none"));
+        Ok(match incumbent.map(|(solution, _)| Arc::unwrap_or_clone(solution)) {
+            Some(best) if self.optimises => {
+                prover.into_iter().for_each(|prover| stats.set("proved_by", prover));
+                let bound =
+                    if prover.is_some() { self.cost() } else { self.bound().min(self.cost()) };
+                Outcome::optimised(best, self.signed(bound), stats)
+            }
+            found => Outcome::new(found, prover.is_some(), stats),
+        })
+    }
+}
