@@ -1,91 +1,87 @@
-"""`solve` beside kissat and CryptoMiniSat, on the families that the script named by FAMILIES writes."""
+"""`solve` beside kissat and CryptoMiniSat, on the problems of `families.py` and on public DIMACS files."""
 
-import math
-import os
-import subprocess
-import sys
+import statistics
+from collections.abc import Sequence
+from pathlib import Path
 
-from harness import ARCWISE, WORK, corpus, header, middle, peak_bytes, peer, row, run
+from families import FAMILIES, files
+from harness import ARCWISE, WORK, Run, corpus, header, middle, peak_bytes, peer, row, run
 
 SEEDS = (1, 2, 3)
 TIMEOUT = 30
+SATISFIABLE, UNSATISFIABLE = 10, 20
+
+Command = Sequence[object]
 
 
-def families(seed, *names):
-    folder = WORK / f"families-{seed}{'-x10' * bool(names)}"
-    if not folder.exists():
-        subprocess.run([sys.executable, os.environ["FAMILIES"], WORK / "new", "--seed", str(seed), *names], check=True)
-        (WORK / "new").rename(folder)
-    return folder
-
-
-def ours(file, *flags):
+def ours(file: Path, *flags: object) -> Command:
     return ARCWISE, "solve", "--sat-exit-codes", file, *flags
 
 
-def steady(*command):
+def steady(command: Command) -> Run:
     """Short runs are repeated, since they are noisy."""
     first = run(*command, timeout=TIMEOUT)
     return first if first.wall > 0.5 else middle([first, run(*command), run(*command)])
 
 
-def compare(files, peers):
-    """For arcwise on each form, and each peer on the CNF, the median run over the files."""
-    forms = [suffix for suffix in (".csp", ".cnf") if files[0].with_suffix(suffix).exists()]
-    commands = [lambda file, form=form: ours(file.with_suffix(form)) for form in forms]
-    commands += [lambda file, other=other: (*other, file) for other in peers]
-    runs = [[] for _ in commands]
-    for file in files:
-        for own, command in zip(runs, commands):
+def compare(problems: Sequence[Sequence[Command]], is_satisfiable: bool | None = None) -> list[Run]:
+    """Each solver's median run. A problem is given as a command for each solver."""
+    allowed = {None: {SATISFIABLE, UNSATISFIABLE}, True: {SATISFIABLE}, False: {UNSATISFIABLE}}[is_satisfiable]
+    runs: list[list[Run]] = [[] for _ in problems[0]]
+    for commands in problems:
+        for own, command in zip(runs, commands, strict=True):
             # Two timeouts of three settle the median.
-            own.append(own[0] if [one.code for one in own] == [None, None] else steady(*command(file)))
-        assert len({own[-1].code for own in runs} - {None}) <= 1, f"{file}: the verdicts differ"
+            own.append(own[0] if [one.code for one in own] == [None, None] else steady(command))
+        verdicts = {own[-1].code for own in runs} - {None}
+        assert len(verdicts) <= 1 and verdicts <= allowed, f"{commands} gave {verdicts}"
     return [middle(own) for own in runs]
 
 
-def table(kissat, cms):
-    header("family", ".csp (CPU)", ".cnf (CPU)", "kissat", "CryptoMiniSat", "times as fast as kissat, .csp and .cnf")
-    for name in sorted(file.name for file in families(1).glob("*.cnf")):
-        csp, cnf, one, other = compare([families(seed) / name for seed in SEEDS], [kissat, cms])
-        times = [f"{own.wall:.3f} ({own.cpu:.3f})" for own in (csp, cnf)]
-        row(name[:-4], *times, one.wall, other.wall, f"{one.wall / csp.wall:.1f}, {one.wall / cnf.wall:.1f}")
+def table(peers: dict[str, list[str]]) -> None:
+    ratio = ["times as fast as kissat, .csp and .cnf"] * ("kissat" in peers)
+    header("family", ".csp (CPU)", ".cnf (CPU)", *peers, *ratio)
+    for name, family in FAMILIES.items():
+        problems = [
+            [ours(csp), ours(cnf), *((*other, cnf) for other in peers.values())]
+            for csp, cnf in (files(name, seed) for seed in SEEDS)
+        ]
+        runs = compare(problems, family.is_satisfiable)
+        own, theirs = runs[:2], {title: one.wall for title, one in zip(peers, runs[2:], strict=True)}
+        ratios = [", ".join(f"{theirs['kissat'] / one.wall:.1f}" for one in own)] if ratio else []
+        row(name, *(f"{one.wall:.3f} ({one.cpu:.3f})" for one in own), *theirs.values(), *ratios)
 
 
-def scaling():
+def scaling() -> None:
     print()
     header("ten times the size", "time (s)", "times the time", "memory (MB)", "times the memory")
-    tenfold = families(1, "2sat-x10", "horn-x10")
-    for large in sorted(tenfold.iterdir()):
-        small = families(1) / large.name.replace("-x10", "")
-        times = [middle([run(*ours(file)) for _ in range(5)]).wall for file in (small, large)]
-        memory = [peak_bytes(*ours(file)) for file in (small, large)]
-        row(large.name, times[1], times[1] / times[0], memory[1] / 1e6, memory[1] / memory[0])
-    slowest = max(run(*ours(file, "--timeout", 0.2)).wall for file in tenfold.iterdir())
+    slowest = 0.0
+    for name in ("2sat", "horn"):
+        for small, large in zip(files(name, 1), files(name, 1, scale=10), strict=True):
+            times = [middle([run(*ours(file)) for _ in range(5)]).wall for file in (small, large)]
+            memory = [peak_bytes(*ours(file)) for file in (small, large)]
+            row(f"{name}-x10{large.suffix}", times[1], times[1] / times[0], memory[1] / 1e6, memory[1] / memory[0])
+            slowest = max(slowest, run(*ours(large, "--timeout", 0.2)).wall)
     print(f"\nWith `--timeout 0.2`, each of these has ended after {slowest:.2f} s.\n")
 
 
-def dimacs(folder, kissat):
+def dimacs(folder: Path, kissat: Command) -> None:
     """kissat refuses some quirks, so both read each file as arcwise rewrites it."""
     header("DIMACS file", "arcwise", "kissat")
-    ratios, totals = [], [0, 0]
+    plain, pairs = WORK / "plain.cnf", []
     for file in sorted(folder.glob("*.cnf")):
-        run(ARCWISE, "convert", file, "--to", "cnf", output=WORK / "plain.cnf")
-        times = [one.wall for one in compare([WORK / "plain.cnf"], [kissat])]
-        ratios.append(times[1] / times[0])
-        totals = [total + time for total, time in zip(totals, times)]
-        if max(times) > 0.05:
-            row(file.name, *times)
-    row(f"all {len(ratios)} files", *totals)
-    print(f"\nIn geometric mean, arcwise is {math.prod(ratios) ** (1 / len(ratios)):.1f} times as fast.")
+        run(ARCWISE, "convert", file, "--to", "cnf", output=plain)
+        pairs.append([one.wall for one in compare([[ours(plain), (*kissat, plain)]])])
+        if max(pairs[-1]) > 0.05:
+            row(file.name, *pairs[-1])
+    row(f"all {len(pairs)} files", *map(sum, zip(*pairs, strict=True)))
+    mean = statistics.geometric_mean(theirs / own for own, theirs in pairs)
+    print(f"\nIn geometric mean, arcwise is {mean:.1f} times as fast.")
 
 
-def main():
-    kissat, cms = peer("KISSAT"), peer("CRYPTOMINISAT", "cryptominisat5 --verb 0")
-    if "FAMILIES" not in os.environ:
-        print("skipped: the families of the script that FAMILIES names\n")
-    else:
-        if kissat and cms:
-            table(kissat, cms)
-        scaling()
-    if kissat and (folder := corpus("dimacs")):
-        dimacs(folder, kissat)
+def main() -> None:
+    found = {"kissat": peer("KISSAT", "kissat"), "CryptoMiniSat": peer("CRYPTOMINISAT", "cryptominisat5 --verb 0")}
+    peers = {name: command for name, command in found.items() if command}
+    table(peers)
+    scaling()
+    if "kissat" in peers and (folder := corpus("dimacs")):
+        dimacs(folder, peers["kissat"])
