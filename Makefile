@@ -6,8 +6,9 @@ export ARCWISE CORPUS
 BROWSER_TESTS := tests/browser
 NODE_TOOLS := $(BROWSER_TESTS)/node_modules/.bin
 PAGE := src/workbench/page
+PYTHON_TOOLS := $(or $(CARGO_TARGET_DIR),target)/python
 
-.PHONY: build demo test test-browser test-install browser-tools lint lint-page portable licences corpus bench
+.PHONY: build demo test test-browser test-install browser-tools python-tools lint lint-page lint-python portable licences corpus bench
 
 build:
 	cargo build --release --locked
@@ -41,6 +42,20 @@ lint-page: $(NODE_TOOLS)
 	$(NODE_TOOLS)/prettier --check $(PAGE) $(BROWSER_TESTS)/*.js
 	$(NODE_TOOLS)/eslint --max-warnings 0 -c $(BROWSER_TESTS)/eslint.config.js $(PAGE) $(BROWSER_TESTS)
 	$(NODE_TOOLS)/tsc -p $(BROWSER_TESTS)
+
+python-tools: $(PYTHON_TOOLS)/installed
+
+$(PYTHON_TOOLS)/installed: tests/requirements.txt
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/pip install --quiet --disable-pip-version-check -r $<
+	@touch $@
+
+# Each folder is a program of its own, and they have modules of the same name.
+lint-python: python-tools
+	$(PYTHON_TOOLS)/bin/ruff format --no-cache --check
+	$(PYTHON_TOOLS)/bin/ruff check --no-cache
+	$(PYTHON_TOOLS)/bin/mypy --cache-dir $(PYTHON_TOOLS)/cache/bench tests/bench
+	$(PYTHON_TOOLS)/bin/mypy --cache-dir $(PYTHON_TOOLS)/cache/corpus tests/corpus
 
 lint:
 	cargo fmt --check

@@ -3,6 +3,7 @@
 import os
 import statistics
 import time
+from collections.abc import Iterator, Sequence
 from operator import itemgetter
 
 from harness import ARCWISE, OUTPUT, WORK, cached, header, median, peak_bytes, row, run
@@ -18,10 +19,12 @@ UNITS = [
 ]
 
 
-def check(text):
+def check(text: bytes) -> None:
     """Asserts the layout, and that the boards start with 5, are valid and are distinct."""
     assert len(text) == 163 * COUNT - 1
-    assert text.translate(bytes.maketrans(b"123456789", b"d" * 9)) + b"\n" == (b"d d d d d d d d d\n" * 9 + b"\n") * COUNT
+    assert (
+        text.translate(bytes.maketrans(b"123456789", b"d" * 9)) + b"\n" == (b"d d d d d d d d d\n" * 9 + b"\n") * COUNT
+    )
     digits = text.translate(None, b" \n")
     assert digits[::81] == b"5" * COUNT
     assert len({digits[start : start + 81] for start in range(0, len(digits), 81)}) == COUNT
@@ -36,7 +39,7 @@ def check(text):
             assert union.to_bytes(COUNT, "big") == bytes([full]) * COUNT, unit
 
 
-def write_from_memory(text):
+def write_from_memory(text: bytes) -> float:
     """The time to create the file, write it and close it. Like `generate`, it does not sync."""
     BOARDS.unlink(missing_ok=True)
     start = time.perf_counter()
@@ -47,26 +50,26 @@ def write_from_memory(text):
     return time.perf_counter() - start
 
 
-def generate(command):
+def generate(command: Sequence[object]) -> float:
     BOARDS.unlink(missing_ok=True)
     result = run(*command)
     assert result.code == 0
     return result.wall
 
 
-def largest_board():
+def largest_board() -> Iterator[str]:
     for r in range(1024):
         yield " ".join(str((r % 32 * 32 + r // 32 + c) % 1024 + 1) for c in range(1024)) + "\n"
 
 
-def main():
+def main() -> None:
     header("command", "time (s)", "beside", "its time (s)", "ratio", "peak memory (MB)")
-    command = (ARCWISE, "sudoku", "generate", "-c", COUNT, "-o", BOARDS)
+    command: Sequence[object] = (ARCWISE, "sudoku", "generate", "-c", COUNT, "-o", BOARDS)
     generate(command)
     text = BOARDS.read_bytes()
     check(text)
     rounds = [(write_from_memory(text), generate(command)) for _ in range(ROUNDS)]
-    write, ours = map(statistics.median, zip(*rounds))
+    write, ours = map(statistics.median, zip(*rounds, strict=True))
     row("`generate -c 1000000`", ours, "a write from memory", write, ours / write, peak_bytes(*command) / 1e6)
     for name, path, flags, count in (
         ("`validate`", BOARDS, (), COUNT),

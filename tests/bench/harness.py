@@ -7,6 +7,7 @@ import statistics
 import subprocess
 import threading
 import time
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -23,7 +24,7 @@ class Run:
     code: int | None  # None after a timeout
 
 
-def run(*command, timeout=600, output=OUTPUT):
+def run(*command: object, timeout: float = 600, output: Path = OUTPUT) -> Run:
     """One run in the C locale, with its stdout in a file."""
     with open(output, "wb") as out:
         start = time.perf_counter()
@@ -41,19 +42,19 @@ def run(*command, timeout=600, output=OUTPUT):
     return Run(wall, usage.ru_utime + usage.ru_stime, child.returncode)
 
 
-def middle(runs):
+def middle(runs: Sequence[Run]) -> Run:
     """The run with the median wall time."""
     wall = statistics.median_low(one.wall for one in runs)
     return next(one for one in runs if one.wall == wall)
 
 
-def median(*command, repeat=5, code=0, **options):
-    runs = [run(*command, **options) for _ in range(repeat)]
+def median(*command: object, repeat: int = 5, code: int = 0, output: Path = OUTPUT) -> Run:
+    runs = [run(*command, output=output) for _ in range(repeat)]
     assert all(one.code == code for one in runs), f"{command} gave {runs}"
     return middle(runs)
 
 
-def peak_bytes(*command):
+def peak_bytes(*command: object) -> float:
     """Peak resident memory. GNU time measures it, since a child of this script would inherit ours."""
     if not shutil.which("time"):
         return float("nan")
@@ -62,16 +63,16 @@ def peak_bytes(*command):
     return 1024 * int(report.read_text().split()[-1])
 
 
-def peer(variable, default=None):
+def peer(variable: str, default: str = "") -> list[str] | None:
     """A peer's command from the environment, or None if it is absent."""
-    command = shlex.split(os.environ.get(variable, default or ""))
+    command = shlex.split(os.environ.get(variable, default))
     if command and shutil.which(command[0]):
         return command
     print(f"skipped: the peer that {variable} names\n")
     return None
 
 
-def corpus(name):
+def corpus(name: str) -> Path | None:
     """A folder of the corpus, or None if it is absent."""
     folder = Path(os.environ.get("CORPUS") or "corpus", name)
     if folder.is_dir():
@@ -80,7 +81,7 @@ def corpus(name):
     return None
 
 
-def cached(name, lines):
+def cached(name: str, lines: Callable[[], Iterable[str]]) -> Path:
     """A generated input, written once. `lines` is a function that yields its text."""
     path = WORK / name
     if not path.exists():
@@ -90,10 +91,12 @@ def cached(name, lines):
     return path
 
 
-def header(*cells):
+def header(*cells: object) -> None:
     row(*cells)
     print("|" + "---|" * len(cells))
 
 
-def row(*cells):
-    print("| " + " | ".join(f"{cell:.3g}" if isinstance(cell, float) else str(cell) for cell in cells) + " |", flush=True)
+def row(*cells: object) -> None:
+    print(
+        "| " + " | ".join(f"{cell:.3g}" if isinstance(cell, float) else str(cell) for cell in cells) + " |", flush=True
+    )

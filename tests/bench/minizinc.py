@@ -19,7 +19,7 @@ TIMEOUT = 30
 FLOOR = 0.001
 
 
-def measure(command, flags, file):
+def measure(command: list[str], flags: list[str], file: Path) -> tuple[float, list[str] | int]:
     """The median of the seconds spent reading and solving, and the answer."""
     seconds = []
     for _ in range(REPEAT):
@@ -29,12 +29,15 @@ def measure(command, flags, file):
     return statistics.median(seconds), re.findall(r"^=====.*", said, re.M) or said.count("----------")
 
 
-def main():
+def main() -> None:
     folder, minizinc, gecode = corpus("minizinc"), peer("MINIZINC", "minizinc"), os.environ.get("GECODE_MSC")
     if not (folder and minizinc and gecode):
         return print("skipped: it needs the corpus, minizinc and GECODE_MSC\n")
     run(ARCWISE, "minizinc", "install", WORK / "solvers")
-    solvers = [(WORK / "solvers/arcwise.msc", [ARCWISE, "flatzinc"]), (gecode, [json.loads(Path(gecode).read_text())["executable"]])]
+    solvers: list[tuple[Path | str, list[str]]] = [
+        (WORK / "solvers/arcwise.msc", [ARCWISE, "flatzinc"]),
+        (gecode, [json.loads(Path(gecode).read_text())["executable"]]),
+    ]
     header("model", "question", "arcwise (ms)", "Gecode (ms)", "Gecode / arcwise")
     ratios = []
     with open(folder / "expected.tsv", newline="") as file:
@@ -46,12 +49,20 @@ def main():
         results = []
         for number, (configuration, command) in enumerate(solvers):
             flat = WORK / f"{name.replace(' ', '-')}-{number}.fzn"
-            compiler = [*minizinc, "-c", "--solver", configuration, "--output-mode", "dzn", "--no-output-ozn"]
+            compiler: list[Path | str] = [
+                *minizinc,
+                "-c",
+                "--solver",
+                configuration,
+                "--output-mode",
+                "dzn",
+                "--no-output-ozn",
+            ]
             subprocess.run([*compiler, *files, "--fzn", flat], check=True, capture_output=True)
             results.append(measure(command, ["-a"] if question == "all" else [], flat))
         (ours, answer), (theirs, expected) = results
         assert answer == expected, f"{name}: {answer} is not {expected}"
         ratios.append((theirs / ours, max(theirs, FLOOR) / max(ours, FLOOR)))
         row(name, question, 1000 * ours, 1000 * theirs, theirs / ours)
-    plain, floored = (statistics.geometric_mean(column) for column in zip(*ratios))
+    plain, floored = (statistics.geometric_mean(column) for column in zip(*ratios, strict=True))
     print(f"\ngeometric mean: {plain:.2f}; with no time counted as under {1000 * FLOOR:g} ms: {floored:.2f}")

@@ -10,6 +10,7 @@ import re
 import shutil
 import statistics
 import subprocess
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -26,11 +27,11 @@ class Task:
     title: str
     model: str
     question: str
-    constants: dict
-    keys: tuple = ()  # of the JSON file beside the model
+    constants: dict[str, object]
+    keys: tuple[str, ...] = ()  # of the JSON file beside the model
     gecode_timeout: int = TIMEOUT
 
-    def data(self):
+    def data(self) -> dict[str, object]:
         file = INSTANCES / f"{self.model}.json"
         return self.constants | {key: json.loads(file.read_text())[key] for key in self.keys}
 
@@ -40,9 +41,11 @@ class Result:
     answer: int | str | None  # None after a timeout
     seconds: float
 
-    def __str__(self):
+    def __str__(self) -> str:
         return f"timeout ({self.seconds:g})" if self.answer is None else f"{self.seconds:.3g}"
 
+
+Solver = Callable[[Task, int], Result]
 
 TASKS = {
     "queens-12": Task("12 queens, counted", "queens", "count", {"n": 12}),
@@ -54,10 +57,12 @@ TASKS = {
 }
 
 
-def ours(task, threads):
+def ours(task: Task, threads: int) -> Result:
     flags = [word for name, value in task.constants.items() for word in ("--set", f"{name}={value}")]
     command = "count" if task.question == "count" else "solve"
-    run(ARCWISE, command, INSTANCES / f"{task.model}.model", *flags, "-j", threads, "--stats", "--json", "--timeout", 10)
+    run(
+        ARCWISE, command, INSTANCES / f"{task.model}.model", *flags, "-j", threads, "--stats", "--json", "--timeout", 10
+    )
     said = json.loads(OUTPUT.read_text())
     if not said["complete"]:
         return Result(None, 10)
@@ -65,10 +70,10 @@ def ours(task, threads):
     return Result(answer, said["stats"]["seconds"])
 
 
-def gecode(configuration, task, threads):
+def gecode(configuration: str, task: Task, threads: int) -> Result:
     data, flat = WORK / "data.json", WORK / "model.fzn"
     data.write_text(json.dumps(task.data()))
-    compiler = ["minizinc", "-c", "--solver", configuration, "--no-output-ozn", "--fzn", flat]
+    compiler: list[Path | str] = ["minizinc", "-c", "--solver", configuration, "--no-output-ozn", "--fzn", flat]
     subprocess.run([*compiler, PEERS / f"{task.model}.mzn", data], check=True, capture_output=True)
     program, timeout = json.loads(Path(configuration).read_text())["executable"], task.gecode_timeout
     flags = ["-a"] * (task.question == "count") + ["-s", "-p", threads, "-time", 1000 * timeout]
@@ -76,6 +81,7 @@ def gecode(configuration, task, threads):
     assert code in (0, None), f"Gecode failed on {task.title}"
     said = OUTPUT.read_text()
     stats = dict(re.findall(r"%%%mzn-stat: (\w+)=(\S+)", said))
+    answer: int | str
     if "=====UNSATISFIABLE=====" in said:
         answer = 0 if task.question == "count" else "UNSATISFIABLE"
     elif code is None or ("----------" if task.question == "solve" else "==========") not in said:
@@ -87,7 +93,7 @@ def gecode(configuration, task, threads):
     return Result(answer, float(stats["solveTime"]))
 
 
-def cpsat(python, task, threads):
+def cpsat(python: list[str], task: Task, threads: int) -> Result:
     arguments = task.model, json.dumps(task.data()), task.question, threads, TIMEOUT
     # It can overrun its own limit, and its start-up is not counted.
     code = run(*python, PEERS / "cpsat.py", *arguments, timeout=TIMEOUT + 1.5).code
@@ -96,7 +102,7 @@ def cpsat(python, task, threads):
     return Result(None, TIMEOUT) if result.answer is None else result
 
 
-def steady(measure, repeat=3):
+def steady(measure: Callable[[], Result], repeat: int = 3) -> Result:
     """Short runs are repeated, since they are noisy."""
     results = [measure()]
     if results[0].seconds < 0.5:
@@ -104,8 +110,9 @@ def steady(measure, repeat=3):
     return sorted(results, key=lambda result: result.seconds)[len(results) // 2]
 
 
-def present_peers():
-    peers, configuration = {}, os.environ.get("GECODE_MSC", "")
+def present_peers() -> dict[str, Solver]:
+    peers: dict[str, Solver] = {}
+    configuration = os.environ.get("GECODE_MSC", "")
     if os.path.isfile(configuration) and shutil.which("minizinc"):
         peers["Gecode"] = partial(gecode, configuration)
     else:
@@ -115,10 +122,16 @@ def present_peers():
     return peers
 
 
-def table(tasks):
+def table(tasks: list[Task]) -> None:
     peers, earlier = present_peers(), {}
     for threads in (1, 2):
-        header(f"seconds with -j {threads}", "answer", "arcwise", *peers, *["times as fast as the better peer"] * bool(peers))
+        header(
+            f"seconds with -j {threads}",
+            "answer",
+            "arcwise",
+            *peers,
+            *["times as fast as the better peer"] * bool(peers),
+        )
         ratios = []
         for task in tasks:
             own, others = steady(partial(ours, task, threads), repeat=5), []
@@ -142,19 +155,20 @@ def table(tasks):
     print("arcwise's time includes reading the model; the peers' do not. CP-SAT counts on one thread in both tables.\n")
 
 
-def two_threads():
+def two_threads() -> None:
     task = Task("13 queens", "queens", "count", {"n": 13})
     one, two = (steady(partial(ours, task, threads)) for threads in (1, 2))
     assert one.answer is not None and one.answer == two.answer, f"13 queens: {one.answer} and {two.answer}"
-    print(f"Counting 13 queens takes {one} s on one thread and {two} s on two: {one.seconds / two.seconds:.2f} times as fast.\n")
+    ratio = one.seconds / two.seconds
+    print(f"Counting 13 queens takes {one} s on one thread and {two} s on two: {ratio:.2f} times as fast.\n")
 
 
-def start_up():
+def start_up() -> None:
     wall = median(ARCWISE, "solve", INSTANCES / "australia.model", repeat=21).wall
     print(f"The whole process takes {1000 * wall:.1f} ms on australia.model.\n")
 
 
-def main():
+def main() -> None:
     extras = {"threads": two_threads, "start-up": start_up}
     known = [*TASKS, *extras]
     chosen = os.environ.get("TASKS", "").replace(",", " ").split() or known

@@ -6,7 +6,7 @@ PUZZLES = WORK / "puzzles.txt"
 DIFFICULTIES = ("easy", "medium", "hard", "expert")
 
 
-def make(count, *options, repeat=3):
+def make(count: int, *options: object, repeat: int = 3) -> float:
     """Seconds a puzzle. They must all be distinct, and have one solution each."""
     command = (ARCWISE, "sudoku", "puzzle", "-j", 1, "--seed", 1, "-c", count, *options)
     wall = median(*command, repeat=repeat, output=PUZZLES).wall
@@ -15,16 +15,16 @@ def make(count, *options, repeat=3):
     return wall / count
 
 
-def check_minimal(count):
+def check_minimal(count: int) -> None:
     """Without any one of its clues, each of the first puzzles has several solutions."""
     lines = PUZZLES.read_text().split()[:count]
-    fewer = [f"{line[:at]}.{line[at + 1:]}\n" for line in lines for at in range(81) if line[at] != "."]
+    fewer = [f"{line[:at]}.{line[at + 1 :]}\n" for line in lines for at in range(81) if line[at] != "."]
     (WORK / "fewer.txt").write_text("".join(fewer))
     run(ARCWISE, "sudoku", "solve", "--unique", WORK / "fewer.txt")
     assert OUTPUT.read_text().split() == ["multiple"] * len(fewer)
 
 
-def rated(size, difficulty, count):
+def rated(size: int, difficulty: str, count: int) -> float:
     """Milliseconds a puzzle, over a second or more."""
     while (seconds := make(count, "--size", size, "--difficulty", difficulty, repeat=1)) * count < 1:
         count = int(1.3 / seconds) + 1
@@ -33,10 +33,10 @@ def rated(size, difficulty, count):
     return 1e3 * seconds
 
 
-def main():
+def main() -> None:
     ours = make(100_000)
     check_minimal(1000)
-    cells = ["", ""]
+    cells: list[object] = ["", ""]
     if command := peer("SUDOKU_PEER"):
         theirs = median(*command, "puzzles", 10_000, repeat=3).wall / 10_000
         cells = [1e6 * theirs, theirs / ours]

@@ -4,21 +4,31 @@ import filecmp
 import operator
 import os
 import random
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from pathlib import Path
 
 from harness import ARCWISE, OUTPUT, WORK, cached, corpus, header, median, peer, row, run
 
 # Enough of each for a second or more of work.
-SETS = {"kaggle_1m_first10k.csv": 3_000_000, "17_clue.txt": 2_000_000, "top1465.txt": 400_000, "forum_hardest_1106.txt": 40_000}
+SETS = {
+    "kaggle_1m_first10k.csv": 3_000_000,
+    "17_clue.txt": 2_000_000,
+    "top1465.txt": 400_000,
+    "forum_hardest_1106.txt": 40_000,
+}
 
 
-def permuted(path, count):
-    puzzles = [line[:81].replace("0", ".") for line in path.read_text().splitlines() if len(line) >= 81 and line[0] != "#"]
+def permuted(path: Path, count: int) -> Iterator[str]:
+    puzzles = [
+        line[:81].replace("0", ".") for line in path.read_text().splitlines() if len(line) >= 81 and line[0] != "#"
+    ]
     rng = random.Random(1)
 
-    def lines():
+    def lines() -> list[int]:
         return [3 * band + line for band in rng.sample(range(3), 3) for line in rng.sample(range(3), 3)]
 
-    def shuffle():
+    def shuffle() -> Callable[[str], Iterable[str]]:
         rows, columns, (across, down) = lines(), lines(), rng.sample((1, 9), 2)
         return operator.itemgetter(*(row * down + column * across for row in rows for column in columns))
 
@@ -28,14 +38,14 @@ def permuted(path, count):
         yield "".join(rng.choice(shuffles)(puzzles[index % len(puzzles)])).translate(rng.choice(labels)) + "\n"
 
 
-def main():
+def main() -> None:
     folder, other = corpus("sudoku"), peer("SUDOKU_PEER")
     if not folder:
         return
     levels = ("avx512", "avx2", "portable")
     header("set", "peer (µs)", *(f"{level} (µs, times as fast)" for level in levels), "two threads against one")
     for name, count in SETS.items():
-        file = cached(f"sudoku-{count}-{name}.txt", lambda: permuted(folder / name, count))
+        file = cached(f"sudoku-{count}-{name}.txt", partial(permuted, folder / name, count))
         expected = WORK / "expected.txt"
         theirs = median(*other, "unique", file, repeat=3, output=expected).wall if other else float("nan")
         command, cells = (ARCWISE, "sudoku", "solve", "--unique", file, "-j"), []

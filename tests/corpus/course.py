@@ -3,7 +3,7 @@
 from checks import arcwise, check, folder, table
 
 
-def main():
+def main() -> None:
     for row in table(folder("course") / "expected.tsv"):
         file = folder("course") / row["file"]
         cnf = arcwise("convert", file, "--to", "cnf").stdout

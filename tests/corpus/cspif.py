@@ -5,6 +5,7 @@ import json
 import re
 import tempfile
 import xml.etree.ElementTree as ET
+from pathlib import Path
 
 from checks import arcwise, check, folder
 
@@ -12,9 +13,9 @@ from checks import arcwise, check, folder
 SMALL = 10
 
 
-def converted(file, targets, work):
+def converted(file: Path, targets: list[str], work: str) -> Path:
     for step, target in enumerate(targets):
-        output = f"{work}/{step}.{target}"
+        output = Path(work, f"{step}.{target}")
         run = arcwise("convert", file, "--to", target, "-o", output)
         if run.returncode:
             raise RuntimeError(f"{file} to {target}: {run.stderr}")
@@ -22,12 +23,14 @@ def converted(file, targets, work):
     return file
 
 
-def domains(file):
+def domains(file: Path) -> dict[str, list[str]]:
     lines = re.findall(r"^(\S+) in \{(.*)\}$", arcwise("trace", file, "--ac-only").stdout, re.MULTILINE)
-    return {name.strip("`"): sorted(value.strip("`") for value in values.split(", ") if value) for name, values in lines}
+    return {
+        name.strip("`"): sorted(value.strip("`") for value in values.split(", ") if value) for name, values in lines
+    }
 
 
-def problems(work):
+def problems(work: str) -> None:
     for name, expected in json.loads((folder("cspif") / "expected.json").read_text()).items():
         routes = [[], ["xml"], ["model"], ["model", "xml"]]
         if expected["variables"] <= SMALL:
@@ -40,26 +43,31 @@ def problems(work):
                 check(f"{title} domains", domains(file), wanted)
 
 
-def truth_table(file, scope, values):
+def truth_table(file: Path, scope: list[str], values: dict[str, list[str]]) -> str:
     solutions = json.loads(arcwise("solve", file, "--all", "--json").stdout)["solutions"]
     rows = {tuple(json.dumps(solution[name]).strip('"') for name in scope) for solution in solutions}
     return "".join("FT"[row in rows] for row in itertools.product(*(values[name] for name in scope)))
 
 
-def types(work):
+def types(work: str) -> None:
     rows = [line.split("\t") for line in (folder("cspif") / "all_types.tsv").read_text().splitlines()]
     values = {row[1]: row[2:] for row in rows if row[0] == "V"}
-    problem = ET.parse(folder("cspif") / "all_types.xml").find("CSP")
+    problem = ET.parse(folder("cspif") / "all_types.xml").findall("CSP")[0]
     tables = [row[1:] for row in rows if row[0] == "C"]
     for constraint, (table, *scope) in zip(problem.findall("CONSTRAINT"), tables, strict=True):
         alone = ET.Element("CSP")
         alone.extend([node for node in problem.findall("VARIABLE") if node.findtext("NAME") in scope] + [constraint])
         ET.ElementTree(alone).write(f"{work}/alone.xml")
-        found = [truth_table(converted(f"{work}/alone.xml", route, work), scope, values) for route in ([], ["xml"], ["model"])]
-        check(" ".join([constraint.get("TYPE"), *constraint.findtext("ARGS", "").split(), *scope]), found, [table] * 3)
+        found = [
+            truth_table(converted(Path(work, "alone.xml"), route, work), scope, values)
+            for route in ([], ["xml"], ["model"])
+        ]
+        check(
+            " ".join([constraint.attrib["TYPE"], *constraint.findtext("ARGS", "").split(), *scope]), found, [table] * 3
+        )
 
 
-def main():
+def main() -> None:
     with tempfile.TemporaryDirectory() as work:
         problems(work)
         types(work)

@@ -7,18 +7,19 @@ it is given the proof as well.
 import os
 import subprocess
 import tempfile
+from pathlib import Path
 
 from checks import arcwise, check, folder, table
 
 
-def is_proved(file):
+def is_proved(file: Path) -> bool:
     with tempfile.TemporaryDirectory() as work:
         arcwise("convert", file, "--to", "cnf", "-o", f"{work}/cnf")
         arcwise("solve", file, "--proof", f"{work}/drat")
         return subprocess.run([os.environ["RATE"], f"{work}/cnf", f"{work}/drat"], capture_output=True).returncode == 0
 
 
-def main():
+def main() -> None:
     for row in table(folder("dimacs") / "expected.tsv"):
         file = folder("dimacs") / row["file"]
         run = arcwise("solve", file, "--timeout", 60)

@@ -13,7 +13,7 @@ SECONDS = 30
 OWN = Path(__file__).parent / "minizinc-models"
 
 
-def minizinc(home, *args):
+def minizinc(home: str, *args: object) -> str:
     command = ["minizinc", "--solver", "arcwise", "--output-mode", "dzn", "--output-objective", *map(str, args)]
     try:
         run = subprocess.run(command, capture_output=True, text=True, timeout=SECONDS, env=os.environ | {"HOME": home})
@@ -22,7 +22,7 @@ def minizinc(home, *args):
     return run.stdout if run.returncode == 0 else run.stderr
 
 
-def answer(said, is_counted):
+def answer(said: str, is_counted: bool) -> tuple[str, str, str] | str:
     """The status, the optimum and the number of solutions, as the table has them."""
     solutions = said.count("----------\n")
     is_complete = "==========\n" in said
@@ -36,7 +36,7 @@ def answer(said, is_counted):
     return said
 
 
-def main():
+def main() -> None:
     if not shutil.which("minizinc"):
         return check("minizinc is on the PATH", False, True)
     with tempfile.TemporaryDirectory() as home:
@@ -45,8 +45,12 @@ def main():
             files = [folder("minizinc") / name for name in (row["model"], row["data"]) if name != "-"]
             is_counted = row["solutions"] != "-"
             said = minizinc(home, *(["-a"] if is_counted else []), *files)
-            check(files[-1].parent.name + "/" + files[-1].name, answer(said, is_counted), (row["status"], row["optimum"], row["solutions"]))
+            check(
+                files[-1].parent.name + "/" + files[-1].name,
+                answer(said, is_counted),
+                (row["status"], row["optimum"], row["solutions"]),
+            )
         # These reach the parts of the library that the benchmarks leave out. Each states its own answer.
         for model in sorted(OWN.glob("*.mzn")):
-            expected = tuple(re.search(r"^% expected: (.*)", model.read_text(), re.M)[1].split())
+            expected = tuple(re.findall(r"^% expected: (.*)", model.read_text(), re.M)[0].split())
             check(model.name, answer(minizinc(home, "-a", model), True), expected)

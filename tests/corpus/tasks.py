@@ -9,7 +9,7 @@ from checks import ARCWISE, CORPUS, arcwise, check, table
 SECONDS = 10
 
 
-def answer(question, file, said):
+def answer(question: str, file: Path, said: str) -> str:
     if question == "count":
         return said.strip()
     if question == "explain":
@@ -18,7 +18,7 @@ def answer(question, file, said):
     return last[-1] if last else said
 
 
-def main():
+def main() -> None:
     tasks = Path(CORPUS).resolve().parent / "tasks"
     if not (tasks / "expected.tsv").is_file():
         print("skipped: there is no tasks/expected.tsv beside the corpus folder")
@@ -27,15 +27,19 @@ def main():
         file, question = tasks / row["model"], row["question"]
         flags = [] if row["set"] == "-" else ["--set", row["set"]]
         name = " ".join([row["model"], *flags, question])
-        command = [ARCWISE, "solve" if question == "optimum" else question, file, *flags]
+        command = [ARCWISE, "solve" if question == "optimum" else question, str(file), *flags]
         try:
             run = subprocess.run(command, capture_output=True, text=True, timeout=SECONDS)
         except subprocess.TimeoutExpired:
             check(name, f"no answer in {SECONDS} s", row["answer"])
             continue
         # Exit code 0 is what tells a proved optimum from the best so far.
-        code = int(question == "explain" or row["answer"] == "UNSATISFIABLE" or (question, row["answer"]) == ("count", "0"))
+        code = int(
+            question == "explain" or row["answer"] == "UNSATISFIABLE" or (question, row["answer"]) == ("count", "0")
+        )
         check(name, (answer(question, file, run.stdout) or run.stderr, run.returncode), (row["answer"], code))
         if command[1] == "solve" and run.returncode == 0:
             verdict = arcwise("verify", file, "-", *flags, stdin=run.stdout)
-            check(f"{name} verify", (verdict.stdout.partition("\n")[0] or verdict.stderr, verdict.returncode), ("true", 0))
+            check(
+                f"{name} verify", (verdict.stdout.partition("\n")[0] or verdict.stderr, verdict.returncode), ("true", 0)
+            )

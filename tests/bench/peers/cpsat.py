@@ -10,22 +10,26 @@ import sys
 from ortools.sat.python import cp_model
 
 
-def queens(model, n):
+def queens(model: cp_model.CpModel, n: int) -> None:
     q = [model.new_int_var(1, n, "") for _ in range(n)]
     for slope in (0, -1, 1):
         model.add_all_different(q[i] + slope * i for i in range(n))
 
 
-def knight(model, n):
+def knight(model: cp_model.CpModel, n: int) -> None:
     """CP-SAT's circuit takes a Boolean for each arc, in place of a successor for each square."""
     squares = list(itertools.product(range(n), repeat=2))
-    model.add_circuit([
-        (r * n + c, s * n + d, model.new_bool_var(""))
-        for r, c in squares for s, d in squares if abs((r - s) * (c - d)) == 2
-    ])
+    model.add_circuit(
+        [
+            (r * n + c, s * n + d, model.new_bool_var(""))
+            for r, c in squares
+            for s, d in squares
+            if abs((r - s) * (c - d)) == 2
+        ]
+    )
 
 
-def golomb(model, marks):
+def golomb(model: cp_model.CpModel, marks: int) -> None:
     m = [model.new_int_var(0, marks * marks, "") for _ in range(marks)]
     model.add(m[0] == 0)
     for one, other in itertools.pairwise(m):
@@ -40,12 +44,13 @@ def golomb(model, marks):
     model.minimize(m[-1])
 
 
-def jobshop(model, machine, duration):
+def jobshop(model: cp_model.CpModel, machine: list[list[int]], duration: list[list[int]]) -> None:
     horizon = sum(map(sum, duration))
-    tasks, ends = {}, []
-    for places, lengths in zip(machine, duration):
+    tasks: dict[int, list[cp_model.IntervalVar]] = {}
+    ends = []
+    for places, lengths in zip(machine, duration, strict=True):
         end = 0
-        for place, length in zip(places, lengths):
+        for place, length in zip(places, lengths, strict=True):
             start = model.new_int_var(0, horizon, "")
             model.add(end <= start)
             tasks.setdefault(place, []).append(model.new_fixed_size_interval_var(start, length, ""))
@@ -58,7 +63,7 @@ def jobshop(model, machine, duration):
     model.minimize(last)
 
 
-def crowded(model, n):
+def crowded(model: cp_model.CpModel, n: int) -> None:
     for one, other in itertools.combinations([model.new_int_var(1, n - 1, "") for _ in range(n)], 2):
         model.add(one != other)
 
@@ -66,11 +71,11 @@ def crowded(model, n):
 class Counter(cp_model.CpSolverSolutionCallback):
     found = 0
 
-    def on_solution_callback(self):
+    def on_solution_callback(self) -> None:
         self.found += 1
 
 
-def main(name, data, question, threads, timeout):
+def main(name: str, data: str, question: str, threads: str, timeout: str) -> None:
     model, solver, counter = cp_model.CpModel(), cp_model.CpSolver(), Counter()
     globals()[name](model, **json.loads(data))
     solver.parameters.num_workers = int(threads)
@@ -78,6 +83,7 @@ def main(name, data, question, threads, timeout):
     solver.parameters.enumerate_all_solutions = question == "count"
     status = solver.solve(model, counter if question == "count" else None)
     assert status != cp_model.MODEL_INVALID, solver.solution_info()
+    answer: int | str | None
     if status not in (cp_model.OPTIMAL, cp_model.INFEASIBLE):
         answer = None
     elif question == "count":
