@@ -25,6 +25,15 @@ impl Stats {
         }
     }
 
+    /// The counts of several threads, added up.
+    pub(crate) fn sum(all: Vec<Self>) -> Self {
+        let mut total = Self::default();
+        for (name, value) in all.into_iter().flat_map(|stats| stats.0) {
+            total.add(name, value.as_u64().unwrap_or(0));
+        }
+        total
+    }
+
     pub(crate) fn set_seconds(&mut self, name: &'static str, time: Duration) {
         self.set(name, time.as_micros() as f64 / 1e6);
     }

@@ -13,6 +13,7 @@ mod tally;
 #[cfg(test)]
 mod tests;
 mod textbook;
+mod tuning;
 mod weighting;
 
 pub(crate) use search::{Event, Reason, Search, State};

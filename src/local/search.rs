@@ -6,6 +6,7 @@ use super::compile::compile;
 use super::domains::Domains;
 use super::graph::{Graph, UNDEFINED};
 use super::scores::Scores;
+use super::tuning;
 use super::{Algorithm, Settings};
 use crate::base::Random;
 use crate::problem::model::{Problem, VarId};
@@ -71,9 +72,6 @@ pub(crate) struct Search {
     fresh_at: u64,
     starts: u64,
 }
-
-/// A greedy start pauses after this much work, so that a large one can be interrupted.
-const START_WORK: u64 = 2_000_000;
 
 impl Search {
     /// The variables get their values in the first step.
@@ -196,7 +194,7 @@ impl Search {
                 self.clear();
             }
         }
-        let pause = self.scores.work + START_WORK;
+        let pause = self.scores.work + tuning::START_WORK;
         while let Some(var) = self.waiting.pop() {
             if is_greedy {
                 self.place(var);

@@ -2,11 +2,9 @@
 
 use super::domains::nearest;
 use super::search::Best;
+use super::tuning;
 use super::{Algorithm, Event, Reason, Search};
 use crate::problem::model::VarId;
-
-/// Beyond this many variables or values, a step looks at a sample.
-const BREADTH: usize = 1024;
 
 impl Search {
     /// The whole domain if it has at most `limit` values. Otherwise that many: the one `change` away, and
@@ -48,7 +46,8 @@ impl Search {
     /// Offers each other value of the variable.
     fn try_values(&mut self, var: VarId, change: i64, best: &mut Best<usize, (VarId, i64)>) {
         let current = self.scores.values[var];
-        for value in self.candidates(var, change, BREADTH).filter(|&value| value != current) {
+        for value in self.candidates(var, change, tuning::BREADTH).filter(|&value| value != current)
+        {
             self.set(var, value);
             best.offer(self.scores.violated.len(), (var, value), &mut self.random);
         }
@@ -62,8 +61,8 @@ impl Search {
         }
         let (count, has_tabu) = (self.graph.variables, self.settings.algorithm == Algorithm::Tabu);
         let mut best = Best::new();
-        for place in 0..count.min(BREADTH) {
-            let var = if count > BREADTH { self.random.below(count) } else { place };
+        for place in 0..count.min(tuning::BREADTH) {
+            let var = if count > tuning::BREADTH { self.random.below(count) } else { place };
             if !(has_tabu && self.is_tabu(var)) {
                 self.try_values(var, 0, &mut best);
             }

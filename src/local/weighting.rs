@@ -4,16 +4,9 @@
 
 use super::graph::UNDEFINED;
 use super::search::Best;
+use super::tuning;
 use super::{Event, Reason, Search};
 use crate::problem::model::VarId;
-
-/// How many variables of the rule a step looks at.
-const CULPRITS: usize = 3;
-/// How many values, or partners in a permutation, are tried for each.
-const VALUES: usize = 32;
-const PARTNERS: usize = 128;
-/// How many swaps are tried for a variable outside any permutation.
-const SWAPS: usize = 6;
 
 #[derive(Clone, Copy)]
 enum Move {
@@ -48,7 +41,7 @@ impl Search {
         let mut best = Best::new();
         let Some(group) = self.domains.permutation_of[var].map(|group| group as usize) else {
             self.set(var, self.domains.of(var).ranges.runs()[0].0);
-            for value in self.candidates(var, 0, VALUES) {
+            for value in self.candidates(var, 0, tuning::VALUES) {
                 self.set(var, value);
                 best.offer(self.scores.penalty, value, &mut self.random);
             }
@@ -56,7 +49,7 @@ impl Search {
         };
         // An item without a value counts as one clash, so a value that clashes nowhere removes them all.
         let ideal = self.scores.penalty - self.graph.parents[var].len() as i64;
-        for _ in 0..VALUES.min(2 * self.spare[group].len()) {
+        for _ in 0..tuning::VALUES.min(2 * self.spare[group].len()) {
             let place = self.random.below(self.spare[group].len());
             self.set(var, self.spare[group][place]);
             best.offer(self.scores.penalty, place as i64, &mut self.random);
@@ -73,8 +66,8 @@ impl Search {
     pub(super) fn repair(&mut self, observer: &mut impl FnMut(Event)) {
         let (check, before) = (self.any_violated_check(), self.scores.penalty);
         let is_random = self.chance(self.settings.walk_probability);
-        let (mut best, mut seen) = (Best::new(), [None; CULPRITS]);
-        for round in 0..CULPRITS {
+        let (mut best, mut seen) = (Best::new(), [None; tuning::CULPRITS]);
+        for round in 0..tuning::CULPRITS {
             let Some((var, change)) = self.culprit(check) else { break };
             if !seen.contains(&Some(var)) && !self.is_tabu(var) {
                 seen[round] = Some(var);
@@ -117,15 +110,17 @@ impl Search {
             best.offer(merit, candidate, &mut search.random);
         };
         let group = self.domains.permutation_of[var].map(|group| group as usize);
-        let size = group.map_or(SWAPS, |group| self.domains.permutations[group].len());
+        let size = group.map_or(tuning::SWAPS, |group| self.domains.permutations[group].len());
         if group.is_none() {
-            for value in self.candidates(var, change, VALUES).filter(|&value| value != current) {
+            for value in
+                self.candidates(var, change, tuning::VALUES).filter(|&value| value != current)
+            {
                 self.set(var, value);
                 offer(self, Move::Assign(var, value));
             }
         }
-        for round in 0..size.min(PARTNERS) {
-            let place = if size > PARTNERS { self.random.below(size) } else { round };
+        for round in 0..size.min(tuning::PARTNERS) {
+            let place = if size > tuning::PARTNERS { self.random.below(size) } else { round };
             let other = match group {
                 Some(group) => Some(self.domains.permutations[group][place]),
                 None => self.loose_partner(var, current),

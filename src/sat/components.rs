@@ -7,13 +7,13 @@ use crate::base::Buckets;
 use crate::problem::cnf::Var;
 
 /// A connected formula on dense numbers, in the same order as the originals.
-pub(super) struct Part {
-    pub(super) formula: Formula,
-    pub(super) originals: Vec<Var>,
+pub(crate) struct Part {
+    pub(crate) formula: Formula,
+    pub(crate) originals: Vec<Var>,
 }
 
 /// The parts, smallest first. Variables that nothing constrains are in none.
-pub(super) fn split(formula: &Formula) -> impl Iterator<Item = Part> + '_ {
+pub(crate) fn split(formula: &Formula) -> impl Iterator<Item = Part> + '_ {
     // One more node stands for the empty scope.
     let nodes = formula.variables + 1;
     let mut sets = UnionFind::<u32>::new(nodes);

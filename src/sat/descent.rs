@@ -6,7 +6,7 @@ use crate::base::{Budget, Stopped};
 use crate::problem::cnf::{Assignment, Cnf, Var};
 
 /// Makes the variables false in turn, or else true in turn, taking the other value where one fails at once.
-pub(super) fn descend(cnf: &Cnf, budget: &Budget) -> Result<Option<Assignment>, Stopped> {
+pub(crate) fn descend(cnf: &Cnf, budget: &Budget) -> Result<Option<Assignment>, Stopped> {
     let Some(mut units) = Units::new(cnf) else { return Ok(None) };
     let root = units.trail().len();
     'phases: for phase in [false, true] {

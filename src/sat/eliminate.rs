@@ -9,20 +9,18 @@ use std::collections::BinaryHeap;
 use super::proof::Proof;
 use crate::base::{Budget, Stopped};
 use crate::problem::cnf::{Assignment, Cnf, Lit, Var};
+use crate::sat::tuning;
 
-const MOST_PAIRS: usize = 400;
-const WIDEST_RESOLVENT: usize = 20;
-
-pub(super) struct Eliminated {
-    pub(super) cnf: Cnf,
-    pub(super) variables: usize,
+pub(crate) struct Eliminated {
+    pub(crate) cnf: Cnf,
+    pub(crate) variables: usize,
     /// The removed clauses, each with its eliminated literal first.
     removed: Cnf,
 }
 
 impl Eliminated {
     /// Gives values to the eliminated variables, the last first.
-    pub(super) fn extend(&self, solution: &mut Assignment) {
+    pub(crate) fn extend(&self, solution: &mut Assignment) {
         for clause in (0..self.removed.len()).rev().map(|index| self.removed.clause(index)) {
             if !clause.iter().any(|&lit| solution.is_true(lit)) {
                 solution.set(clause[0]);
@@ -49,7 +47,7 @@ struct Eliminator<'a> {
 }
 
 /// No clause may name a variable twice.
-pub(super) fn eliminate(
+pub(crate) fn eliminate(
     cnf: &Cnf,
     proof: &mut Proof,
     budget: &Budget,
@@ -172,7 +170,7 @@ impl Eliminator<'_> {
 
     /// Eliminates the variable, if that adds no clauses.
     fn resolve(&mut self, var: Var) -> bool {
-        if self.pairs(var) > MOST_PAIRS {
+        if self.pairs(var) > tuning::MOST_RESOLUTIONS {
             return false;
         }
         let sides = [true, false].map(|value| self.live(var.lit(value)));
@@ -184,7 +182,7 @@ impl Eliminator<'_> {
             self.allowance = self.allowance.saturating_sub(clause(one).len() + clause(other).len());
             resolvents.extend(resolvent(clause(one), clause(other), var));
             if resolvents.len() > most
-                || resolvents.last().is_some_and(|last| last.len() > WIDEST_RESOLVENT)
+                || resolvents.last().is_some_and(|last| last.len() > tuning::WIDEST_RESOLVENT)
             {
                 return false;
             }

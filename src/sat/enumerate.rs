@@ -10,9 +10,7 @@ use super::cdcl::Cdcl;
 use super::units::Units;
 use crate::base::{Budget, Stopped};
 use crate::problem::cnf::{Assignment, Cnf, Lit, Var};
-
-/// Conflicts in a row after which varisat is asked.
-const PATIENCE: usize = 64;
+use crate::sat::tuning;
 
 struct Decision {
     lit: Lit,
@@ -42,17 +40,17 @@ pub(crate) fn enumerate(
 }
 
 /// Tries the values of `first` first, so if that is a solution the search goes straight to it.
-pub(super) fn enumerate_from(
+pub(crate) fn enumerate_from(
     cnf: &Cnf,
     first: &Assignment,
     budget: &Budget,
     each: &mut dyn FnMut(&Assignment) -> ControlFlow<()>,
 ) -> Result<(), Stopped> {
-    enumerate_with(cnf, first, budget, PATIENCE, each)
+    enumerate_with(cnf, first, budget, tuning::LISTING_PATIENCE, each)
 }
 
 /// Adds 1 to these variables, read as a binary number. It returns false when they are all false again.
-pub(super) fn count_up(assignment: &mut Assignment, mut digits: impl Iterator<Item = Var>) -> bool {
+pub(crate) fn count_up(assignment: &mut Assignment, mut digits: impl Iterator<Item = Var>) -> bool {
     digits.any(|var| {
         let was_false = !assignment.is_true(var.lit(true));
         assignment.set(var.lit(was_false));
@@ -167,7 +165,7 @@ mod tests {
                 &cnf,
                 &Assignment::new(),
                 &Budget::unlimited(),
-                [0, 1, PATIENCE][round % 3],
+                [0, 1, tuning::LISTING_PATIENCE][round % 3],
                 &mut each,
             )
             .unwrap();

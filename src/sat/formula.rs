@@ -21,20 +21,20 @@ impl<'a> Boolean<'a> {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Formula {
-    pub(super) variables: usize,
-    pub(super) constraints: Vec<Constraint>,
-    pub(super) long: Cnf,
+pub(crate) struct Formula {
+    pub(crate) variables: usize,
+    pub(crate) constraints: Vec<Constraint>,
+    pub(crate) long: Cnf,
 }
 
 impl Formula {
-    pub(super) fn new(variables: usize) -> Self {
+    pub(crate) fn new(variables: usize) -> Self {
         Self { variables, constraints: Vec::new(), long: Cnf::new(variables) }
     }
 
     /// The input on dense numbers. A short clause becomes a relation, which simplification then
     /// folds together with the others on its variables.
-    pub(super) fn of(input: Boolean<'_>) -> (Self, Renumbering) {
+    pub(crate) fn of(input: Boolean<'_>) -> (Self, Renumbering) {
         let renumbering = match input {
             Boolean::Rank3(instance) => {
                 Renumbering::of(instance.constraints().iter().flat_map(|c| c.variables()).copied())
@@ -63,13 +63,13 @@ impl Formula {
         (formula, renumbering)
     }
 
-    pub(super) fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.constraints.len() + self.long.len()
     }
 
     /// Clauses on which unit propagation is as strong as on the relations. The proof gets a copy of
     /// each, so an engine may delete them.
-    pub(super) fn to_cnf(&self, proof: &mut Proof) -> Cnf {
+    pub(crate) fn to_cnf(&self, proof: &mut Proof) -> Cnf {
         let mut cnf = Cnf::new(self.variables);
         let mut pairs: FxHashSet<[Lit; 2]> = FxHashSet::default();
         let mut literals = Vec::new();
@@ -94,7 +94,7 @@ impl Formula {
     }
 
     /// The variables of each constraint, and then of each long clause.
-    pub(super) fn scopes(&self) -> impl Iterator<Item = impl Iterator<Item = Var> + Clone> + Clone {
+    pub(crate) fn scopes(&self) -> impl Iterator<Item = impl Iterator<Item = Var> + Clone> + Clone {
         let short = self.constraints.iter().map(|constraint| (constraint.variables(), &[][..]));
         let scopes = short.chain(self.long.clauses().map(|clause| (&[][..], clause)));
         scopes.map(|(variables, literals): (&[Var], &[Lit])| {

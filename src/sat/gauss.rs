@@ -12,12 +12,9 @@ use super::proof::Parity;
 use crate::base::{Budget, Stopped};
 use crate::problem::cnf::{Assignment, Lit, Var};
 use crate::problem::rank3::{Constraint, Relation};
+use crate::sat::tuning;
 
-/// The entries that one sparse elimination may add, unless it only joins two rows.
-const MOST_FILL: usize = 600;
-const MOST_DENSE_BITS: usize = 1 << 33;
-
-pub(super) enum Elimination {
+pub(crate) enum Elimination {
     /// The indices of equations that sum to 0 = 1, if they were asked for.
     Contradiction(Vec<usize>),
     Consistent(Echelon),
@@ -25,7 +22,7 @@ pub(super) enum Elimination {
 }
 
 /// Rows that each give one variable from free ones and from those that later rows give.
-pub(super) struct Echelon {
+pub(crate) struct Echelon {
     variables: usize,
     sparse: Vec<(Var, Parity)>,
     columns: Vec<Var>,
@@ -52,7 +49,7 @@ impl History {
 }
 
 /// Each equation's variables must be in order. `most_work` bounds the word operations on dense rows.
-pub(super) fn eliminate(
+pub(crate) fn eliminate(
     variables: usize,
     equations: &[Parity],
     wants_reason: bool,
@@ -74,7 +71,8 @@ pub(super) fn eliminate(
     columns.dedup();
     let (height, width) = (rows.iter().flatten().count(), columns.len());
     let rank = height.min(width);
-    if rank * width > MOST_DENSE_BITS || height as f64 * (rank * width) as f64 / 256.0 > most_work {
+    let bits = rank as u64 * width as u64;
+    if bits > tuning::MOST_DENSE_BITS || height as f64 * bits as f64 / 256.0 > most_work {
         return Ok(Elimination::TooLarge);
     }
     let mut dense: Vec<Option<(usize, Vec<u64>)>> = vec![None; width];
@@ -138,7 +136,9 @@ fn eliminate_sparse(
         let cost = match own.len() {
             1 => 0,
             2 => own.iter().map(length).sum::<usize>() / 2,
-            degree if (degree - 1) * length(&source) <= MOST_FILL => (degree - 1) * length(&source),
+            degree if (degree - 1) * length(&source) <= tuning::MOST_FILL => {
+                (degree - 1) * length(&source)
+            }
             _ => continue,
         };
         if cost > estimate + estimate / 4 {
@@ -179,7 +179,7 @@ fn add(row: &mut Parity, other: &Parity, mut note: impl FnMut(Var, bool)) {
 
 impl Echelon {
     /// The variables that no row gives. Each choice of them has one solution.
-    pub(super) fn free(&self) -> Vec<Var> {
+    pub(crate) fn free(&self) -> Vec<Var> {
         let mut is_free = vec![true; self.variables];
         self.sparse.iter().for_each(|(var, _)| is_free[var.index()] = false);
         self.columns
@@ -216,7 +216,7 @@ impl Echelon {
     }
 
     /// The solution in which these free variables are true, and the others false.
-    pub(super) fn solution(&self, chosen: impl Iterator<Item = Var>) -> Assignment {
+    pub(crate) fn solution(&self, chosen: impl Iterator<Item = Var>) -> Assignment {
         let mut values = vec![0; self.variables];
         chosen.for_each(|var| values[var.index()] = 1);
         self.substitute(&mut values);
@@ -224,7 +224,7 @@ impl Echelon {
     }
 
     /// The values and equalities that every solution has, unless finding them would take long.
-    pub(super) fn facts(&self) -> Vec<Constraint> {
+    pub(crate) fn facts(&self) -> Vec<Constraint> {
         let size = self.variables
             + self.columns.len().pow(2) / 4
             + self.sparse.iter().map(|(_, row)| row.variables.len()).sum::<usize>();

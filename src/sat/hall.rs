@@ -9,10 +9,9 @@ use std::cmp::Reverse;
 use super::proof::Certificate;
 use crate::base::Buckets;
 use crate::problem::cnf::{Cnf, Lit};
+use crate::sat::tuning;
 
 const NONE: usize = usize::MAX;
-/// A gate's output with no more exclusions than this is replaced by the gate's inputs.
-const FEW_EXCLUSIONS: usize = 4;
 
 struct Counting<'a> {
     cnf: &'a Cnf,
@@ -22,7 +21,7 @@ struct Counting<'a> {
     allowance: usize,
 }
 
-pub(super) fn find_hall_set(cnf: &Cnf) -> Option<Certificate> {
+pub(crate) fn find_hall_set(cnf: &Cnf) -> Option<Certificate> {
     let pairs = cnf.clauses().filter_map(|clause| <[Lit; 2]>::try_from(clause).ok());
     let mut counting = Counting::new(cnf, pairs.flat_map(|[a, b]| [(!a, !b), (!b, !a)]).collect());
     counting.hall_set().or_else(|| Counting::new(cnf, counting.indirect_exclusions()?).hall_set())
@@ -88,7 +87,7 @@ impl<'a> Counting<'a> {
         let degree = |lit: &Lit| self.excluded[lit.index()].len();
         let mut gates: Vec<Option<&[Lit]>> = vec![None; self.excluded.keys()];
         for clause in self.cnf.clauses().filter(|clause| clause.len() == 3) {
-            for &head in clause.iter().filter(|&&head| degree(&!head) <= FEW_EXCLUSIONS) {
+            for &head in clause.iter().filter(|&&head| degree(&!head) <= tuning::FEW_EXCLUSIONS) {
                 if clause.iter().all(|&input| input == head || self.excludes(input, head)) {
                     gates[(!head).index()] = Some(clause);
                 }

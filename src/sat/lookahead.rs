@@ -4,13 +4,10 @@
 //! node: try the most promising variables both ways, keep the opposite of any literal that fails, and
 //! branch on the one that shortens the most clauses on both sides.
 
-use super::race::{Racer, Turn};
+use super::Finding;
 use crate::base::Buckets;
 use crate::problem::cnf::{Assignment, Cnf, Lit, Var};
-
-const MOST_VARIABLES: usize = 1500;
-/// The worth of an implied literal, against that of a clause cut down to two.
-const IMPLICATION: f32 = 3.3;
+use crate::sat::tuning;
 
 const FREE: u8 = 0;
 const FALSE: u8 = 1;
@@ -23,7 +20,7 @@ struct Decision {
     is_second_branch: bool,
 }
 
-pub(super) struct Lookahead {
+pub(crate) struct Lookahead {
     variables: usize,
     /// Shorter ones are filled up with a literal that is always false.
     clauses: Vec<[Lit; 3]>,
@@ -40,9 +37,9 @@ pub(super) struct Lookahead {
 
 impl Lookahead {
     /// `None` if the formula is too large, or has a clause that is not of two or three literals.
-    pub(super) fn new(cnf: &Cnf) -> Option<Self> {
+    pub(crate) fn new(cnf: &Cnf) -> Option<Self> {
         let variables = cnf.variables();
-        if variables > MOST_VARIABLES
+        if variables > tuning::LOOKAHEAD_VARIABLES
             || cnf.clauses().any(|clause| !(2..=3).contains(&clause.len()))
         {
             return None;
@@ -130,8 +127,8 @@ impl Lookahead {
         for _ in 0..3 {
             let (old, mut new) = (&self.weights, vec![0.1; self.weights.len()]);
             for &[a, b] in &pairs[..pair_count] {
-                new[(!a).index()] += IMPLICATION * old[b.index()];
-                new[(!b).index()] += IMPLICATION * old[a.index()];
+                new[(!a).index()] += tuning::IMPLICATION_WORTH * old[b.index()];
+                new[(!b).index()] += tuning::IMPLICATION_WORTH * old[a.index()];
             }
             for &[a, b, c] in &triples[..triple_count] {
                 let [x, y, z] = [a, b, c].map(|lit| old[lit.index()]);
@@ -195,17 +192,15 @@ impl Lookahead {
     }
 }
 
-impl Racer for Lookahead {
-    fn name(&self) -> &'static str {
-        "look-ahead"
-    }
+impl Lookahead {
+    pub(crate) const NAME: &'static str = "look-ahead";
 
-    fn turn(&mut self, ticks: u64) -> Turn {
+    pub(crate) fn search(&mut self, ticks: u64) -> Finding {
         self.ticks = 0;
         while self.ticks <= ticks {
             if !self.is_consistent {
                 while self.decisions.pop_if(|last| last.is_second_branch).is_some() {}
-                let Some(last) = self.decisions.pop() else { return Turn::Refuted };
+                let Some(last) = self.decisions.pop() else { return Finding::Refuted };
                 self.undo(last.trail);
                 self.decide(!last.lit, true);
                 continue;
@@ -213,10 +208,12 @@ impl Racer for Lookahead {
             let candidates = self.candidates();
             if candidates.is_empty() {
                 let value = |var: Var| self.states[var.lit(true).index()] == TRUE;
-                return Turn::Solved(Assignment::from_values(Var::all(self.variables).map(value)));
+                return Finding::Solved(Assignment::from_values(
+                    Var::all(self.variables).map(value),
+                ));
             }
             self.look(&candidates).into_iter().for_each(|lit| self.decide(lit, false));
         }
-        Turn::Unfinished
+        Finding::Unfinished
     }
 }

@@ -2,45 +2,38 @@
 
 pub(crate) mod cdcl;
 mod check;
-mod components;
-mod count;
-mod counter;
-mod descent;
-mod eliminate;
-mod enumerate;
+pub(crate) mod components;
+pub(crate) mod counter;
+pub(crate) mod descent;
+pub(crate) mod eliminate;
+pub(crate) mod enumerate;
 mod equalities;
-mod formula;
-mod gauss;
-mod hall;
+pub(crate) mod formula;
+pub(crate) mod gauss;
+pub(crate) mod hall;
 mod horn;
-mod list;
-mod lookahead;
+pub(crate) mod lookahead;
 pub(crate) mod max;
-mod parity;
-mod portfolio;
-mod proof;
-mod race;
-mod schaefer;
-mod simplify;
-mod simulate;
-#[cfg(test)]
-mod tests;
+pub(crate) mod parity;
+pub(crate) mod proof;
+pub(crate) mod schaefer;
+pub(crate) mod simplify;
+pub(crate) mod simulate;
+pub(crate) mod tuning;
 mod two_sat;
 mod units;
-mod walk;
+pub(crate) mod walk;
 
 pub(crate) use check::check;
-pub(crate) use count::count;
 pub(crate) use counter::product;
 pub(crate) use enumerate::enumerate;
-pub(crate) use list::list;
-pub(crate) use portfolio::{solve, solve_by_varisat};
 pub(crate) use proof::{Evidence, Proof};
 
-use crate::base::Budget;
+use crate::problem::cnf::Assignment;
 
-pub(crate) struct Settings {
-    pub(crate) budget: Budget,
-    pub(crate) threads: usize,
-    pub(crate) seed: u64,
+/// What a search that can pause has come to.
+pub(crate) enum Finding {
+    Solved(Assignment),
+    Refuted,
+    Unfinished,
 }

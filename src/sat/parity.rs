@@ -6,18 +6,17 @@ use super::formula::Formula;
 use super::proof::Parity;
 use crate::problem::cnf::Var;
 use crate::problem::rank3::Relation;
+use crate::sat::tuning;
 
 const ODD: Relation = Relation::new(150);
-/// An equation this wide takes 128 clauses, so wider ones are hardly ever written out.
-const WIDEST: usize = 8;
 
-pub(super) struct Parities {
-    pub(super) equations: Vec<Parity>,
+pub(crate) struct Parities {
+    pub(crate) equations: Vec<Parity>,
     /// Whether they say all that the formula does.
-    pub(super) are_everything: bool,
+    pub(crate) are_everything: bool,
 }
 
-pub(super) fn parities(formula: &Formula) -> Parities {
+pub(crate) fn parities(formula: &Formula) -> Parities {
     let mut found = Parities { equations: Vec::new(), are_everything: true };
     for constraint in &formula.constraints {
         let relation = constraint.relation();
@@ -35,7 +34,7 @@ pub(super) fn parities(formula: &Formula) -> Parities {
     // A clause forbids one row. An equation is there when all the rows of the other parity are forbidden.
     let mut forbidden: BTreeMap<(Vec<Var>, bool), u128> = BTreeMap::new();
     for clause in formula.long.clauses() {
-        if !(1..=WIDEST).contains(&clause.len()) {
+        if !(1..=tuning::WIDEST_PARITY).contains(&clause.len()) {
             found.are_everything = false;
             continue;
         }

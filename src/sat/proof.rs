@@ -5,11 +5,8 @@ use std::io::{self, BufReader, BufWriter, Read, Seek, Write};
 
 use tempfile::SpooledTempFile;
 
-use crate::problem::cnf::push_literals;
-use crate::problem::cnf::{Lit, Var};
-
-/// Bytes of proof past which it moves to a temporary file.
-const IN_MEMORY: usize = 32 << 20;
+use crate::base::spool;
+use crate::problem::cnf::{Lit, Var, push_literals};
 
 /// What a "no" must come with.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -24,14 +21,14 @@ pub(crate) enum Evidence {
 
 /// The sum of these variables, modulo 2.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Parity {
-    pub(super) variables: Vec<Var>,
-    pub(super) is_odd: bool,
+pub(crate) struct Parity {
+    pub(crate) variables: Vec<Var>,
+    pub(crate) is_odd: bool,
 }
 
 /// A short argument whose premises each follow from the clauses by unit propagation.
 #[derive(Clone, Debug)]
-pub(super) enum Certificate {
+pub(crate) enum Certificate {
     /// Equations that sum to 0 = 1.
     Parity(Vec<Parity>),
     /// Disjoint clauses, which each need a true literal, within fewer groups, which each allow one.
@@ -45,7 +42,7 @@ pub(crate) struct Proof {
     steps: Option<BufWriter<SpooledTempFile>>,
     /// The input's variable for each of the engine's; empty if they are the same.
     names: Vec<Var>,
-    pub(super) certificate: Option<Certificate>,
+    pub(crate) certificate: Option<Certificate>,
     /// What varisat has written of its latest step.
     unfinished: Vec<u8>,
     failure: Option<io::Error>,
@@ -53,8 +50,7 @@ pub(crate) struct Proof {
 
 impl Proof {
     pub(crate) fn new(evidence: Evidence) -> Self {
-        let steps =
-            (evidence != Evidence::None).then(|| BufWriter::new(SpooledTempFile::new(IN_MEMORY)));
+        let steps = (evidence != Evidence::None).then(|| BufWriter::new(spool()));
         Self {
             evidence,
             steps,
@@ -65,11 +61,11 @@ impl Proof {
         }
     }
 
-    pub(super) fn none() -> Self {
+    pub(crate) fn none() -> Self {
         Self::new(Evidence::None)
     }
 
-    pub(super) fn is_wanted(&self) -> bool {
+    pub(crate) fn is_wanted(&self) -> bool {
         self.evidence != Evidence::None
     }
 
@@ -78,7 +74,7 @@ impl Proof {
     }
 
     /// Does work whose variable `i` is the present `originals[i]`.
-    pub(super) fn within<T>(&mut self, originals: &[Var], work: impl FnOnce(&mut Self) -> T) -> T {
+    pub(crate) fn within<T>(&mut self, originals: &[Var], work: impl FnOnce(&mut Self) -> T) -> T {
         if !self.is_wanted() {
             return work(self);
         }
@@ -92,7 +88,7 @@ impl Proof {
 
     /// Adds a clause whose negation leads to a conflict by unit propagation.
     #[inline]
-    pub(super) fn add(&mut self, clause: &[Lit]) {
+    pub(crate) fn add(&mut self, clause: &[Lit]) {
         if self.is_wanted() {
             self.step(b'a', clause);
         }
@@ -100,7 +96,7 @@ impl Proof {
 
     /// Adds a clause whose negation leads to a conflict for any values of these few variables.
     #[inline]
-    pub(super) fn add_by_cases(&mut self, clause: &[Lit], cases: &[Var]) {
+    pub(crate) fn add_by_cases(&mut self, clause: &[Lit], cases: &[Var]) {
         if !self.is_wanted() {
             return;
         }
@@ -116,7 +112,7 @@ impl Proof {
     }
 
     /// Ends the proof with a certificate, if one is acceptable.
-    pub(super) fn certify(&mut self, mut certificate: Certificate) -> bool {
+    pub(crate) fn certify(&mut self, mut certificate: Certificate) -> bool {
         match &mut certificate {
             Certificate::Parity(equations) => {
                 equations
@@ -134,7 +130,7 @@ impl Proof {
     }
 
     /// Copies a piece of another binary DRAT proof, which may end in the middle of a step.
-    pub(super) fn append(&mut self, bytes: &[u8]) {
+    pub(crate) fn append(&mut self, bytes: &[u8]) {
         if !self.is_wanted() {
             return;
         }
@@ -168,7 +164,7 @@ impl Proof {
     }
 
     /// Calls `each` on every step, with whether it adds its clause or deletes it, until it returns false.
-    pub(super) fn replay(
+    pub(crate) fn replay(
         &mut self,
         each: impl FnMut(bool, &[Lit]) -> io::Result<bool>,
     ) -> io::Result<()> {

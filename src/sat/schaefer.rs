@@ -7,7 +7,7 @@ use crate::problem::cnf::{Assignment, Cnf};
 use crate::problem::rank3::Class;
 
 /// A class that holds every clause, if there is one. Parity is not visible in single clauses.
-pub(super) fn class_of(cnf: &Cnf) -> Option<Class> {
+pub(crate) fn class_of(cnf: &Cnf) -> Option<Class> {
     const CLASSES: [Class; 5] =
         [Class::ZeroValid, Class::OneValid, Class::Bijunctive, Class::Horn, Class::DualHorn];
     let mut possible = [true; 5];
@@ -30,7 +30,7 @@ pub(super) fn class_of(cnf: &Cnf) -> Option<Class> {
 }
 
 /// The engine for a class, and its answer.
-pub(super) fn solve(
+pub(crate) fn solve(
     cnf: &Cnf,
     class: Class,
     proof: &mut Proof,

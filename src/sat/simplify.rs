@@ -16,23 +16,19 @@ use crate::base::{Budget, Stopped};
 use crate::problem::cnf::{Lit, Var};
 use crate::problem::rank3::Position::{A, B, C};
 use crate::problem::rank3::{Constraint, Position, Relation};
-
-/// How often the implication graph is searched for cycles.
-const CYCLE_SEARCHES: usize = 3;
-/// How often, on average, a long clause may be rewritten.
-const LONG_PASSES: usize = 30;
+use crate::sat::tuning;
 
 /// A formula on the roots of the equalities. Each constraint has distinct variables, in order.
-pub(super) struct Simplified {
-    pub(super) formula: Formula,
-    pub(super) equalities: Equalities,
+pub(crate) struct Simplified {
+    pub(crate) formula: Formula,
+    pub(crate) equalities: Equalities,
 }
 
 #[derive(Clone, Copy, Default)]
-pub(super) struct Progress {
-    pub(super) units: usize,
-    pub(super) equivalences: usize,
-    pub(super) gates: usize,
+pub(crate) struct Progress {
+    pub(crate) units: usize,
+    pub(crate) equivalences: usize,
+    pub(crate) gates: usize,
 }
 
 enum Halt {
@@ -68,7 +64,7 @@ struct Simplifier<'a> {
 }
 
 /// `None` means that the formula is refuted.
-pub(super) fn simplify(
+pub(crate) fn simplify(
     formula: Formula,
     proof: &mut Proof,
     progress: &mut Progress,
@@ -81,7 +77,7 @@ pub(super) fn simplify(
         occurrences: vec![Vec::new(); formula.variables + 1],
         is_queued: Vec::new(),
         queues: Default::default(),
-        long_allowance: LONG_PASSES * formula.long.literals().len(),
+        long_allowance: tuning::LONG_CLAUSE_PASSES * formula.long.literals().len(),
         by_scope: FxHashMap::with_capacity_and_hasher(
             formula.constraints.len(),
             Default::default(),
@@ -108,7 +104,7 @@ impl Simplifier<'_> {
             budget.check_at(index)?;
             self.push(constraint);
         }
-        for _ in 0..CYCLE_SEARCHES {
+        for _ in 0..tuning::CYCLE_SEARCHES {
             self.settle(budget)?;
             if !self.merge_cycles(budget)? {
                 break;

@@ -6,15 +6,15 @@
 
 use std::cmp::Reverse;
 
+use super::Finding;
 use super::formula::Formula;
-use super::race::{Racer, Turn};
 use crate::base::{Buckets, Budget, Stopped};
 use crate::problem::cnf::{Assignment, Var};
 use crate::problem::rank3::{Constraint, Position, Relation};
+use crate::sat::tuning;
 
 const WORDS: usize = 8;
 const INPUTS_IN_A_BLOCK: usize = 9;
-const MOST_INPUTS: usize = 40;
 /// About how many nanoseconds a step takes.
 const STEP_TICKS: u64 = 12;
 
@@ -31,11 +31,11 @@ enum Step {
     RequireLong(usize),
 }
 
-pub(super) struct Simulation<'a> {
+pub(crate) struct Simulation<'a> {
     formula: &'a Formula,
     steps: Vec<Step>,
     /// About how many nanoseconds the whole search takes, if nothing is cut off.
-    pub(super) cost: f64,
+    pub(crate) cost: f64,
     values: Vec<Block>,
     alive: Block,
     next: usize,
@@ -45,7 +45,7 @@ pub(super) struct Simulation<'a> {
 
 impl<'a> Simulation<'a> {
     /// `None` if the formula needs too many inputs.
-    pub(super) fn new(formula: &'a Formula) -> Option<Self> {
+    pub(crate) fn new(formula: &'a Formula) -> Option<Self> {
         let uses = formula
             .scopes()
             .enumerate()
@@ -78,7 +78,7 @@ impl<'a> Simulation<'a> {
                 Step::Branch(input)
             });
             inputs += 1;
-            if inputs > MOST_INPUTS {
+            if inputs > tuning::SIMULATED_INPUTS {
                 return None;
             }
             let mut fresh = vec![input];
@@ -176,7 +176,7 @@ impl<'a> Simulation<'a> {
         None
     }
 
-    pub(super) fn count(mut self, budget: &Budget) -> Result<u64, Stopped> {
+    pub(crate) fn count(mut self, budget: &Budget) -> Result<u64, Stopped> {
         let mut count = 0;
         loop {
             budget.check()?;
@@ -194,22 +194,20 @@ impl<'a> Simulation<'a> {
     }
 }
 
-impl Racer for Simulation<'_> {
-    fn name(&self) -> &'static str {
-        "circuit simulation"
-    }
+impl Simulation<'_> {
+    pub(crate) const NAME: &'static str = "circuit simulation";
 
-    fn turn(&mut self, ticks: u64) -> Turn {
+    pub(crate) fn search(&mut self, ticks: u64) -> Finding {
         match (self.advance(ticks), self.alive.iter().position(|&word| word != 0)) {
             (Some(true), Some(word)) => {
                 let value =
                     |block: &Block| block[word] >> self.alive[word].trailing_zeros() & 1 == 1;
-                Turn::Solved(Assignment::from_values(
+                Finding::Solved(Assignment::from_values(
                     self.values[..self.formula.variables].iter().map(value),
                 ))
             }
-            (Some(_), _) => Turn::Refuted,
-            (None, _) => Turn::Unfinished,
+            (Some(_), _) => Finding::Refuted,
+            (None, _) => Finding::Unfinished,
         }
     }
 }

@@ -1,12 +1,10 @@
 //! Local search of the probSAT kind. It takes a violated clause and flips one of its variables, the
 //! more likely the fewer clauses that breaks. It can find a solution, but never show that there is none.
 
-use super::race::{Racer, Turn};
+use super::Finding;
 use crate::base::{Buckets, Random};
 use crate::problem::cnf::{Assignment, Cnf, Lit, Var};
-
-/// The powers to which the weights are raised, phase after phase. More is greedier.
-const GREED: [f32; 6] = [1.0, 1.25, 1.0, 1.6, 1.0, 0.9];
+use crate::sat::tuning;
 
 #[derive(Clone, Copy, Default)]
 struct Support {
@@ -17,7 +15,7 @@ struct Support {
 }
 
 /// No clause may be empty, or name a variable twice.
-pub(super) struct Walk<'a> {
+pub(crate) struct Walk<'a> {
     cnf: &'a Cnf,
     clauses_of: Buckets<u32>,
     values: Vec<bool>,
@@ -35,7 +33,7 @@ pub(super) struct Walk<'a> {
 }
 
 impl<'a> Walk<'a> {
-    pub(super) fn new(cnf: &'a Cnf, seed: u64) -> Self {
+    pub(crate) fn new(cnf: &'a Cnf, seed: u64) -> Self {
         let uses = cnf
             .clauses()
             .enumerate()
@@ -81,9 +79,10 @@ impl<'a> Walk<'a> {
             ..3.5 => (1.0 + breaks / 0.9).powf(-2.06),
             _ => (0.8 * width - 0.3).min(5.4).powf(-breaks),
         };
-        let greed = GREED[self.phase % GREED.len()];
+        let greed = tuning::WALK_GREED[self.phase % tuning::WALK_GREED.len()];
         self.weights = std::array::from_fn(|breaks| weight(breaks as f32).powf(greed).max(1e-20));
-        self.flips_left = (300 * self.cnf.variables() + 1000) << (self.phase / GREED.len()).min(16);
+        self.flips_left =
+            (300 * self.cnf.variables() + 1000) << (self.phase / tuning::WALK_GREED.len()).min(16);
         self.phase += 1;
     }
 
@@ -140,16 +139,14 @@ impl<'a> Walk<'a> {
     }
 }
 
-impl Racer for Walk<'_> {
-    fn name(&self) -> &'static str {
-        "local search"
-    }
+impl Walk<'_> {
+    pub(crate) const NAME: &'static str = "local search";
 
-    fn turn(&mut self, ticks: u64) -> Turn {
+    pub(crate) fn search(&mut self, ticks: u64) -> Finding {
         let mut spent = 0;
         while !self.violated.is_empty() {
             if spent > ticks {
-                return Turn::Unfinished;
+                return Finding::Unfinished;
             }
             if self.flips_left == 0 {
                 self.next_phase();
@@ -158,7 +155,7 @@ impl Racer for Walk<'_> {
             let lit = self.choose();
             spent += 50 + 3 * self.flip(lit) as u64;
         }
-        Turn::Solved(
+        Finding::Solved(
             Var::all(self.values.len())
                 .map(|var| var.lit(self.values[var.index()]))
                 .collect::<Assignment>(),

@@ -3,14 +3,15 @@
 mod boolean;
 mod check_options;
 mod explain;
-mod max;
 mod model;
 pub(crate) mod names;
 mod options;
 mod outcome;
 mod parts;
+mod scheduler;
 pub(crate) mod trace;
 mod translated;
+mod tuning;
 mod value;
 mod verdict;
 mod verified;
@@ -72,7 +73,7 @@ pub fn solve_reporting(
     };
     model::unknown_if_stopped(match csp.view() {
         View::Model(problem) => model::solve(problem, options, on_better),
-        View::Boolean(csp) if options.max => max::solve(csp, options, on_better),
+        View::Boolean(csp) if options.max => boolean::max::solve(csp, options, on_better),
         View::Boolean(csp) if translated::is_needed(options) => translated::solve(csp, options),
         View::Boolean(csp) => boolean::solve(csp, options),
     })

@@ -156,9 +156,6 @@ impl Options {
     }
 
     pub(crate) fn thread_count(&self) -> usize {
-        match self.threads {
-            0 => std::thread::available_parallelism().map_or(1, usize::from),
-            threads => threads,
-        }
+        crate::base::thread_count(self.threads)
     }
 }

@@ -1,14 +1,12 @@
 //! Many runs of local search, for a distribution of their lengths.
 
-use std::time::Instant;
-
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::method::Method;
 use super::opened::Opened;
 use super::pace::Pace;
-use crate::base::{Budget, Error, Result, limits};
+use crate::base::{Budget, Error, Instant, Result, limits};
 use crate::local::{Search, State};
 use crate::solve::Algorithm;
 

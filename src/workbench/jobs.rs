@@ -3,9 +3,9 @@
 use std::collections::VecDeque;
 use std::hash::{BuildHasher, RandomState};
 use std::sync::Mutex;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use crate::base::{Budget, Error, Result, limits, lock};
+use crate::base::{Budget, Error, Instant, Result, limits, lock};
 
 /// A stop may overtake its job on another connection. So many are remembered, for so long.
 const EARLY_STOPS: usize = 64;

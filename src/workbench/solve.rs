@@ -1,7 +1,6 @@
 //! Solving and counting at full speed.
 
 use std::io::{self, Write};
-use std::time::Instant;
 
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -10,7 +9,7 @@ use super::capped::Capped;
 use super::jobs::Jobs;
 use super::opened::Opened;
 use super::view::shortened;
-use crate::base::{Budget, Result, limits};
+use crate::base::{Budget, Instant, Result, limits};
 use crate::problem::Csp;
 use crate::problem::legend::Legend;
 use crate::solve::{self, Explanation, Options, Status, Verified};

@@ -2,7 +2,6 @@
 
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex};
-use std::time::Instant;
 
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -10,7 +9,7 @@ use serde_json::{Value, json};
 use super::method::Method;
 use super::opened::{Drawn, Opened};
 use super::pace::Pace;
-use crate::base::{Buckets, Budget, Diagnostic, Error, Result, limits, lock, quoted};
+use crate::base::{Buckets, Budget, Diagnostic, Error, Instant, Result, limits, lock, quoted};
 use crate::cp::ArcId;
 use crate::problem::model::{Kind, Problem, Ranges, VarId};
 use crate::solve::Algorithm;

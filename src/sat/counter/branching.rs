@@ -6,13 +6,8 @@
 //! on only while enough of them fail.
 
 use crate::problem::cnf::{Lit, Var};
+use crate::sat::tuning;
 use crate::sat::units::Units;
-
-/// The most variables that are probed in one component.
-const CANDIDATES: usize = 32;
-/// The probes that a failed literal pays for, and the most that can be saved up.
-const REWARD: i32 = 24;
-const SAVINGS: i32 = 2000;
 
 pub(super) enum Choice {
     Branch(Lit),
@@ -41,7 +36,7 @@ impl Brancher {
         if units.decide(lit) {
             return true;
         }
-        self.credit = (self.credit + REWARD).min(SAVINGS);
+        self.credit = (self.credit + tuning::PROBE_REWARD).min(tuning::PROBE_SAVINGS);
         for lit in units.trail().last().into_iter().chain([&lit]) {
             self.activities[lit.var().index()] += self.bump;
         }
@@ -70,7 +65,8 @@ impl Brancher {
             },
         ));
         let is_probing = self.credit > 0 && self.candidates.len() > 8;
-        let kept = if is_probing { CANDIDATES.min(self.candidates.len() / 4) } else { 1 };
+        let kept =
+            if is_probing { tuning::PROBED_VARIABLES.min(self.candidates.len() / 4) } else { 1 };
         self.candidates.select_nth_unstable_by(kept - 1, |a, b| b.0.total_cmp(&a.0));
         if is_probing {
             return self.probe(kept, weights, units);

@@ -7,10 +7,8 @@ use std::ops::Range;
 
 use crate::base::Buckets;
 use crate::problem::cnf::{Cnf, Lit, Var};
+use crate::sat::tuning;
 use crate::sat::units::Units;
-
-/// How much a clause adds to the weight of its literals, by the number that are still free.
-const WEIGHTS: [f32; 6] = [0.0, 0.0, 1.0, 0.25, 0.1, 0.05];
 
 pub(super) struct Component {
     /// Its place in [`Splitter::variables`].
@@ -116,7 +114,7 @@ impl Splitter {
             // After propagation, the other literal is either true or free.
             for &[own, other] in &self.pairs[var.index()] {
                 if !units.is_true(other) {
-                    meet(other, WEIGHTS[2], queue);
+                    meet(other, tuning::CLAUSE_WEIGHTS[2], queue);
                     clauses += usize::from(own < other);
                 }
             }
@@ -130,7 +128,13 @@ impl Splitter {
                 }
                 let free = clause.iter().filter(|&&lit| !units.is_true(!lit));
                 let width = free.clone().count();
-                free.for_each(|&lit| meet(lit, WEIGHTS[width.min(WEIGHTS.len() - 1)], queue));
+                free.for_each(|&lit| {
+                    meet(
+                        lit,
+                        tuning::CLAUSE_WEIGHTS[width.min(tuning::CLAUSE_WEIGHTS.len() - 1)],
+                        queue,
+                    )
+                });
                 if width < clause.len() {
                     self.shortened.push(index);
                 }

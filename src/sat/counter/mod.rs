@@ -21,14 +21,12 @@ use self::components::{Component, Splitter};
 use super::units::Units;
 use crate::base::{Budget, Stopped};
 use crate::problem::cnf::{Cnf, Lit};
-
-/// Bytes for the cache. The keys on the stack may take a quarter as much again.
-const CACHE_BYTES: usize = 400 << 20;
+use crate::sat::tuning;
 
 /// The number of solutions over all declared variables and `true`, or if the budget is spent first,
 /// a lower bound and `false`.
 pub(crate) fn count(cnf: &Cnf, budget: &Budget) -> (BigUint, bool) {
-    match Counter::new(cnf, CACHE_BYTES, budget) {
+    match Counter::new(cnf, tuning::CACHE_BYTES, budget) {
         Ok(Some(counter)) => counter.run(|| budget.is_spent()),
         Ok(None) => (BigUint::ZERO, true),
         Err(Stopped) => (BigUint::ZERO, false),

@@ -12,11 +12,8 @@ use rustc_hash::FxHashSet;
 
 use crate::base::{Buckets, Budget, Stopped};
 use crate::problem::cnf::Cnf;
+use crate::sat::tuning;
 
-/// Variables with more neighbours are not eliminated, and longer clauses are ignored.
-const WIDEST: usize = 64;
-/// A formula is thin if it has this many times more variables than its width.
-const THINNESS: usize = 4;
 const NONE: u32 = u32::MAX;
 
 /// For each variable, a rank: the lowest goes first. All are 0 unless the formula is thin.
@@ -32,7 +29,7 @@ pub(super) fn ranks(cnf: &Cnf, budget: &Budget) -> Result<Vec<u32>, Stopped> {
             tree = swept;
         }
     }
-    if tree.width * THINNESS > cnf.variables() { Ok(unranked) } else { tree.ranks(budget) }
+    if tree.width * tuning::THINNESS > cnf.variables() { Ok(unranked) } else { tree.ranks(budget) }
 }
 
 /// Joins the variables that share a clause.
@@ -64,7 +61,9 @@ impl Graph {
             allowance: 10_000_000 + 4 * cnf.literals().len(),
         };
         let mut scope = Vec::new();
-        for (index, clause) in cnf.clauses().filter(|c| c.len() <= WIDEST).enumerate() {
+        for (index, clause) in
+            cnf.clauses().filter(|c| c.len() <= tuning::WIDEST_SEPARATOR).enumerate()
+        {
             budget.check_at(index)?;
             scope.clear();
             scope.extend(clause.iter().map(|lit| lit.var().index() as u32));
@@ -140,7 +139,7 @@ impl Graph {
             budget.check_at(order.len())?;
             let mut bag = std::mem::take(&mut self.neighbours[var as usize]);
             bag.retain(|&other| !is_gone[other as usize]);
-            if bag.len() > WIDEST || !self.join(&bag) {
+            if bag.len() > tuning::WIDEST_SEPARATOR || !self.join(&bag) {
                 break;
             }
             for &other in &bag {

@@ -62,7 +62,7 @@ fn a_stopped_count_is_a_lower_bound_that_only_grows() {
         let truth = BigUint::from(cnf_solutions(&cnf).len());
         let mut last = BigUint::ZERO;
         for steps in 0.. {
-            let counter = Counter::new(&cnf, CACHE_BYTES, &Budget::unlimited()).unwrap();
+            let counter = Counter::new(&cnf, tuning::CACHE_BYTES, &Budget::unlimited()).unwrap();
             let Some(counter) = counter else { break };
             let mut left = 0..steps;
             let (bound, is_exact) = counter.run(|| left.next().is_none());

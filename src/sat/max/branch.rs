@@ -5,17 +5,14 @@
 //! them, and the hunt goes on with what is left. A variable whose two values both end in conflict
 //! gives such a set too. A node whose bound reaches the best known cost is closed.
 
-use super::crew::{Engine, Started};
+use super::Started;
 use super::part::Part;
 use super::wishes::Clauses;
+use crate::base::{Ticks, Turn, Worker};
 use crate::problem::cnf::{Lit, Var};
+use crate::sat::tuning;
 
 const NAME: &str = "branch and bound";
-/// Past these sizes the tree is hopeless, and the time is better left to others.
-const MAX_VARIABLES: usize = 500;
-const MAX_SIZE: usize = 30_000;
-/// A bound that is cut short is still a bound.
-const MAX_NODE_STEPS: u64 = 2_000_000;
 
 struct Branch<'a> {
     part: &'a Part,
@@ -41,9 +38,9 @@ struct Branch<'a> {
     steps: u64,
 }
 
-pub(super) fn start(part: &Part) -> Started<'_> {
+pub(crate) fn start(part: &Part) -> Started<'_> {
     let variables = part.wishes.variables();
-    if variables > MAX_VARIABLES || part.wishes.size() > MAX_SIZE {
+    if variables > tuning::BRANCH_VARIABLES || part.wishes.size() > tuning::BRANCH_SIZE {
         return None;
     }
     let clauses = part.wishes.clauses(&part.budget).ok()?;
@@ -66,18 +63,18 @@ pub(super) fn start(part: &Part) -> Started<'_> {
     }))
 }
 
-impl Engine for Branch<'_> {
-    fn advance(&mut self) -> Option<u64> {
+impl Worker for Branch<'_> {
+    fn turn(&mut self, _: Ticks) -> Turn {
         self.steps = 0;
         while self.steps < 50_000 {
             if let Some((lit, has_sibling)) = self.choose() {
                 self.decide(lit, has_sibling);
             } else if !self.backtrack() {
                 self.part.prove(self.part.upper(), NAME);
-                return None;
+                return Turn::Done;
             }
         }
-        Some(self.steps)
+        Turn::Worked(self.steps)
     }
 }
 
@@ -160,7 +157,7 @@ impl Branch<'_> {
 
     /// A cost that every assignment below this node reaches. It stops once it has `enough`.
     fn bound(&mut self, enough: u64) -> u64 {
-        let (mut bound, limit) = (self.cost, self.steps + MAX_NODE_STEPS);
+        let (mut bound, limit) = (self.cost, self.steps + tuning::BRANCH_NODE_TICKS);
         let mut candidates = Var::all(self.reasons.len());
         while bound < enough && self.steps < limit {
             self.blamed.clear();

@@ -17,10 +17,9 @@ use super::totalizer::Totalizer;
 use crate::base::Stopped;
 use crate::problem::cnf::{Cnf, Lit, Var};
 use crate::sat::cdcl::Cdcl;
+use crate::sat::tuning;
 
 const NAME: &str = "varisat's cores";
-/// The steps that varisat takes for each byte of its proof, roughly.
-const STEPS_PER_BYTE: u64 = 10;
 
 struct Search<'a> {
     part: &'a Part,
@@ -38,7 +37,7 @@ struct Search<'a> {
 }
 
 /// Solves a part. `tick` hears of the steps taken, and may give other engines a turn.
-pub(super) fn solve(part: &Part, tick: &dyn Fn(u64)) -> Result<(), Stopped> {
+pub(crate) fn solve(part: &Part, tick: &dyn Fn(u64)) -> Result<(), Stopped> {
     let mut cnf = Cnf::new(part.wishes.variables());
     let mut weights = BTreeMap::new();
     for (index, weight) in part.wishes.weights.iter().enumerate() {
@@ -50,7 +49,7 @@ pub(super) fn solve(part: &Part, tick: &dyn Fn(u64)) -> Result<(), Stopped> {
         tick(100_000);
     }
     let monitor = Box::new(|bytes: &[u8]| {
-        tick(STEPS_PER_BYTE * bytes.len() as u64);
+        tick(tuning::CORE_TICKS_PER_BYTE * bytes.len() as u64);
         Ok(())
     });
     let mut search = Search {

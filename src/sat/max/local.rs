@@ -5,10 +5,11 @@
 //! focused walk flips only variables of broken clauses, which finds the last few repairs when
 //! little must. Rounds grow longer, so good answers come early and better ones keep coming.
 
-use super::crew::{Engine, Started};
+use super::Started;
 use super::part::Part;
 use super::wishes::Clauses;
 use crate::base::Random;
+use crate::base::{Ticks, Turn, Worker};
 use crate::problem::cnf::{Lit, Var};
 
 struct Local<'a> {
@@ -40,7 +41,7 @@ struct State {
     places: Vec<u32>,
 }
 
-pub(super) fn start(part: &Part, seed: u64) -> Started<'_> {
+pub(crate) fn start(part: &Part, seed: u64) -> Started<'_> {
     let clauses = part.wishes.clauses(&part.budget).ok()?;
     let values = part.best().values.clone();
     let mut state = State {
@@ -179,8 +180,8 @@ impl Local<'_> {
     }
 }
 
-impl Engine for Local<'_> {
-    fn advance(&mut self) -> Option<u64> {
+impl Worker for Local<'_> {
+    fn turn(&mut self, _: Ticks) -> Turn {
         let variables = self.best.len();
         let (mut steps, enough) = (0, (50 * self.part.wishes.size()).min(100_000 + variables));
         while steps < enough && !self.state.broken.is_empty() {
@@ -210,6 +211,6 @@ impl Engine for Local<'_> {
         self.part.offer(&self.best, self.best_cost, "local search");
         // After very long rounds the optimum is probably in hand, so it yields time to the provers.
         let charge = (self.length / (variables as u64).max(100).pow(2)).clamp(1, 8);
-        (self.best_cost > 0).then_some(charge * steps as u64)
+        if self.best_cost > 0 { Turn::Worked(charge * steps as u64) } else { Turn::Done }
     }
 }

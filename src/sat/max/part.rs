@@ -1,13 +1,13 @@
 //! One connected part of the problem, and the bounds on its cost that the engines share.
 
 use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 
 use super::wishes::Wishes;
-use crate::base::Budget;
+use crate::base::{Budget, lock};
 use crate::problem::cnf::Var;
 
-pub(super) struct Part {
+pub(crate) struct Part {
     pub(super) wishes: Wishes,
     /// What the problem calls each variable.
     pub(super) names: Vec<Var>,
@@ -47,12 +47,12 @@ impl Part {
         self.lower.load(SeqCst)
     }
 
-    pub(super) fn is_solved(&self) -> bool {
+    pub(crate) fn is_solved(&self) -> bool {
         self.lower() >= self.upper()
     }
 
     pub(super) fn best(&self) -> MutexGuard<'_, Best> {
-        self.best.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.best)
     }
 
     /// Keeps an assignment if it is the best so far.

@@ -5,13 +5,13 @@
 //! again with four times the effort, which wastes a bounded share of its work.
 
 use super::Decide;
-use super::crew::{Engine, Started};
+use super::Started;
 use super::part::Part;
+use crate::base::{Ticks, Turn, Worker};
 use crate::problem::cnf::Var;
+use crate::sat::tuning;
 
 const NAME: &str = "the plain solver";
-/// What a look at the budget is charged: less than varisat takes, to favour satisfiable problems.
-const STEPS_PER_CHECK: u64 = 50_000;
 
 struct Perfect<'a> {
     part: &'a Part,
@@ -20,29 +20,30 @@ struct Perfect<'a> {
     checks: Option<u64>,
 }
 
-pub(super) fn start<'a>(part: &'a Part, decide: Decide<'a>, is_alone: bool) -> Started<'a> {
+pub(crate) fn start<'a>(part: &'a Part, decide: Decide<'a>, is_alone: bool) -> Started<'a> {
     let checks = (!is_alone).then(|| 50 + part.wishes.size() as u64 / 200);
     Some(Box::new(Perfect { part, decide, checks }))
 }
 
-impl Engine for Perfect<'_> {
-    fn advance(&mut self) -> Option<u64> {
+impl Worker for Perfect<'_> {
+    fn turn(&mut self, _: Ticks) -> Turn {
         let Part { wishes, hope, .. } = self.part;
-        hope.check().ok()?;
+        let Some(hard) = (!hope.is_spent()).then(|| wishes.hard()) else { return Turn::Done };
+        let Some(hard) = hard.boolean() else { return Turn::Done };
         let budget = self.checks.map_or_else(|| hope.clone(), |checks| hope.rationed(checks));
-        match (self.decide)(wishes.hard().boolean()?, &budget) {
+        match (self.decide)(hard, &budget) {
             Ok(Some(solution)) => {
                 let values: Vec<bool> =
                     Var::all(wishes.variables()).map(|v| solution.is_true(v.lit(true))).collect();
                 self.part.offer(&values, wishes.cost(&values), NAME);
             }
-            Ok(None) => self.part.prove(*wishes.weights.iter().min()?, NAME),
+            Ok(None) => self.part.prove(wishes.weights.iter().copied().min().unwrap_or(0), NAME),
             Err(_) => {
-                let spent = self.checks?;
+                let Some(spent) = self.checks else { return Turn::Done };
                 self.checks = Some(spent.saturating_mul(4));
-                return Some(spent.saturating_mul(STEPS_PER_CHECK));
+                return Turn::Worked(spent.saturating_mul(tuning::TICKS_PER_CHECK));
             }
         }
-        None
+        Turn::Done
     }
 }

@@ -8,15 +8,15 @@
 //! must lose by disagreeing with the first group. Those with only free variables are a smaller
 //! doll, whose exact minimum was found before by the same search.
 
+use crate::sat::tuning;
 use std::collections::BTreeMap;
 
-use super::crew::{Engine, Started};
+use super::Started;
 use super::part::Part;
 use super::wishes::Wishes;
+use crate::base::{Ticks, Turn, Worker};
 
 const NAME: &str = "Russian doll search";
-const MAX_VARIABLES: usize = 72;
-const MAX_SIZE: usize = 30_000;
 /// Keeps every sum of coefficients within 63 bits.
 const MAX_WEIGHT: u64 = 1 << 55;
 
@@ -58,10 +58,10 @@ struct Dolls<'a> {
     total: u64,
 }
 
-pub(super) fn start(part: &Part) -> Started<'_> {
+pub(crate) fn start(part: &Part) -> Started<'_> {
     let (wishes, count) = (&part.wishes, part.wishes.variables());
-    if count > MAX_VARIABLES
-        || wishes.size() > MAX_SIZE
+    if count > tuning::DOLL_VARIABLES
+        || wishes.size() > tuning::DOLL_SIZE
         || wishes.scopes.clauses().any(|scope| scope.len() > 3)
         || wishes.weights.iter().sum::<u64>() > MAX_WEIGHT
     {
@@ -218,8 +218,8 @@ impl Dolls<'_> {
     }
 }
 
-impl Engine for Dolls<'_> {
-    fn advance(&mut self) -> Option<u64> {
+impl Worker for Dolls<'_> {
+    fn turn(&mut self, _: Ticks) -> Turn {
         const NODES: u64 = 2_000;
         if self.first == 0 {
             // Costs are whole, so a better one is at least 8 lower here.
@@ -235,11 +235,11 @@ impl Engine for Dolls<'_> {
                 self.open_next();
             } else {
                 self.part.prove(self.part.upper(), NAME);
-                return None;
+                return Turn::Done;
             }
         }
         // Where over a tenth of the weight breaks, this engine is the likely winner, so it pays less.
         let is_dense = 10 * self.part.upper() > self.total;
-        Some(NODES * if is_dense { 6 } else { 60 })
+        Turn::Worked(NODES * if is_dense { 6 } else { 60 })
     }
 }

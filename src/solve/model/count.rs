@@ -10,7 +10,7 @@ use num_bigint::BigUint;
 use petgraph::unionfind::UnionFind;
 
 use super::{elimination, rooted};
-use crate::base::{Buckets, Budget, ErrorKind, Result, Stats};
+use crate::base::{Buckets, Budget, ErrorKind, Result, Stats, in_parallel};
 use crate::cp::{Cube, Search, State, Strategy, cubes};
 use crate::encode::flat::{Flat, Wanted};
 use crate::problem::model::{Comparison, Problem, Rule, VarId};
@@ -214,17 +214,7 @@ impl Counter<'_> {
             }
             (total, is_exact, search.counts().nodes - root.counts().nodes)
         };
-        let results: Vec<_> = std::thread::scope(|scope| {
-            let others: Vec<_> = (1..threads).map(|_| scope.spawn(work)).collect();
-            let own = work();
-            others
-                .into_iter()
-                .map(|thread| {
-                    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-                })
-                .chain([own])
-                .collect()
-        });
+        let results = in_parallel(threads, work, |_| work());
         self.nodes += results.iter().map(|result| result.2).sum::<u64>();
         Ok((results.iter().map(|result| &result.0).sum(), results.iter().all(|result| result.1)))
     }

@@ -8,7 +8,7 @@ use crate::problem::model::{Problem, Sense};
 use crate::solve::{Options, Outcome, Verified};
 
 /// A cost is the score, negated when maximising; without anything to optimise, it is 0.
-pub(super) struct Board<'a> {
+pub(super) struct Incumbent<'a> {
     pub(super) problem: &'a Arc<Problem>,
     pub(super) optimises: bool,
     /// Cancelled when the race is over.
@@ -25,7 +25,7 @@ pub(super) struct Board<'a> {
     failure: OnceLock<Error>,
 }
 
-impl<'a> Board<'a> {
+impl<'a> Incumbent<'a> {
     pub(super) fn new(problem: &'a Arc<Problem>, optimises: bool, options: &Options) -> Self {
         Self {
             problem,
@@ -57,7 +57,7 @@ impl<'a> Board<'a> {
         self.bound.load(Relaxed)
     }
 
-    pub(super) fn incumbent(&self) -> Option<Arc<Verified>> {
+    pub(super) fn solution(&self) -> Option<Arc<Verified>> {
         Some(lock(&self.incumbent).as_ref()?.0.clone())
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::incumbent::Board;
+use super::incumbent::Incumbent;
 use super::{race, rooted};
 use crate::base::{Error, Result, Stats};
 use crate::cp::{Search, State};
@@ -65,9 +65,9 @@ pub(super) fn list(
             && !matches!(search.state(), State::Solved | State::Exhausted)
         {
             may_race = false;
-            let board = Board::new(problem, false, options);
-            race::run(&board, options, Some(&mut search), &mut |_| ())?;
-            let outcome = board.outcome(Stats::default())?;
+            let incumbent = Incumbent::new(problem, false, options);
+            race::run(&incumbent, options, Some(&mut search), &mut |_| ())?;
+            let outcome = incumbent.outcome(Stats::default())?;
             match outcome.solution().and_then(Verified::values) {
                 Some(_) if search.state() == State::Solved || options.conduct.follows_plan => {}
                 Some((_, values)) => search.start_at(values),

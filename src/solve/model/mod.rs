@@ -6,16 +6,16 @@ mod incumbent;
 mod list;
 mod neighbourhoods;
 mod race;
-mod runners;
 mod sat;
-mod seat;
 #[cfg(test)]
 mod tests;
+mod varisat;
+mod workers;
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use self::incumbent::Board;
+use self::incumbent::Incumbent;
 pub(super) use self::race::rooted;
 use super::{Count, Engine, Options, Outcome, Status, Verified, parts};
 use crate::base::{Error, ErrorKind, Result, Stats};
@@ -38,9 +38,9 @@ pub(super) fn race(
     options: &Options,
     on_better: &mut dyn FnMut(&Verified),
 ) -> Result<Outcome> {
-    let board = Board::new(problem, optimises, options);
-    let stats = race::run(&board, options, None, on_better)?;
-    board.outcome(stats)
+    let incumbent = Incumbent::new(problem, optimises, options);
+    let stats = race::run(&incumbent, options, None, on_better)?;
+    incumbent.outcome(stats)
 }
 
 /// Replaces a "no" by a certified one, if the options ask for that.

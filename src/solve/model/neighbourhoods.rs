@@ -2,9 +2,8 @@
 //!
 //! Each kind of neighbourhood grows when it is exhausted too easily, and shrinks when it is not.
 
-use super::incumbent::Board;
-use super::runners::Runner;
-use crate::base::{Buckets, Random, Stats};
+use super::incumbent::Incumbent;
+use crate::base::{Buckets, Random, Stats, Ticks, Turn, Worker};
 use crate::cp::{Search, State};
 use crate::encode::flat::{Atom, Test};
 use crate::problem::model::{Expr, Problem, VarId};
@@ -40,7 +39,8 @@ const KINDS: [Kind; 7] = [
     Kind::Floor,
 ];
 
-pub(super) struct Neighbourhoods {
+pub(super) struct Neighbourhoods<'a> {
+    incumbent: &'a Incumbent<'a>,
     search: Search,
     cost: VarId,
     random: Random,
@@ -58,12 +58,16 @@ pub(super) struct Neighbourhoods {
     /// The kind that is being searched, and the failures at which it ends.
     open: Option<(usize, u64)>,
     tried: u64,
-    finds: u64,
 }
 
-impl Neighbourhoods {
+impl<'a> Neighbourhoods<'a> {
     /// The search must stand at its consistent root.
-    pub(super) fn new(mut search: Search, cost: VarId, seed: u64) -> Self {
+    pub(super) fn new(
+        mut search: Search,
+        cost: VarId,
+        seed: u64,
+        incumbent: &'a Incumbent<'a>,
+    ) -> Self {
         search.set_restarts(false);
         let (random, current) = (Random::new(seed), (Vec::new(), i64::MAX));
         Self {
@@ -78,7 +82,7 @@ impl Neighbourhoods {
             streak: None,
             open: None,
             tried: 0,
-            finds: 0,
+            incumbent,
         }
     }
 
@@ -176,12 +180,13 @@ fn network(problem: &Problem) -> (Buckets<VarId>, Buckets<usize>) {
     (Buckets::new(problem.rules().len(), arcs.into_iter()), rules)
 }
 
-impl Runner for Neighbourhoods {
-    fn turn(&mut self, work: u64, board: &Board<'_>) -> bool {
+impl Worker for Neighbourhoods<'_> {
+    fn turn(&mut self, work: Ticks) -> Turn {
+        let (incumbent, mut has_improved) = (self.incumbent, false);
         let limit = self.search.work() + work;
-        while self.search.work() < limit && !board.budget.is_spent() {
-            if board.cost() < self.current.1 {
-                let (cost, best) = (board.cost(), board.incumbent());
+        while self.search.work() < limit && !incumbent.budget.is_spent() {
+            if incumbent.cost() < self.current.1 {
+                let (cost, best) = (incumbent.cost(), incumbent.solution());
                 best.iter()
                     .filter_map(|best| best.values())
                     .for_each(|(_, values)| self.current = (values.to_vec(), cost));
@@ -191,15 +196,15 @@ impl Runner for Neighbourhoods {
                 if self.current.0.is_empty() {
                     break;
                 }
-                self.begin(board.problem, board.bound());
+                self.begin(incumbent.problem, incumbent.bound());
                 continue;
             };
             let state = self.search.run(20_000);
             let growth = match state {
                 State::Solved => {
                     self.current = (self.search.solution(), self.search.store().min(self.cost));
-                    if self.current.1 < board.cost() {
-                        self.finds += u64::from(board.offer(self.current.0.clone(), NAME));
+                    if self.current.1 < incumbent.cost() {
+                        has_improved |= incumbent.offer(self.current.0.clone(), NAME);
                     }
                     1.0
                 }
@@ -209,7 +214,7 @@ impl Runner for Neighbourhoods {
             };
             if let Kind::Dive | Kind::Floor = KINDS[kind] {
                 if state == State::Exhausted {
-                    board.raise(self.target + 1, NAME);
+                    incumbent.raise(self.target + 1, NAME);
                 }
                 let is_floor = matches!(KINDS[kind], Kind::Floor);
                 let has_moved = state == if is_floor { State::Exhausted } else { State::Solved };
@@ -221,11 +226,7 @@ impl Runner for Neighbourhoods {
                 (self.sizes[kind] * growth).clamp(2.0, self.current.0.len() as f64 + 2.0);
             self.open = None;
         }
-        true
-    }
-
-    fn finds(&self) -> u64 {
-        self.finds
+        if has_improved { Turn::Improved(work) } else { Turn::Worked(work) }
     }
 
     fn report(&self, stats: &mut Stats) {

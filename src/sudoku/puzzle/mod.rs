@@ -15,7 +15,7 @@ pub(crate) use symmetry::Symmetry;
 use super::Board;
 use super::human::{self, Difficulty};
 use super::solver::Solver;
-use crate::base::{Budget, Error, Random, Result, grouped, limits};
+use crate::base::{Budget, Error, Random, Result, grouped, in_parallel, limits};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Request {
@@ -88,21 +88,11 @@ impl Maker {
     ) -> Result<Vec<Puzzle>> {
         let request = &self.request;
         let batch = if request.size == 9 { nine::BATCH } else { 1 };
-        let seed = self.seeds.bits();
-        std::thread::scope(|scope| {
-            let helpers = (1..threads.min(missing.div_ceil(batch))).map(|_| {
-                let seed = self.seeds.bits();
-                std::thread::Builder::new().spawn_scoped(scope, move || dig(request, seed, budget))
-            });
-            let helpers = (helpers.collect::<Result<Vec<_>, _>>())
-                .map_err(|cause| Error::io("start a thread", &cause))?;
-            let mut puzzles = dig(request, seed, budget)?;
-            for helper in helpers {
-                let made = helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-                puzzles.extend(made?);
-            }
-            Ok(puzzles)
-        })
+        let threads = threads.min(missing.div_ceil(batch)).max(1);
+        let seeds: Vec<u64> = (0..threads).map(|_| self.seeds.bits()).collect();
+        let work = |thread: usize| dig(request, seeds[thread], budget);
+        let made: Result<Vec<_>> = in_parallel(threads, || work(0), work).into_iter().collect();
+        Ok(made?.into_iter().flatten().collect())
     }
 }
 

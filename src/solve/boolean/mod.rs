@@ -1,16 +1,20 @@
 //! Runs the Boolean engines on a rank-3 instance or a CNF.
 
+mod count;
+mod list;
+pub(super) mod max;
+mod portfolio;
+mod race;
+#[cfg(test)]
+mod tests;
+
 use std::ops::ControlFlow;
 
 use super::{Count, Engine, Options, Outcome, Verified};
 use crate::base::{Result, Stats, Stopped};
 use crate::problem::Boolean;
 use crate::problem::cnf::Assignment;
-use crate::sat::{self, Evidence, Proof, Settings};
-
-fn settings(options: &Options) -> Settings {
-    Settings { budget: options.budget.clone(), threads: options.thread_count(), seed: options.seed }
-}
+use crate::sat::{self, Evidence, Proof};
 
 fn decide(
     csp: Boolean<'_>,
@@ -20,9 +24,9 @@ fn decide(
 ) -> Result<Option<Assignment>, Stopped> {
     if options.engine == Engine::Sat {
         stats.set("engine", "varisat");
-        return sat::solve_by_varisat(csp, &settings(options), proof);
+        return portfolio::solve_by_varisat(csp, options, proof);
     }
-    sat::solve(csp, &settings(options), proof, stats)
+    portfolio::solve(csp, options, proof, stats)
 }
 
 /// A solution that is not yet verified, or a "no" that is not certified.
@@ -63,11 +67,11 @@ pub(super) fn all(
         stats.set("engine", "backtracking with varisat");
         return sat::enumerate(&csp.clauses(), &options.budget, each);
     }
-    sat::list(csp, &settings(options), stats, each)
+    list::list(csp, options, stats, each)
 }
 
 pub(super) fn count(csp: Boolean<'_>, options: &Options) -> Count {
     let mut stats = Stats::default();
-    let (number, is_exact) = sat::count(csp, &settings(options), &mut stats);
+    let (number, is_exact) = count::count(csp, options, &mut stats);
     Count { number, is_exact, stats }
 }

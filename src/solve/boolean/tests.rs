@@ -3,18 +3,20 @@
 use std::collections::{BTreeMap, HashSet};
 use std::ops::ControlFlow;
 
-use super::formula::Formula;
-use super::lookahead::Lookahead;
-use super::race::{Racer, Turn};
-use super::simplify::{Progress, Simplified, simplify};
-use super::simulate::Simulation;
-use super::walk::Walk;
-use super::*;
+use super::{count::count, list::list, portfolio::solve};
+use crate::base::Budget;
 use crate::base::{Random, Stats};
 use crate::encode::{cnf_to_rank3, rank3_to_cnf};
 use crate::problem::Boolean;
 use crate::problem::cnf::{Assignment, Cnf, Lit, Var};
 use crate::problem::rank3::{Constraint, Instance, Relation};
+use crate::sat::formula::Formula;
+use crate::sat::lookahead::Lookahead;
+use crate::sat::simplify::{Progress, Simplified, simplify};
+use crate::sat::simulate::Simulation;
+use crate::sat::walk::Walk;
+use crate::sat::*;
+use crate::solve::Options;
 use crate::testing::{cnf_solutions, pigeons, random_cnf, random_instance};
 
 fn distinct(random: &mut Random, variables: usize, count: usize) -> Vec<Lit> {
@@ -113,14 +115,14 @@ fn example(round: usize, random: &mut Random) -> Cnf {
     cnf
 }
 
-fn settings(threads: usize) -> Settings {
-    Settings { budget: Budget::unlimited(), threads, seed: 1 }
+fn options(threads: usize) -> Options {
+    Options::default().threads(threads).seed(1)
 }
 
 /// Solves, checks any evidence, and gives the verdict and the engine.
 fn decide(input: Boolean<'_>, evidence: Evidence, threads: usize) -> (bool, String) {
     let (mut proof, mut stats) = (Proof::new(evidence), Stats::default());
-    let solution = solve(input, &settings(threads), &mut proof, &mut stats).unwrap();
+    let solution = solve(input, &options(threads), &mut proof, &mut stats).unwrap();
     let cnf = input.clauses();
     match &solution {
         Some(solution) => {
@@ -151,7 +153,7 @@ fn the_portfolio_agrees_with_brute_force() {
                 *answers.entry(answer).or_default() += 1;
             }
             assert_eq!(
-                count(input, &settings(1), &mut Stats::default()),
+                count(input, &options(1), &mut Stats::default()),
                 (solutions.len().into(), true),
                 "{cnf:?}"
             );
@@ -161,7 +163,7 @@ fn the_portfolio_agrees_with_brute_force() {
             assert!(listed.insert(solution.clone()));
             ControlFlow::Continue(())
         };
-        list(Boolean::Cnf(&cnf), &settings(1), &mut Stats::default(), &mut each).unwrap();
+        list(Boolean::Cnf(&cnf), &options(1), &mut Stats::default(), &mut each).unwrap();
         assert_eq!(listed, solutions.into_iter().collect());
     }
     let both = [
@@ -198,15 +200,15 @@ fn each_search_alone_agrees_with_brute_force() {
             solutions
         );
         let cnf = formula.to_cnf(proof);
-        let mut racers: Vec<Box<dyn Racer>> = vec![Box::new(Simulation::new(&formula).unwrap())];
-        racers.extend(Lookahead::new(&cnf).map(|racer| Box::new(racer) as _));
-        looked_ahead += racers.len() - 1;
-        racers.extend((solutions > 0).then(|| Box::new(Walk::new(&cnf, 1)) as _));
-        for mut racer in racers {
-            match std::iter::repeat_with(|| racer.turn(100))
-                .find(|turn| !matches!(turn, Turn::Unfinished))
+        let (mut circuit, mut walk) = (Simulation::new(&formula).unwrap(), Walk::new(&cnf, 1));
+        let mut searches: Vec<Box<dyn FnMut() -> Finding>> = vec![Box::new(|| circuit.search(100))];
+        searches.extend(Lookahead::new(&cnf).map(|mut it| Box::new(move || it.search(100)) as _));
+        looked_ahead += searches.len() - 1;
+        searches.extend((solutions > 0).then(|| Box::new(|| walk.search(100)) as _));
+        for search in searches {
+            match std::iter::repeat_with(search).find(|found| !matches!(found, Finding::Unfinished))
             {
-                Some(Turn::Solved(solution)) => assert!(cnf.is_satisfied_by(&solution)),
+                Some(Finding::Solved(solution)) => assert!(cnf.is_satisfied_by(&solution)),
                 _ => assert_eq!(solutions, 0),
             }
         }
@@ -279,7 +281,7 @@ fn one_wide_clause_is_counted_at_once() {
     let mut cnf = Cnf::new(0);
     cnf.push(Var::all(100_000).map(|var| var.lit(true)));
     let expected = (num_bigint::BigUint::ONE << 100_000) - 1u8;
-    assert_eq!(count(Boolean::Cnf(&cnf), &settings(1), &mut Stats::default()), (expected, true));
+    assert_eq!(count(Boolean::Cnf(&cnf), &options(1), &mut Stats::default()), (expected, true));
 }
 
 #[test]

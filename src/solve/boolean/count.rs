@@ -5,35 +5,30 @@ use std::ops::ControlFlow;
 
 use num_bigint::BigUint;
 
-use super::components::split;
-use super::formula::Formula;
-use super::gauss::{self, Elimination};
-use super::parity::parities;
-use super::proof::Proof;
-use super::simplify::{Progress, Simplified, simplify};
-use super::simulate::Simulation;
-use super::{Settings, counter, enumerate, portfolio};
+use super::{Options, portfolio};
 use crate::base::{Budget, Stats, Stopped};
 use crate::problem::Boolean;
-
-/// Nanoseconds for which a circuit may be simulated.
-const MOST_SIMULATION: f64 = 3e8;
-/// A part with no more solutions than this is counted by listing them, with clause learning's help.
-const FEW: u64 = 200;
-/// The literals in a part past which listing is not tried.
-const MOST_LISTED_LITERALS: usize = 1_000_000;
+use crate::sat::components::split;
+use crate::sat::formula::Formula;
+use crate::sat::gauss::{self, Elimination};
+use crate::sat::parity::parities;
+use crate::sat::proof::Proof;
+use crate::sat::simplify::{Progress, Simplified, simplify};
+use crate::sat::simulate::Simulation;
+use crate::sat::tuning;
+use crate::sat::{counter, enumerate};
 
 /// The count and `true`, or a lower bound and `false`.
-pub(crate) fn count(input: Boolean<'_>, settings: &Settings, stats: &mut Stats) -> (BigUint, bool) {
+pub(super) fn count(input: Boolean<'_>, options: &Options, stats: &mut Stats) -> (BigUint, bool) {
     // The solver knows more ways to say no, and after a yes each unfinished part counts for at least 1.
-    let first = portfolio::solve(input, settings, &mut Proof::none(), stats);
+    let first = portfolio::solve(input, options, &mut Proof::none(), stats);
     if !matches!(first, Ok(Some(_))) {
         return (BigUint::ZERO, first.is_ok());
     }
     let (formula, _) = Formula::of(input);
     let unused = input.variables() - formula.variables;
     let simplified =
-        simplify(formula, &mut Proof::none(), &mut Progress::default(), &settings.budget);
+        simplify(formula, &mut Proof::none(), &mut Progress::default(), &options.budget);
     let Ok(Some(Simplified { formula, equalities })) = simplified else {
         return (BigUint::ONE, false);
     };
@@ -41,7 +36,7 @@ pub(crate) fn count(input: Boolean<'_>, settings: &Settings, stats: &mut Stats) 
     let (mut factors, mut methods, mut is_exact) = (Vec::new(), Vec::new(), true);
     for part in split(&formula) {
         free -= part.originals.len();
-        let counted = count_part(&part.formula, &settings.budget);
+        let counted = count_part(&part.formula, &options.budget);
         let (method, factor, is_finished) = counted.unwrap_or(("none", BigUint::ONE, false));
         factors.push(factor.max(BigUint::ONE));
         methods.extend((!methods.contains(&method)).then_some(method));
@@ -70,18 +65,22 @@ fn count_part(
         return Ok(("rank of the parity system", BigUint::ONE << echelon.free().len(), true));
     }
     if let Some(simulation) =
-        Simulation::new(formula).filter(|simulation| simulation.cost < MOST_SIMULATION)
+        Simulation::new(formula).filter(|simulation| simulation.cost < tuning::COUNTING_SIMULATION)
     {
         return Ok(("circuit simulation", simulation.count(budget)?.into(), true));
     }
     let cnf = formula.to_cnf(&mut Proof::none());
     let mut listed = 0;
-    if cnf.literals().len() <= MOST_LISTED_LITERALS {
+    if cnf.literals().len() <= tuning::MOST_LISTED_LITERALS {
         let finished = enumerate(&cnf, budget, &mut |_| {
             listed += 1;
-            if listed > FEW { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            if listed > tuning::FEW_SOLUTIONS {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
         });
-        if listed <= FEW {
+        if listed <= tuning::FEW_SOLUTIONS {
             return Ok(("listing", listed.into(), finished.is_ok()));
         }
     }

@@ -2,26 +2,26 @@
 
 use std::ops::ControlFlow;
 
-use super::enumerate::{count_up, enumerate_from};
-use super::formula::Formula;
-use super::gauss::{self, Elimination};
-use super::parity::parities;
-use super::proof::Proof;
-use super::simplify::{Progress, Simplified, simplify};
-use super::{Settings, portfolio};
+use super::{Options, portfolio};
 use crate::base::{Stats, Stopped};
 use crate::problem::Boolean;
 use crate::problem::cnf::{Assignment, Var};
+use crate::sat::enumerate::{count_up, enumerate_from};
+use crate::sat::formula::Formula;
+use crate::sat::gauss::{self, Elimination};
+use crate::sat::parity::parities;
+use crate::sat::proof::Proof;
+use crate::sat::simplify::{Progress, Simplified, simplify};
 
 /// Calls `each` on every solution, until it breaks.
-pub(crate) fn list(
+pub(super) fn list(
     input: Boolean<'_>,
-    settings: &Settings,
+    options: &Options,
     stats: &mut Stats,
     each: &mut dyn FnMut(&Assignment) -> ControlFlow<()>,
 ) -> Result<(), Stopped> {
-    let budget = &settings.budget;
-    let Some(first) = portfolio::solve(input, settings, &mut Proof::none(), stats)? else {
+    let budget = &options.budget;
+    let Some(first) = portfolio::solve(input, options, &mut Proof::none(), stats)? else {
         return Ok(());
     };
     let (formula, renumbering) = Formula::of(input);

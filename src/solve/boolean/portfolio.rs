@@ -3,36 +3,26 @@
 //! A formula in an easy class goes straight to that class's engine. Any other is simplified and split,
 //! and each part is offered to the polynomial techniques. What is left goes to the race.
 
-use super::components::{Part, split};
-use super::descent::descend;
-use super::formula::Formula;
-use super::gauss::{self, Elimination};
-use super::hall::find_hall_set;
-use super::parity::parities;
-use super::proof::{Certificate, Proof};
-use super::race::{self, Racer, Turn};
-use super::simplify::{Progress, Simplified, simplify};
-use super::simulate::Simulation;
-use super::{Settings, schaefer};
+use super::{Options, race};
 use crate::base::{Stats, Stopped};
 use crate::problem::Boolean;
 use crate::problem::cnf::{Assignment, Var};
-
-/// The clauses from which a plain descent is tried before simplification.
-const LARGE: usize = 50_000;
-/// How often the facts from a parity system may set off another round of simplification.
-const PARITY_ROUNDS: usize = 4;
-/// Word operations allowed on the parities of a formula that also has other constraints.
-const MIXED_PARITY_WORK: f64 = 1e9;
-/// Nanoseconds for which a circuit is simulated without a race.
-const QUICK_SIMULATION: f64 = 5e6;
-/// varisat's first allowance on each of several hard parts, in bytes of proof.
-const FIRST_EFFORT: u64 = 1 << 18;
+use crate::sat::components::{Part, split};
+use crate::sat::descent::descend;
+use crate::sat::formula::Formula;
+use crate::sat::gauss::{self, Elimination};
+use crate::sat::hall::find_hall_set;
+use crate::sat::parity::parities;
+use crate::sat::proof::{Certificate, Proof};
+use crate::sat::simplify::{Progress, Simplified, simplify};
+use crate::sat::simulate::Simulation;
+use crate::sat::tuning;
+use crate::sat::{Finding, schaefer};
 
 type Answer = Result<Option<Assignment>, Stopped>;
 
 struct Portfolio<'a> {
-    settings: &'a Settings,
+    options: &'a Options,
     progress: Progress,
     recognised: Vec<&'static str>,
     /// What refuted the problem, or else solved its hardest part.
@@ -42,14 +32,14 @@ struct Portfolio<'a> {
 }
 
 /// A solution that names every variable, or `None` with the evidence in `proof`.
-pub(crate) fn solve(
+pub(super) fn solve(
     input: Boolean<'_>,
-    settings: &Settings,
+    options: &Options,
     proof: &mut Proof,
     stats: &mut Stats,
 ) -> Answer {
     let mut portfolio = Portfolio {
-        settings,
+        options,
         progress: Progress::default(),
         recognised: Vec::new(),
         engine: "simplification",
@@ -62,12 +52,8 @@ pub(crate) fn solve(
 }
 
 /// varisat alone, on the problem's own clauses.
-pub(crate) fn solve_by_varisat(
-    input: Boolean<'_>,
-    settings: &Settings,
-    proof: &mut Proof,
-) -> Answer {
-    conclude(race::varisat(&input.clauses(), proof, &settings.budget, |_| Ok(())), proof)
+pub(super) fn solve_by_varisat(input: Boolean<'_>, options: &Options, proof: &mut Proof) -> Answer {
+    conclude(race::varisat(&input.clauses(), proof, &options.budget, |_| Ok(())), proof)
 }
 
 fn conclude(answer: Answer, proof: &mut Proof) -> Answer {
@@ -103,20 +89,21 @@ impl Portfolio<'_> {
         let is_dense = cnf.variables() <= 2 * cnf.literals().len() + 1000;
         if let (Some(class), true) = (schaefer::class_of(&cnf), is_dense) {
             self.recognise(class.name());
-            let (engine, solution) = schaefer::solve(&cnf, class, proof, &self.settings.budget)?;
+            let (engine, solution) = schaefer::solve(&cnf, class, proof, &self.options.budget)?;
             return Ok(self.answered(engine, solution));
         }
         if is_dense
-            && cnf.len() >= LARGE
-            && let Some(solution) = descend(&cnf, &self.settings.budget)?
+            && cnf.len() >= tuning::DESCENT_CLAUSES
+            && let Some(solution) = descend(&cnf, &self.options.budget)?
         {
             return Ok(self.answered("one descent", Some(solution)));
         }
         drop(cnf);
-        self.settings.budget.check()?;
+        self.options.budget.check()?;
         let (formula, renumbering) = Formula::of(input);
-        let solution = proof
-            .within(renumbering.originals(), |proof| self.formula(formula, PARITY_ROUNDS, proof))?;
+        let solution = proof.within(renumbering.originals(), |proof| {
+            self.formula(formula, tuning::PARITY_ROUNDS, proof)
+        })?;
         Ok(solution.map(|dense| {
             let mut whole = Assignment::all_false(input.variables());
             lift(&dense, renumbering.originals(), &mut whole);
@@ -125,31 +112,31 @@ impl Portfolio<'_> {
     }
 
     fn formula(&mut self, formula: Formula, rounds: usize, proof: &mut Proof) -> Answer {
-        let simplified = simplify(formula, proof, &mut self.progress, &self.settings.budget)?;
+        let simplified = simplify(formula, proof, &mut self.progress, &self.options.budget)?;
         let Some(Simplified { formula, equalities }) = simplified else {
             return Ok(self.answered("simplification", None));
         };
         let mut roots = Assignment::new();
         let mut hard: Vec<Part> = Vec::new();
         for part in split(&formula) {
-            self.settings.budget.check()?;
-            self.parts += usize::from(rounds == PARITY_ROUNDS);
+            self.options.budget.check()?;
+            self.parts += usize::from(rounds == tuning::PARITY_ROUNDS);
             match proof
                 .within(&part.originals, |proof| self.quickly(&part.formula, rounds, proof))?
             {
-                Turn::Solved(solution) => lift(&solution, &part.originals, &mut roots),
-                Turn::Refuted => return Ok(None),
-                Turn::Unfinished => hard.push(part),
+                Finding::Solved(solution) => lift(&solution, &part.originals, &mut roots),
+                Finding::Refuted => return Ok(None),
+                Finding::Unfinished => hard.push(part),
             }
         }
         // An endless part must not keep the race from a later one that is quickly refuted.
-        let mut effort = FIRST_EFFORT;
+        let mut effort = tuning::FIRST_EFFORT;
         while !hard.is_empty() {
             let mut parts = std::mem::take(&mut hard).into_iter();
             while let Some(part) = parts.next() {
                 let effort = if hard.is_empty() && parts.len() == 0 { u64::MAX } else { effort };
                 let finish = proof.within(&part.originals, |proof| {
-                    race::race(&part.formula, effort, self.settings, proof)
+                    race::race(&part.formula, effort, self.options, proof)
                 })?;
                 let Some(finish) = finish else {
                     hard.push(part);
@@ -172,9 +159,10 @@ impl Portfolio<'_> {
         formula: &Formula,
         rounds: usize,
         proof: &mut Proof,
-    ) -> Result<Turn, Stopped> {
-        let budget = &self.settings.budget;
-        let decided = |solution: Option<Assignment>| solution.map_or(Turn::Refuted, Turn::Solved);
+    ) -> Result<Finding, Stopped> {
+        let budget = &self.options.budget;
+        let decided =
+            |solution: Option<Assignment>| solution.map_or(Finding::Refuted, Finding::Solved);
         let cnf = formula.to_cnf(proof);
         if let Some(class) = schaefer::class_of(&cnf) {
             self.recognise(class.name());
@@ -185,7 +173,7 @@ impl Portfolio<'_> {
         let mut facts = Vec::new();
         if !found.equations.is_empty() {
             self.recognise(if found.are_everything { "affine" } else { "parity constraints" });
-            let work = if found.are_everything { f64::MAX } else { MIXED_PARITY_WORK };
+            let work = if found.are_everything { f64::MAX } else { tuning::MIXED_PARITY_WORK };
             match gauss::eliminate(
                 formula.variables,
                 &found.equations,
@@ -220,20 +208,20 @@ impl Portfolio<'_> {
         }
         budget.check()?;
         if let Some(mut simulation) =
-            Simulation::new(formula).filter(|simulation| simulation.cost < QUICK_SIMULATION)
+            Simulation::new(formula).filter(|simulation| simulation.cost < tuning::QUICK_SIMULATION)
         {
-            match simulation.turn(u64::MAX) {
-                Turn::Solved(solution) => {
-                    return Ok(decided(self.answered(simulation.name(), Some(solution))));
+            match simulation.search(u64::MAX) {
+                Finding::Solved(solution) => {
+                    return Ok(decided(self.answered(Simulation::NAME, Some(solution))));
                 }
-                Turn::Refuted if !proof.is_wanted() => {
-                    return Ok(decided(self.answered(simulation.name(), None)));
+                Finding::Refuted if !proof.is_wanted() => {
+                    return Ok(decided(self.answered(Simulation::NAME, None)));
                 }
                 _ => {}
             }
         }
         if facts.is_empty() {
-            return Ok(Turn::Unfinished);
+            return Ok(Finding::Unfinished);
         }
         let mut stronger = formula.clone();
         stronger.constraints.extend(facts);

@@ -40,44 +40,52 @@ fn random_problem(random: &mut Random) -> Csp {
     instance.into()
 }
 
-fn agrees_with_brute_force(seed: u64, proves: bool, search: impl Fn(&Race)) {
+fn agrees_with_brute_force(seed: u64, proves: bool, search: impl Fn(&Bounds)) {
     let mut random = Random::new(seed);
     for _ in 0..400 {
         let csp = random_problem(&mut random);
         let csp = csp.boolean().unwrap();
         let least = assignments(csp.variables()).map(|a| cost(csp, &a)).min().unwrap();
-        let race = Race::new(csp, &Budget::unlimited()).unwrap();
-        search(&race);
-        let (best, claimed) = race.best();
+        let bounds = Bounds::new(csp, &Budget::unlimited()).unwrap();
+        search(&bounds);
+        let (best, claimed) = bounds.best();
         assert_eq!((cost(csp, &best), claimed), (least, least), "{csp:?}");
-        assert!(if proves { race.lower() == least } else { race.lower() <= least }, "{csp:?}");
+        assert!(if proves { bounds.lower() == least } else { bounds.lower() <= least }, "{csp:?}");
     }
+}
+
+fn is_done_within<'a>(ticks: u64, bounds: &'a Bounds, start: fn(&'a Part) -> Started<'a>) -> bool {
+    let mut scheduler = Scheduler::new(&Budget::unlimited());
+    bounds.parts.iter().for_each(|part| scheduler.add(on_part(part, start), 1.0));
+    scheduler.run_for(ticks).is_ok() && scheduler.is_idle()
 }
 
 #[test]
 fn cores_prove_the_optimum() {
-    agrees_with_brute_force(1, true, |race| race.run_cores(&mut || ()));
+    agrees_with_brute_force(1, true, |bounds| {
+        lead(bounds, Scheduler::new(&Budget::unlimited()), 0, &mut || ())
+    });
 }
 
 #[test]
 fn branch_and_bound_proves_the_optimum() {
-    agrees_with_brute_force(2, true, |race| {
-        assert!(!Crew::new(&race.parts, &branch::start).turn(1 << 40));
+    agrees_with_brute_force(2, true, |bounds| {
+        assert!(is_done_within(1 << 40, bounds, branch::start));
     });
 }
 
 #[test]
 fn dolls_prove_the_optimum_of_what_they_accept() {
-    agrees_with_brute_force(3, true, |race| {
+    agrees_with_brute_force(3, true, |bounds| {
         let start = |part| russian_doll::start(part).or_else(|| branch::start(part));
-        assert!(!Crew::new(&race.parts, &start).turn(1 << 40));
+        assert!(is_done_within(1 << 40, bounds, start));
     });
 }
 
 #[test]
 fn local_search_finds_the_optimum() {
-    agrees_with_brute_force(4, false, |race| {
-        Crew::new(&race.parts, &|part| local::start(part, 0)).turn(500_000);
+    agrees_with_brute_force(4, false, |bounds| {
+        is_done_within(500_000, bounds, |part| local::start(part, 0));
     });
 }
 
@@ -88,6 +96,8 @@ fn all_together_prove_the_optimum_on_any_number_of_threads() {
         Ok(assignments(csp.variables()).find(|assignment| cost(csp, assignment) == 0))
     };
     for threads in [1, 2, 5] {
-        agrees_with_brute_force(5, true, |race| race.run(threads, 0, &decide, &mut || ()));
+        agrees_with_brute_force(5, true, |bounds| {
+            run(bounds, &Budget::unlimited(), threads, 0, &decide, &mut || ())
+        });
     }
 }
