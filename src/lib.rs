@@ -47,8 +47,13 @@
 
 #![warn(missing_docs)]
 #![deny(unsafe_code)]
+#![cfg_attr(
+    not(all(feature = "cli", feature = "serve")),
+    allow(unused, reason = "the program uses it")
+)]
 
 mod base;
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 mod cp;

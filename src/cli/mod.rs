@@ -15,6 +15,7 @@ mod output;
 mod relation;
 mod report;
 mod search;
+#[cfg(feature = "serve")]
 mod serve;
 mod solve;
 mod sudoku;
@@ -50,6 +51,7 @@ enum Command {
     Explain(explain::Args),
     Convert(convert::Args),
     Trace(trace::Args),
+    #[cfg(feature = "serve")]
     Serve(serve::Args),
     Relation(relation::Args),
     Sudoku(sudoku::Args),
@@ -92,6 +94,7 @@ impl Command {
             Self::Explain(args) => explain::run(&args),
             Self::Convert(args) => convert::run(&args),
             Self::Trace(args) => trace::run(&args),
+            #[cfg(feature = "serve")]
             Self::Serve(args) => serve::run(&args),
             Self::Relation(args) => relation::run(&args),
             Self::Sudoku(args) => sudoku::run(&args),

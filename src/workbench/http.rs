@@ -12,7 +12,7 @@ use axum::response::{IntoResponse, Response};
 use serde_json::json;
 use tokio::sync::Semaphore;
 
-use super::routes::{Failure, Workbench};
+use super::api::{Failure, Workbench};
 use super::{Given, assets};
 use crate::base::{Budget, Error, Result, limits};
 

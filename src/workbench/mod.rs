@@ -1,31 +1,11 @@
-//! The server behind `arcwise serve`. `page/types.d.ts` is its protocol.
-//!
-//! The page owns the user's work, and sends it as a [`draft::Draft`]. All that the server keeps can be
-//! worked out again from a request.
+//! The workbench: a page, the interface that answers it, and the server behind `arcwise serve`.
 
+mod api;
+#[cfg(feature = "serve")]
 mod assets;
-mod batch;
-mod board;
-mod cache;
-mod capped;
-mod draft;
-mod edit;
-mod export;
-mod given;
+#[cfg(feature = "serve")]
 mod http;
-mod import;
-mod inspect;
-mod jobs;
-mod method;
-mod opened;
-mod pace;
-mod places;
-mod puzzle;
-mod routes;
-mod samples;
-mod solve;
-mod steps;
-mod view;
 
-pub(crate) use given::Given;
+pub(crate) use api::Given;
+#[cfg(feature = "serve")]
 pub(crate) use http::Server;

@@ -22,7 +22,7 @@ impl Automaton {
             return Err("expected a row of moves for each state, with one for each symbol".into());
         }
         let states = (moves.len() / symbols) as i64;
-        if let Some(stray) = moves.iter().find(|next| !(0..=states).contains(next)) {
+        if let Some(stray) = moves.iter().find(|&next| !(0..=states).contains(next)) {
             return Err(format!("a move leads to state {stray}, and the states are 0 to {states}"));
         } else if !(1..=states).contains(&start) {
             return Err(format!("the start is state {start}, and the states are 1 to {states}"));

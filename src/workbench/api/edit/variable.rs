@@ -7,7 +7,7 @@ use crate::base::{Error, Result, printable, quoted};
 use crate::language::outline::{Declared, Outline, Shape, Statement};
 use crate::problem::model::VarId;
 use crate::problem::model::names::identifier;
-use crate::workbench::places::{Point, at};
+use crate::workbench::api::places::{Point, at};
 
 type Change = (Range<usize>, String);
 

@@ -8,20 +8,20 @@ use crate::format::Format;
 use crate::format::finite_domain;
 use crate::language::write as write_model;
 use crate::problem::model::{Expr, Global, Problem, Rule};
-use crate::workbench::cache::Cache;
-use crate::workbench::capped::Capped;
-use crate::workbench::draft::{Draft, renamed};
-use crate::workbench::opened::Opened;
+use crate::workbench::api::cache::Cache;
+use crate::workbench::api::capped::Capped;
+use crate::workbench::api::draft::{Draft, renamed};
+use crate::workbench::api::opened::Opened;
 
 /// The text of a table that says more than its rows do, such as a crossword's.
-pub(in crate::workbench) fn own_text(rule: &Rule) -> Option<&str> {
+pub(in crate::workbench::api) fn own_text(rule: &Rule) -> Option<&str> {
     let inner = if let Expr::Not(inner) = &rule.expr { inner } else { &rule.expr };
     let is_table =
         matches!(inner, Expr::Global(global) if matches!(**global, Global::Table { .. }));
     (is_table && !rule.text.starts_with("table(")).then_some(&rule.text)
 }
 
-pub(in crate::workbench) fn as_model(problem: &Problem) -> Result<String> {
+pub(in crate::workbench::api) fn as_model(problem: &Problem) -> Result<String> {
     let labelled = |rule: &Rule| Rule {
         label: rule.label.clone().or(own_text(rule).map(Into::into)),
         ..rule.clone()
@@ -35,7 +35,7 @@ pub(in crate::workbench) fn as_model(problem: &Problem) -> Result<String> {
 }
 
 /// A model cannot hold the positions of rules, so those go into the draft.
-pub(in crate::workbench) fn converted(
+pub(in crate::workbench::api) fn converted(
     mut draft: Draft,
     old: &Opened,
     cache: &Cache,

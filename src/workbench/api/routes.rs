@@ -15,7 +15,7 @@ use super::pace::Pace;
 use super::{Given, batch, edit, export, import, inspect, method, samples, solve, steps};
 use crate::base::{Budget, Diagnostic, Error, limits};
 
-pub(super) struct Workbench {
+pub(in crate::workbench) struct Workbench {
     given: Option<Draft>,
     fingerprint: String,
     cache: Cache,
@@ -23,7 +23,7 @@ pub(super) struct Workbench {
 }
 
 /// What no page would send.
-pub(super) enum Failure {
+pub(in crate::workbench) enum Failure {
     NoRoute,
     Malformed(String),
 }
@@ -75,7 +75,7 @@ fn parse<T: DeserializeOwned>(body: &[u8]) -> Result<T, Refusal> {
 }
 
 impl Workbench {
-    pub(super) fn new(given: Option<Given>) -> Self {
+    pub(in crate::workbench) fn new(given: Option<Given>) -> Self {
         let (given, fingerprint, held) = match given {
             Some(Given { draft, fingerprint, held }) => (Some(draft), fingerprint, held),
             None => Default::default(),
@@ -85,7 +85,7 @@ impl Workbench {
     }
 
     /// The budget is spent once nobody waits for the answer.
-    pub(super) fn answer(
+    pub(in crate::workbench) fn answer(
         &self,
         route: &str,
         body: &[u8],
