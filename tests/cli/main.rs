@@ -19,6 +19,7 @@ mod manual;
 mod max;
 mod puzzle;
 mod relation;
+mod released;
 mod reported;
 mod saved;
 mod serve;

@@ -1,6 +1,6 @@
 //! `arcwise serve`: its arguments, its guards and what it keeps.
 
-mod client;
+pub mod client;
 mod edit;
 mod files;
 mod limits;
