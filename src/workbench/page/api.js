@@ -25,7 +25,7 @@ export class Refused extends Error {
  * @template {keyof Routes} R
  * @param {R} route
  * @param {Routes[R][0]} request
- * @param {AbortSignal} [signal] Gives the call up, with a refusal.
+ * @param {AbortSignal} [signal] Aborting it makes the call throw `Refused`.
  * @returns {Promise<Routes[R][1]>}
  */
 export async function call(route, request, signal) {
@@ -40,7 +40,7 @@ export async function call(route, request, signal) {
       await new Promise((resume) => setTimeout(resume, RETRY_MS));
       continue;
     }
-    // Something between the page and the server may answer in its own way.
+    // A proxy's error page is not JSON.
     const isJson = reply.isOk || reply.text.startsWith('{"errors"');
     const answer = isJson
       ? JSON.parse(reply.text)

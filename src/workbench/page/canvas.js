@@ -40,7 +40,7 @@ function dataOf(target, name) {
 export class Canvas {
   /** @type {Drawing | null} */
   drawing = null;
-  /** Units of the drawing to one of a stored position. It is settled once for each piece of work. */
+  /** What stored positions are multiplied by in the drawing. It is set once for each piece of work. */
   #spread = 0;
   /** @type {Picture | null} */
   #picture = null;
@@ -138,7 +138,7 @@ export class Canvas {
 
   /**
    * The draft's positions, with each variable pinned where it is, so that an edit moves nothing else.
-   * @param {import("./occupancy.js").Box[]} [boxes] Other places for all the nodes.
+   * @param {import("./occupancy.js").Box[]} [boxes] A new layout, which replaces every position.
    * @returns {Draft["places"]}
    */
   places(boxes) {
@@ -191,7 +191,7 @@ export class Canvas {
     return Occupancy.nearest([this.viewport.x - 130, this.viewport.y - 70], isRoomy, 0);
   }
 
-  /** @param {number} node It has been moved in the drawing. */
+  /** @param {number} node The node that was moved, whose position goes into the draft. */
   async #store(node) {
     const { network } = this.workspace;
     if (!network || !this.drawing) return;
@@ -224,7 +224,7 @@ export class Canvas {
     const release = () => {
       gesture.abort();
       if (box && this.#wasDragged) this.#store(node);
-      // The click that ends a drag comes first, and a later one may come from a screen reader.
+      // Ignore only the click that ends this drag: a screen reader clicks without a pointer.
       setTimeout(() => (this.#wasDragged = false));
     };
     addEventListener("pointermove", move, gesture);

@@ -27,7 +27,7 @@ export class Dialog {
       this.body,
       this.fault,
     );
-    // Only the backdrop belongs to the dialog itself. A stray click there must not lose what was entered.
+    // A press on the backdrop targets the dialog itself, and closes it unless something was entered.
     let isTouched = false;
     this.element.addEventListener("input", () => (isTouched = true));
     this.element.addEventListener(

@@ -195,7 +195,7 @@ export class Drawing {
 
   /**
    * @param {Picture} picture
-   * @param {number} scale Of the view. The marks on the arc at hand stay readable at any.
+   * @param {number} scale The view's zoom. The marks on the current arc are sized to stay readable.
    */
   show(picture, scale) {
     const { queue, lit, arc: current } = picture;
@@ -230,7 +230,7 @@ export class Drawing {
       if (arc.state !== state) arc.line.setAttribute("class", `arc ${(arc.state = state)}`);
     }
 
-    // In a crowd, the arc at hand is drawn again above the others.
+    // In a crowded network, the current arc is drawn again above the others.
     update(this.underlight, "d", (this.isDense && chosen?.line.getAttribute("d")) || "");
     update(this.underlight, "class", `echo ${current?.state}`);
     const size = Math.max(1, 0.85 / scale);
@@ -240,7 +240,7 @@ export class Drawing {
   }
 
   /**
-   * A sign on the arc at hand, and its constraint's name if that is a dot.
+   * Marks the current arc, and names its constraint if that is drawn as a dot.
    * @param {Drawing["arcs"][number]} arc
    * @param {string} state
    * @param {number} size

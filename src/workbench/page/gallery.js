@@ -55,7 +55,7 @@ export function openGallery(workspace) {
   };
   const earlier = (/** @type {Work} */ work) => {
     const { name, text } = work.draft;
-    // Much work goes by the same name.
+    // Many drafts are called `untitled.model`, so the first line tells them apart.
     const opening = shortened(text?.match(/\S.{0,200}/)?.[0] ?? "", 60);
     const lines = [`Edited ${new Date(work.time).toLocaleString()}`, opening];
     return deletable(

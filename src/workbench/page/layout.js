@@ -1,4 +1,4 @@
-// Where each node goes. The variables are placed first, and each constraint then goes among its own.
+// Where each node goes. The variables are placed first, and each constraint then goes near its variables.
 // No two nodes overlap, whatever positions were stored.
 
 /** @import { Network, Point } from "./types.js" */
@@ -33,7 +33,7 @@ const isUsable = (point) =>
  * @param {Shape[]} shapes
  */
 export function spreadOf({ variables, rules }, shapes) {
-  // Dots find room anywhere, so only the variables decide then.
+  // Constraints that are drawn as dots fit anywhere, so they do not count.
   const hasDots = shapes.some(({ label }) => !label);
   const stored = [...variables, ...(hasDots ? [] : rules)].flatMap(({ position }, node) =>
     isUsable(position) ? [{ position, node }] : [],
@@ -71,7 +71,7 @@ export function layOut(network, shapes, stored) {
    * @param {number} node
    * @param {Point} point
    * @param {number} gap
-   * @param {Box[]} linked These stay far enough for an arc that can be clicked.
+   * @param {Box[]} linked Its neighbours, kept far enough away that the arcs can be clicked.
    */
   const put = (node, point, gap, linked = []) => {
     const { width, height, label } = shapes[node];

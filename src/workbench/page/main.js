@@ -67,7 +67,7 @@ export class App {
     addEventListener("pagehide", () => this.#leave());
   }
 
-  /** Opens the work that was in hand, or else the given file or the first sample. */
+  /** Opens the work that was open before, or else the given file or the first sample. */
   async start() {
     const { workspace } = this;
     const { given, fingerprint, samples } = workspace.server;
@@ -114,7 +114,7 @@ export class App {
     this.search.reset();
     this.local.stop();
     this.local.run = null;
-    // The canvas then points to a panel.
+    // Without a network, the canvas only says which panel to use, so that must be in view.
     if (!network) this.tabs.showPanel(true);
     if (errors.length > 0 && !view) this.tabs.select("text");
     else if (errors.length > 0) this.render();
@@ -186,7 +186,7 @@ export class App {
   #showMode() {
     const { mode, current } = this.tabs;
     const { network, view } = this.workspace;
-    // The next problem is on its way.
+    // The server is still reading the problem.
     if (!view && this.workspace.errors.length === 0) return;
     const picture = {
       search: () => searchPicture(this.search),

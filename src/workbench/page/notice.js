@@ -1,11 +1,11 @@
-// Passing remarks, shown over the canvas.
+// Notices that show over the canvas for a few seconds.
 
 import { Refused } from "./api.js";
 import { byId } from "./dom.js";
 
 let timer = 0;
 
-/** @param {string} text Nothing clears the remark. */
+/** @param {string} text An empty text clears the notice. */
 export function notify(text) {
   const notice = byId("notice");
   notice.textContent = text;
@@ -14,7 +14,7 @@ export function notify(text) {
 }
 
 /**
- * Tells the user of a refusal. Anything else is a fault of the page, and is thrown on.
+ * Tells the user of a refusal. Any other error is a bug of the page, and is rethrown.
  * @param {unknown} error
  */
 export function report(error) {

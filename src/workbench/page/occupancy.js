@@ -1,8 +1,8 @@
-// The boxes that have been put down, and the nearest room for another.
+// Which parts of the canvas the nodes take up, and the nearest free place for another.
 
 /** @import { Point } from "./types.js" */
 
-/** @typedef {{ x: number, y: number, width: number, height: number }} Box Around its centre. */
+/** @typedef {{ x: number, y: number, width: number, height: number }} Box `x` and `y` are its centre. */
 
 const TILE = 120;
 

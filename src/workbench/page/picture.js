@@ -14,8 +14,8 @@ import { counted } from "./words.js";
  * @property {(Value | null)[] | null} [values] The value that each variable has been given.
  * @property {Set<number>} [queue]
  * @property {boolean} [isSettled] Whether an arc that is not waiting is known to be consistent.
- * @property {{ number: number, state: "waiting" | "inconsistent" | "consistent" }} [arc] The one at hand.
- * @property {number} [variable] The one at hand.
+ * @property {{ number: number, state: "waiting" | "inconsistent" | "consistent" }} [arc] The current arc.
+ * @property {number} [variable] The current variable.
  * @property {Set<string>} [lost] The values that it is losing.
  * @property {Set<number>} [lit] Rules that are broken, or that collide.
  * @property {boolean} [isSolved]

@@ -23,7 +23,7 @@ export class Player {
   run = null;
   /** @type {Phase} */
   phase = "whole";
-  /** In practice, a revision waits for a prediction once its arc is picked. */
+  /** In Practice mode, a revision waits for a prediction once its arc is picked. */
   isPractising = false;
   speed = SPEEDS[2];
   /** Stands for the present spell of playing, which ends when it is replaced. @type {object | null} */
@@ -61,7 +61,7 @@ export class Player {
       network && Object.assign(new Run(this.workspace, network, this.method()), { actions });
     [this.phase, this.#playing, this.#turns] = ["whole", null, Promise.resolve()];
     this.onChange();
-    // The step after the place may be refused, as one too many.
+    // Go there even if the step after it is past the server's limit.
     return this.#turn((run) => run.load(cursor + 1).finally(() => run.seek(cursor)));
   }
 
@@ -155,7 +155,7 @@ export class Player {
         const { pause, stride } = this.speed;
         await run.load(run.cursor + 1);
         if (this.#playing !== playing) return;
-        // There is time to show an inconsistent arc before it is mended.
+        // At a slow speed, show the arc as inconsistent before its values are removed.
         if (
           pause > 300 &&
           this.phase !== "tested" &&

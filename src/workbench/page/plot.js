@@ -45,7 +45,7 @@ export function swatch(series) {
  * @param {Axis} across
  * @param {Axis} up
  * @param {Point[][]} series
- * @param {number} [marked] A place across.
+ * @param {number} [marked] The x value to mark.
  */
 export function plot(label, across, up, series, marked) {
   const x = (/** @type {number} */ value) =>

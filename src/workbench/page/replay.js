@@ -12,7 +12,7 @@
  * @property {Domain[]} domains
  * @property {Set<number>} queue Arcs, the next one first.
  * @property {List<number>} losses The steps on the way here that took values away, the latest first.
- * @property {List<{ domains: Domain[], losses: List<number> }>} splits Those with a part left to try.
+ * @property {List<{ domains: Domain[], losses: List<number> }>} splits The splits that have a part left to try.
  * @property {Value[] | null} values The assignment of local search.
  * @property {Set<number>} violated
  * @property {number} solutions

@@ -51,7 +51,7 @@ function curve(from, to, bend) {
 }
 
 /**
- * An arc that ran under another node would seem to join it, so it bends around those that are placed.
+ * An arc that ran under another node would seem to join it, so it bends around the placed nodes.
  * @param {Box} from
  * @param {Box} to
  * @param {Occupancy | null} occupancy

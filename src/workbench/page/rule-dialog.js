@@ -63,7 +63,7 @@ export async function openRule(app, index) {
       ),
     );
   }
-  // A table would lose a wish's `prefer`.
+  // A wish is not edited as a table, which would drop its `prefer`.
   const old = {
     scope: rule.scope,
     text: rule.written,

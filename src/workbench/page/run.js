@@ -17,7 +17,7 @@ export class Run {
   /** Counts the times that the steps were cut back, for whatever is derived from them. */
   edition = 0;
   isLast = false;
-  /** Whether the first queue has come. */
+  /** Whether the server has sent the initial queue. */
   isReady = false;
   /** @type {Promise<void> | null} */
   #fetching = null;
@@ -75,7 +75,7 @@ export class Run {
    */
   async load(count) {
     while (!this.isLast && this.replay.steps.length < count) await this.#fetch();
-    // A refusal will come again when those steps are wanted.
+    // An error in fetching ahead is reported later, if those steps are needed.
     if (!this.isLast && this.replay.steps.length < count + AHEAD) this.#fetch().catch(() => {});
   }
 

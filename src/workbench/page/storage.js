@@ -57,7 +57,7 @@ export function isWork(work) {
   );
 }
 
-/** Those of everything stored as work, readable or not. */
+/** The ids of all stored work, readable or not. */
 function ids() {
   try {
     const keys = Object.keys(localStorage).filter((key) => key.startsWith(PREFIX));
@@ -118,7 +118,7 @@ export function newWork(draft, source = null) {
 }
 
 /**
- * Stores the work, as a copy if anything else has taken its place. Gives false if there is no room.
+ * Stores the work, under a new id if another tab has overwritten it. Gives false if there is no room.
  * @param {Work} work
  */
 export function keep(work) {

@@ -8,7 +8,7 @@
 const ROUNDS = 30;
 
 /**
- * The shortest ways between variables, in a square table. A wide rule is a long way.
+ * The shortest distances between variables, in a square table. A rule on many variables is a longer edge.
  * @param {Network} network
  */
 function distances({ variables: { length: count }, rules }) {

@@ -45,7 +45,7 @@ function nearest(drafts) {
 }
 
 /**
- * Notes which work the tab has. It is done at every change, since a tab that crashes never leaves.
+ * Notes which work the tab has. It runs at every change, since a crash skips `noteLeaving`.
  * @param {Work} work
  * @param {string} fingerprint
  */
@@ -54,7 +54,7 @@ export function noteWork({ id, revision }, fingerprint) {
 }
 
 /**
- * The work goes along, since the shared storage may have no room for it, or another tab's edits.
+ * It stores the work too, since localStorage may be full or hold another tab's edits.
  * @param {History & { work: Work }} workspace
  * @param {Place} place
  */

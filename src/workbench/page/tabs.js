@@ -52,7 +52,7 @@ export class Tabs {
   }
 
   /**
-   * Goes into a mode, but leaves the text in view if it is.
+   * Switches the mode. If the Text tab is showing, it stays.
    * @param {Mode} mode
    */
   watch(mode) {

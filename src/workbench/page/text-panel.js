@@ -7,7 +7,7 @@ import { button, byId, fill, html, select } from "./dom.js";
 import { report } from "./notice.js";
 import { capitalised } from "./words.js";
 
-/** A browser is slow to edit more. */
+/** A text area is slow to edit with more than this. */
 const MOST_CHARACTERS = 600_000;
 
 /**

@@ -80,7 +80,7 @@ export class Tree {
     this.#seen.drawn = drawn;
     const from = Math.max(0, Math.min(place - WINDOW / 2, all.length - WINDOW));
     const nodes = all.slice(from, from + WINDOW);
-    // The parent of any node in the window is in it, or on the way to its first.
+    // Each shown node's parent is shown too, or is an ancestor of the first one, so add those.
     const ancestors = [];
     for (let node = nodes[0].parent; node && ancestors.length < WINDOW; node = node.parent)
       ancestors.push(node);

@@ -1,6 +1,6 @@
-// JSON in the browser's storage, which may be full, forbidden or hold anything.
+// JSON in the browser's storage, which may be full or blocked, or hold text that is not JSON.
 
-/** @typedef {"localStorage" | "sessionStorage"} Area The latter belongs to one tab. */
+/** @typedef {"localStorage" | "sessionStorage"} Area `sessionStorage` belongs to one tab. */
 
 /**
  * @param {Area} area

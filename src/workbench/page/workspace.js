@@ -128,7 +128,7 @@ export class Workspace {
     this.#reading.abort();
     const [draft, { signal }] = [this.draft, (this.#reading = new AbortController())];
     try {
-      // The positions mean nothing to the server here.
+      // Opening does not use the positions.
       const { view } = await call("open", { draft: { ...draft, places: {} } }, signal);
       if (draft === this.draft) this.#show(view);
     } catch (error) {
@@ -240,7 +240,7 @@ export class Workspace {
   }
 
   /**
-   * Asks about the problem in view, which a server that has restarted must be given again.
+   * Calls a route on the current problem, and opens it again if the server has lost it.
    * @template {"steps" | "table" | "batch" | "solve" | "count" | "reduce"} R
    * @param {R} route
    * @param {Omit<Routes[R][0], "problem">} request
