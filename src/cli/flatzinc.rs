@@ -1,16 +1,17 @@
 //! `arcwise flatzinc`
 
 use std::ffi::OsString;
-use std::io::{self, Write};
+use std::io::Write;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use super::input::open;
-use super::output::Output;
+use super::output::{Output, flushing};
 use super::search::within;
 use super::{Exit, interrupt, report};
-use crate::base::{Budget, Diagnostic, Error, Result, Stats};
+use crate::base::{Budget, Diagnostic, Error, Result, Stats, lock};
 use crate::format::{Format, ReadOptions, flatzinc};
 use crate::problem::Csp;
 use crate::problem::model::Problem;
@@ -31,7 +32,7 @@ pub(super) struct Args {
     /// Print every solution or, when optimising, each better one
     #[arg(short, long)]
     all_solutions: bool,
-    /// Stop after N solutions; 0 for all
+    /// Stop after N solutions, unless optimising; 0 for all
     #[arg(short, long, value_name = "N")]
     num_solutions: Option<u64>,
     /// When optimising, print each better solution
@@ -69,29 +70,6 @@ pub(super) fn expand_shorthand(mut arguments: Vec<OsString>) -> Vec<OsString> {
     arguments
 }
 
-struct Printer {
-    out: Output,
-    printed: u64,
-    flushed: Option<Instant>,
-}
-
-impl Printer {
-    /// `may_wait` lets a solution stay in the buffer, if they are coming fast.
-    fn solution(&mut self, solution: &Verified, may_wait: bool) -> io::Result<()> {
-        let Some((problem, values)) = solution.values() else { return Ok(()) };
-        flatzinc::output::write(problem, values, &mut self.out)?;
-        self.printed += 1;
-        if !may_wait
-            || self.printed < 100
-            || self.flushed.is_none_or(|time| time.elapsed() > Duration::from_millis(20))
-        {
-            self.flushed = Some(Instant::now());
-            self.out.flush()?;
-        }
-        Ok(())
-    }
-}
-
 fn read(path: &Path) -> (Result<Csp>, Vec<Diagnostic>) {
     match open(path) {
         Ok(mut source) => (
@@ -102,19 +80,19 @@ fn read(path: &Path) -> (Result<Csp>, Vec<Diagnostic>) {
     }
 }
 
-/// Prints the solutions, and says whether the search went to its end.
+/// Prints the solutions. It gives their number, and whether that is as many as were asked for.
 fn search(
     csp: &Csp,
     problem: &Problem,
     args: &Args,
     budget: &Budget,
-    printer: &mut Printer,
-) -> Result<(Outcome, bool)> {
+    out: &mut Output,
+) -> Result<(Outcome, u64, bool)> {
     let is_optimised = problem.objective().is_some();
     let shows_each =
-        args.all_solutions || args.num_solutions.is_some() || (is_optimised && args.intermediate);
+        args.all_solutions || args.num_solutions == Some(0) || (is_optimised && args.intermediate);
     let limit = match args.num_solutions {
-        Some(count @ 1..) => count,
+        Some(count @ 1..) if !is_optimised => count,
         _ if shows_each || is_optimised => u64::MAX,
         _ => 1,
     };
@@ -124,29 +102,33 @@ fn search(
         .seed(args.random_seed as u64)
         .threads(args.parallel.into());
     options.conduct = Conduct { follows_plan, projects: limit > 1, reports_each: shows_each };
-    let mut written = Ok(());
+    let (out, mut printed, mut written) = (Mutex::new(out), 0, Ok(()));
     let mut print = |solution: &Verified| {
-        if written.is_ok() && printer.printed < limit {
-            written = printer.solution(solution, !is_optimised);
+        if let (Ok(()), Some((problem, values))) = (&written, solution.values()) {
+            written = flatzinc::output::write(problem, values, *lock(&out));
+            printed += 1;
         }
-        if written.is_err() || printer.printed == limit {
+        if written.is_err() || printed == limit {
             ControlFlow::Break(())
         } else {
             ControlFlow::Continue(())
         }
     };
-    let outcome = if !is_optimised && (limit > 1 || follows_plan) {
-        solve::solve_all(csp, &options, print)?
-    } else if is_optimised && shows_each {
-        solve::solve_reporting(csp, &options, |better| {
-            _ = print(better).map_break(|()| options.budget.cancel())
-        })?
-    } else {
-        solve::solve(csp, &options).inspect(|outcome| _ = outcome.solution().map(print))?
+    let run = || {
+        if !is_optimised && (limit > 1 || follows_plan) {
+            solve::solve_all(csp, &options, print)
+        } else if is_optimised && shows_each {
+            solve::solve_reporting(csp, &options, |better| {
+                _ = print(better).map_break(|()| options.budget.cancel())
+            })
+        } else {
+            solve::solve(csp, &options).inspect(|outcome| _ = outcome.solution().map(print))
+        }
     };
+    let flush = || lock(&out).flush();
+    let outcome = if limit > 1 { flushing(budget, flush, run)? } else { run() }?;
     written?;
-    let is_finished = outcome.is_complete() && printer.printed < limit;
-    Ok((outcome, is_finished))
+    Ok((outcome, printed, printed == limit))
 }
 
 pub(super) fn run(args: &Args) -> Result<Exit> {
@@ -156,15 +138,15 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
         milliseconds => Budget::with_timeout(Duration::from_millis(milliseconds)),
     };
     interrupt::cancels(&budget);
-    let mut printer = Printer { out: Output::stdout(), printed: 0, flushed: None };
+    let mut out = Output::stdout();
     // A small file is read before a thread could have started.
     let is_small = path.metadata().is_ok_and(|file| file.is_file() && file.len() < SMALL_BYTES)
         && path.extension().is_some_and(|it| it == "fzn");
     let Some((csp, warnings)) =
         (if is_small { Some(read(&path)) } else { within(&budget, move || read(&path)) })
     else {
-        writeln!(printer.out, "=====UNKNOWN=====")?;
-        return printer.out.finish().map(|()| Exit::Yes);
+        writeln!(out, "=====UNKNOWN=====")?;
+        return out.finish().map(|()| Exit::Yes);
     };
     let csp = csp?;
     let problem = csp.problem().ok_or_else(|| Error::internal("FlatZinc is not a model"))?;
@@ -174,21 +156,20 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
     let mut stats = Stats::default();
     stats.set_seconds("initTime", start.elapsed());
     let start = Instant::now();
-    let (outcome, is_finished) = search(&csp, problem, args, &budget, &mut printer)?;
+    let (outcome, printed, is_enough) = search(&csp, problem, args, &budget, &mut out)?;
     stats.set_seconds("solveTime", start.elapsed());
-    let out = &mut printer.out;
-    match (outcome.status(), is_finished) {
+    match (outcome.status(), outcome.is_complete() && !is_enough) {
         (Status::Unsatisfiable, _) => writeln!(out, "=====UNSATISFIABLE=====")?,
         (Status::Unknown, _) => writeln!(out, "=====UNKNOWN=====")?,
         (_, true) => writeln!(out, "==========")?,
         (_, false) => {}
     }
-    if !outcome.is_complete() && !budget.is_spent() && Some(printer.printed) != args.num_solutions {
+    if !outcome.is_complete() && !budget.is_spent() && !is_enough {
         report::warnings(&clamp);
     }
     stats.set("variables", problem.variables());
     stats.set("constraints", problem.rules().len());
-    stats.set("nSolutions", printer.printed);
+    stats.set("nSolutions", printed);
     outcome.objective().into_iter().for_each(|value| stats.set("objective", value));
     outcome.bound().into_iter().for_each(|value| stats.set("objectiveBound", value));
     ["nodes", "failures", "restarts"].into_iter().for_each(|name| stats.set(name, 0));
@@ -200,5 +181,5 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
     if args.verbose {
         stats.lines().for_each(|line| report::notice(&format!("% {line}")));
     }
-    printer.out.finish().map(|()| Exit::Yes)
+    out.finish().map(|()| Exit::Yes)
 }

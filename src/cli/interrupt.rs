@@ -1,5 +1,5 @@
-//! Sudden ends. At Ctrl-C a search stops and prints what it has. Any other signal, or a lack of memory,
-//! ends the program at once, leaving no temporary file.
+//! Sudden ends. At Ctrl-C or SIGTERM a search stops and prints what it has. Any other signal, or a lack
+//! of memory, ends the program at once, leaving no temporary file.
 
 use std::fs::{File, OpenOptions};
 use std::io;
@@ -14,6 +14,7 @@ use crate::base::{Budget, lock};
 struct State {
     search: Option<Budget>,
     was_interrupted: bool,
+    was_terminated: bool,
     is_serving: bool,
     temporary: Vec<PathBuf>,
 }
@@ -29,6 +30,7 @@ impl State {
 static STATE: Mutex<State> = Mutex::new(State {
     search: None,
     was_interrupted: false,
+    was_terminated: false,
     is_serving: false,
     temporary: Vec::new(),
 });
@@ -40,21 +42,29 @@ fn state() -> MutexGuard<'static, State> {
 pub(super) fn install() {
     #[cfg(unix)]
     fatal::hold();
-    // Without a handler, Ctrl-C still ends the process.
-    let _ = ctrlc::set_handler(|| {
+    // This fails if SIGINT is ignored, as it is in a script's background job, and then it stays so.
+    let _ = ctrlc::try_set_handler(|| {
         let mut state = state();
         if state.is_serving {
             std::process::exit(Exit::Yes as i32);
         }
-        state.was_interrupted = true;
-        // Taking the budget lets a second Ctrl-C end a search that is slow to stop.
-        if let Some(budget) = state.search.take() {
+        // A second Ctrl-C ends a search that is slow to stop.
+        let is_first = !std::mem::replace(&mut state.was_interrupted, true);
+        if let Some(budget) = state.search.as_ref().filter(|_| is_first) {
             return budget.cancel();
         }
         state.remove_temporary_files();
         report::notice("interrupted");
         std::process::exit(Exit::Unfinished as i32);
     });
+}
+
+/// Dies of the SIGTERM that stopped the search, if one did.
+pub(super) fn pass_on_termination() {
+    #[cfg(unix)]
+    if state().was_terminated {
+        fatal::die(nix::sys::signal::SIGTERM);
+    }
 }
 
 /// Ends the program for want of memory, without asking for more.
@@ -116,6 +126,9 @@ pub(super) fn cause(budget: &Budget) -> &'static str {
 mod fatal {
     use nix::sys::signal::{SIGHUP, SIGTERM, SIGXFSZ, SigSet, Signal, raise};
 
+    /// How long a search has to print its results after SIGTERM.
+    const GRACE: std::time::Duration = std::time::Duration::from_secs(3);
+
     /// It must come before any other thread starts, since each inherits the mask.
     pub(super) fn hold() {
         // A write past the file-size limit then fails like any other, rather than killing the process.
@@ -123,20 +136,36 @@ mod fatal {
         let signals = SIGTERM | SIGHUP;
         let _ = signals.thread_block();
         let watcher = std::thread::Builder::new().spawn(move || {
-            while let Ok(signal) = signals.wait() {
-                if !is_ignored(signal) {
-                    let state = super::state();
-                    state.remove_temporary_files();
-                    release();
-                    let _ = raise(signal);
-                    // The first process of a container does not die of it.
-                    std::process::exit(128 + signal as i32);
-                }
+            let mut received = std::iter::from_fn(|| signals.wait().ok());
+            let Some(signal) = received.find(|&signal| !is_ignored(signal)) else { return };
+            if signal == SIGTERM && stop_search() {
+                std::thread::sleep(GRACE);
             }
+            die(signal)
         });
         if watcher.is_err() {
             release();
         }
+    }
+
+    /// A search that writes a file is not stopped, since it could go on to replace the old one.
+    fn stop_search() -> bool {
+        let mut state = super::state();
+        let Some(budget) = state.search.clone().filter(|_| state.temporary.is_empty()) else {
+            return false;
+        };
+        (state.was_interrupted, state.was_terminated) = (true, true);
+        budget.cancel();
+        true
+    }
+
+    pub(super) fn die(signal: Signal) -> ! {
+        let state = super::state();
+        state.remove_temporary_files();
+        release();
+        let _ = raise(signal);
+        // The first process of a container does not die of it.
+        std::process::exit(128 + signal as i32)
     }
 
     pub(super) fn release() {

@@ -124,6 +124,9 @@ pub fn main() -> ExitCode {
             Exit::BadInput
         }
     });
+    if exit == Exit::Unfinished {
+        interrupt::pass_on_termination();
+    }
     ExitCode::from(exit as u8)
 }
 

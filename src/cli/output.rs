@@ -3,11 +3,38 @@
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
 
 use tempfile::TempPath;
 
 use super::interrupt;
-use crate::base::{Error, Result, spare};
+use crate::base::{Budget, Error, Result, spare};
+
+const FLUSH_INTERVAL: Duration = Duration::from_millis(20);
+
+/// Runs a search that prints as it goes, and calls `flush` now and then from another thread. No solution
+/// then waits for the next one, and a quick search is not held up by a write for each.
+pub(super) fn flushing<T>(
+    budget: &Budget,
+    flush: impl Fn() -> io::Result<()> + Send,
+    search: impl FnOnce() -> T,
+) -> Result<T> {
+    let (running, end) = mpsc::channel::<()>();
+    std::thread::scope(|scope| {
+        let flusher = std::thread::Builder::new().spawn_scoped(scope, move || {
+            while end.recv_timeout(FLUSH_INTERVAL) == Err(RecvTimeoutError::Timeout) {
+                flush().inspect_err(|_| budget.cancel())?;
+            }
+            io::Result::Ok(())
+        });
+        let flusher = flusher.map_err(|cause| Error::io("start a thread", &cause))?;
+        let found = search();
+        drop(running);
+        flusher.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
+        Ok(found)
+    })
+}
 
 /// A buffered writer. Nothing counts as written until [`finish`](Self::finish).
 pub(super) struct Output {

@@ -3,14 +3,14 @@
 use std::io::{self, Write};
 use std::ops::ControlFlow;
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::sync::Mutex;
 
 use super::input::ProblemArgs;
 use super::method::{EngineName, MethodArgs, PartArgs};
-use super::output::Output;
+use super::output::{Output, flushing};
 use super::search::SearchArgs;
 use super::{Exit, interrupt, report};
-use crate::base::{Result, Stats, printable};
+use crate::base::{Result, Stats, lock, printable};
 use crate::format::solution::csv::Layout;
 use crate::problem::Csp;
 use crate::problem::legend::Legend;
@@ -75,7 +75,6 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
         json: args.search.json,
         csv: args.csv.then_some(if args.is_list() { Layout::FirstRow } else { Layout::Alone }),
         printed: 0,
-        flushed: None,
     };
     let outcome = match &csp {
         Some(csp) => search(csp, args, &options, &mut printer)?,
@@ -117,15 +116,18 @@ fn search(csp: &Csp, args: &Args, options: &Options, printer: &mut Printer) -> R
     if csp.problem().is_some_and(|problem| problem.sense().is_some()) {
         report::notice("note: a list of solutions ignores wishes and the objective");
     }
-    let mut written = Ok(());
-    let outcome = solve::solve_all(csp, options, |solution| {
+    let (printer, mut written) = (Mutex::new(printer), Ok(()));
+    let print = |solution: &Verified| {
+        let mut printer = lock(&printer);
         written = printer.solution(Status::Satisfiable, solution);
         if written.is_err() || Some(printer.printed) == args.limit {
             ControlFlow::Break(())
         } else {
             ControlFlow::Continue(())
         }
-    })?;
+    };
+    let flush = || lock(&printer).out.flush();
+    let outcome = flushing(&options.budget, flush, || solve::solve_all(csp, options, print))??;
     written?;
     Ok(outcome)
 }
@@ -138,7 +140,6 @@ struct Printer<'a> {
     /// With `--csv`, where the next solution goes.
     csv: Option<Layout>,
     printed: u64,
-    flushed: Option<Instant>,
 }
 
 impl Printer<'_> {
@@ -205,11 +206,6 @@ impl Printer<'_> {
         if let (Some(assignment), false) = (solution.assignment(), self.json || self.csv.is_some())
         {
             self.legend.write(assignment, &mut self.out)?;
-        }
-        // A slow search shows each solution at once, and a quick one is not held up by it.
-        if self.flushed.is_none_or(|time| time.elapsed() > Duration::from_millis(20)) {
-            self.flushed = Some(Instant::now());
-            self.out.flush()?;
         }
         Ok(())
     }

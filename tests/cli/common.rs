@@ -26,6 +26,8 @@ pub fn root() -> PathBuf {
 }
 
 pub fn command(folder: &Path, args: &[&str]) -> Command {
+    // A child inherits an ignored SIGINT, as in a background job, but not a handler.
+    let _ = ctrlc::set_handler(|| std::process::exit(130));
     let mut command = Command::new(env!("CARGO_BIN_EXE_arcwise"));
     command.args(args).current_dir(folder).env("NO_COLOR", "1").env_remove("COLUMNS");
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());

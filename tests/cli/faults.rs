@@ -3,10 +3,10 @@
 #![cfg(target_os = "linux")]
 
 use std::fs::{self, File, Permissions};
-use std::io::{Read, Write};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
-use std::process::{Child, Command, Output, Stdio};
+use std::process::{Child, Command, ExitStatus, Output, Stdio};
 
 use nix::sys::signal::{SIGHUP, SIGINT, SIGKILL, SIGTERM, Signal, kill};
 
@@ -296,11 +296,67 @@ fn survives_sighup() -> bool {
 }
 
 #[test]
-fn an_ignored_sighup_stays_ignored() {
-    let folder = folder();
-    let mut child = writing(after("trap '' HUP", &folder, "solve - --proof to/old"), &folder, 0);
-    send(SIGHUP, &child);
-    child.stdin.take().unwrap().write_all(folder.read("pigeons.cnf").as_bytes()).unwrap();
-    assert_eq!(child.wait().unwrap().code(), Some(1));
-    assert!(folder.read("to/old").ends_with("0\n") && strays(&folder).is_empty());
+fn an_ignored_signal_stays_ignored() {
+    for (signal, trap) in
+        [(SIGHUP, "trap '' HUP"), (SIGINT, "trap '' INT"), (SIGTERM, "trap '' TERM")]
+    {
+        let folder = folder();
+        let mut child = writing(after(trap, &folder, "solve - --proof to/old"), &folder, 0);
+        send(signal, &child);
+        child.stdin.take().unwrap().write_all(folder.read("pigeons.cnf").as_bytes()).unwrap();
+        assert_eq!(child.wait().unwrap().code(), Some(1), "{signal}");
+        assert!(folder.read("to/old").ends_with("0\n") && strays(&folder).is_empty());
+    }
+}
+
+/// With `h = 0` there are 150 solutions, one for each `v`. With `h = 1`, 41 pigeons are to sit in 40 holes,
+/// and each pair is kept apart by its distance, which hides from every engine that they cannot.
+fn stalling(goal: &str) -> Folder {
+    let mut text = "var 0..1: h :: output_var;\nvar 1..150: v :: output_var;\n".to_owned();
+    let pairs = || (0..41).flat_map(|a| (0..a).map(move |b| (a, b)));
+    text.extend((0..41).map(|a| format!("var 1..40: p{a};\n")));
+    text.extend(pairs().map(|(a, b)| format!("var -39..39: d{a}_{b};\nvar 0..39: e{a}_{b};\n")));
+    text.extend(pairs().map(|(a, b)| {
+        format!(
+            "constraint int_minus(p{a}, p{b}, d{a}_{b});\nconstraint int_abs(d{a}_{b}, e{a}_{b});\n\
+             constraint int_le(h, e{a}_{b});\n"
+        )
+    }));
+    text += &format!("solve :: int_search([h, v], input_order, indomain_min, complete) {goal};");
+    Folder::with(&[("a.fzn", &text)])
+}
+
+/// Reads the output until `mark` has come this often, then sends SIGTERM and reads the rest.
+fn terminated(folder: &Folder, line: &str, mark: &str, times: usize) -> (String, ExitStatus) {
+    let mut child = command(folder.path(), &words(line)).spawn().unwrap();
+    let (mut stdout, mut text) = (BufReader::new(child.stdout.take().unwrap()), String::new());
+    while text.matches(mark).count() < times {
+        assert_ne!(stdout.read_line(&mut text).unwrap(), 0, "{line}: {text}");
+    }
+    send(SIGTERM, &child);
+    stdout.read_to_string(&mut text).unwrap();
+    (text, child.wait().unwrap())
+}
+
+#[test]
+fn no_solution_waits_in_a_buffer_for_the_next() {
+    let line = "flatzinc a.fzn -a -s -t 100000";
+    let (text, status) = terminated(&stalling("satisfy"), line, "----------", 150);
+    assert!(text.contains("v = 150;\n----------\n%%%mzn-stat") && status.success(), "{text}");
+    // Had the last come only at the time limit, the search would have timed out instead.
+    let model = "var h in 0..1\nvar v in 1..150\nvar p[1..41] in 1..40\n\
+        h = 1 or p[i] = 1 for i in 1..41\nabs(p[i] - p[j]) >= h for i in 1..41, j in 1..i-1";
+    let line = "solve a.model --all --algorithm mac --var-order input --timeout 100";
+    let (text, _) = terminated(&Folder::with(&[("a.model", model)]), line, "p = ", 150);
+    assert!(text.ends_with("c interrupted: there may be more solutions\n"), "{text}");
+}
+
+#[test]
+fn sigterm_keeps_the_best_solution() {
+    let folder = stalling("maximize h");
+    let (text, status) = terminated(&folder, "solve a.fzn", "o 0", 1);
+    assert!(text.contains("s SATISFIABLE\nh = 0\n"), "{text}");
+    assert_eq!(status.signal(), Some(SIGTERM as i32));
+    let (text, status) = terminated(&folder, "flatzinc a.fzn -i -s", "----------", 1);
+    assert!(text.contains("%%%mzn-stat: objective=0\n") && status.success(), "{text}");
 }

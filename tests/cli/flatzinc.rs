@@ -114,6 +114,9 @@ fn what_is_refused_is_named() {
         "var 1..3: x;\nconstraint int_le(x, 2);\n",
         "var 1..3: x;\nvar bool: x;\nsolve satisfy;",
         "var int: x :: output_var;\nconstraint int_div(x, 3000000000, 5);\nsolve satisfy;",
+        "var 3999999999999999999..4000000000000000000: x;\nsolve satisfy;",
+        "var 0..4000000000000000000: x;\nconstraint int_div(x, 3000000000, 5);\nsolve satisfy;",
+        "var 0..infinity: x;\nconstraint int_plus(x, infinity, 5);\nsolve satisfy;",
     ];
     insta::assert_snapshot!(texts.map(|text| solved(&[], text)).join("\n\n"));
     assert!(
@@ -198,4 +201,21 @@ fn cases_bound_an_integer() {
         constraint int_eq_reif(x, 5000000000, b) :: defines_var(b);\n\
         constraint bool_clause([a, b], []);\nsolve satisfy;";
     assert!(solved(&["-a"], text).contains("x = 5000000000;\n----------\n=========="));
+}
+
+#[test]
+fn the_library_has_the_names_of_minizincs_own() {
+    let folder = Folder::with(&[]);
+    assert_eq!(folder.arcwise(&["minizinc", "install", "."], "").code, 0);
+    let files = std::fs::read_dir(folder.path().join("arcwise-lib")).unwrap();
+    let mut heads = Vec::new();
+    for text in files.map(|file| std::fs::read_to_string(file.unwrap().path()).unwrap()) {
+        for head in text.split("predicate ").skip(1).filter(|it| !it.starts_with("arcwise_")) {
+            let (name, parameters) = head.split(')').next().unwrap().split_once('(').unwrap();
+            let names = parameters.split(": ").skip(1).filter_map(|it| it.split(',').next());
+            heads.push(format!("{name}({})", names.collect::<Vec<_>>().join(", ")));
+        }
+    }
+    heads.sort();
+    insta::assert_snapshot!(heads.join("\n"));
 }

@@ -104,6 +104,18 @@ impl<'a> Arguments<'a> {
         Ok([self.one(kind)?, self.one(kind)?])
     }
 
+    /// As [`pair`](Self::pair). Any integer compares with infinity as 0 does with 1.
+    pub(super) fn compared(&mut self, kind: Kind) -> Checked<[Expr; 2]> {
+        let sign = |term: &Term<'_>| if let Term::Infinity(sign) = *term { sign } else { 0 };
+        match &self.terms[self.next..] {
+            [a, b, ..] if sign(a) != sign(b) && kind == Kind::Integer => {
+                self.next += 2;
+                Ok([a, b].map(|term| Expr::integer(sign(term))))
+            }
+            _ => self.pair(kind),
+        }
+    }
+
     pub(super) fn constant(&mut self) -> Checked<i64> {
         self.take("a constant integer", |_, term| {
             if let Term::Integer(value) = term { Some(*value) } else { None }

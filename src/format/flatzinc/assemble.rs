@@ -9,7 +9,7 @@ use super::inline::{Role, inline};
 use super::items::{File, Variable};
 use super::term::Outcome;
 use super::unbounded::{self, CLAMPS, Ends, open_sides};
-use crate::base::{Block, Diagnostic, grouped, quoted};
+use crate::base::{Block, Diagnostic, grouped, limits, quoted};
 use crate::problem::model::{
     Annotations, Comparison, Declaration, Expr, Kind, Objective, Problem, Ranges, Rule, Set, VarId,
 };
@@ -22,6 +22,10 @@ const CLAMP_HELP: &str = "a search that this may have cut short counts as unfini
 /// Whether a warning says that an integer without bounds was given some.
 pub(crate) fn is_of_clamp(warning: &Diagnostic) -> bool {
     warning.help() == Some(CLAMP_HELP)
+}
+
+fn past_the_limit() -> String {
+    format!("past the limit of ±{}", grouped(limits::MAGNITUDE))
 }
 
 /// A rule, with the text that it came from.
@@ -54,6 +58,10 @@ pub(super) fn problem<'a>(
         .for_each(|var| *var = numbers[*var]);
     file.plan.retain(|phase| !phase.variables.is_empty());
     let variables: Vec<&Variable<'a>> = order.iter().map(|&var| &file.variables[var]).collect();
+    if let Some(it) = variables.iter().find(|it| unbounded::is_out_of_reach(&it.domain)) {
+        return Err(block
+            .at(it.name, format!("every value of {} is {}", quoted(it.name), past_the_limit())));
+    }
     let declared: Vec<Ends> = variables.iter().map(|it| unbounded::declared(&it.domain)).collect();
     let bounds =
         unbounded::inferred(&declared, &rules.iter().map(|it| &it.expr).collect::<Vec<_>>());
@@ -79,10 +87,15 @@ pub(super) fn problem<'a>(
             Err(_) => {}
         }
     };
-    if let Some(&(var, _)) = clamped.first() {
-        let (name, clamp) = (variables[var].name, grouped(clamp as u64));
+    if let Some(&(var, [below, above])) = clamped.first() {
+        let (Variable { name, domain, .. }, clamp) = (variables[var], grouped(clamp as u64));
+        let fault = if below && domain.contains(-i64::MAX) || above && domain.contains(i64::MAX) {
+            "lacks a bound".into()
+        } else {
+            format!("has a bound {}", past_the_limit())
+        };
         let message =
-            format!("{} lacks a bound, so values beyond ±{clamp} are not searched", quoted(name));
+            format!("{} {fault}, so values beyond ±{clamp} are not searched", quoted(name));
         warnings.push(block.at(name, message).with_help(CLAMP_HELP));
     }
     let derived =

@@ -82,7 +82,7 @@ fn comparison(suffix: &str) -> Option<Comparison> {
     Some([Equal, NotEqual, Less, LessOrEqual, Greater, GreaterOrEqual][place])
 }
 
-fn sum(terms: impl IntoIterator<Item = (i64, Expr)>) -> Checked<Expr> {
+pub(super) fn sum(terms: impl IntoIterator<Item = (i64, Expr)>) -> Checked<Expr> {
     Expr::sum(terms).ok_or_else(|| "this sum overflows 64 bits".into())
 }
 
@@ -99,7 +99,7 @@ fn form(
         if let Some(comparison) = operation.strip_prefix("lin_").and_then(comparison) {
             return linear(arguments, kind, comparison, defined);
         } else if let Some(comparison) = comparison(operation) {
-            let [a, b] = arguments.pair(kind)?;
+            let [a, b] = arguments.compared(kind)?;
             return Ok(match comparison {
                 Comparison::Equal if Some(&a) == defined.map(Expr::Var).as_ref() => {
                     Form::Function(a, b)

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use super::arguments::{Arguments, Checked};
+use super::builtins::sum;
 use crate::problem::model::Kind::{Boolean, Integer};
-use crate::problem::model::{Automaton, Expr, Global, Set};
+use crate::problem::model::{Automaton, Comparison, Expr, Global, Ranges, Set};
 
 /// A list with its index set. An array of FlatZinc starts at 1, so any other base follows it.
 fn indexed(arguments: &mut Arguments<'_>, has_base: bool) -> Checked<(Vec<Expr>, Set)> {
@@ -87,6 +88,14 @@ pub(super) fn rule(
             let (items, values, counts) =
                 (arguments.list(kind)?, arguments.constants(kind)?, arguments.list(kind)?);
             arguments.same_length(&[values.len(), counts.len()])?;
+            // MiniZinc also limits the sum of the counts, which matters if a value is listed twice.
+            if values.iter().copied().collect::<Ranges>().len() < values.len() as u64 {
+                let total = sum(counts.iter().map(|count| (1, count.clone())))?;
+                let fits =
+                    total.compare(Comparison::LessOrEqual, Expr::integer(items.len() as i64));
+                let global = Global::Cardinality { items, values: values.to_vec(), counts };
+                return Ok(Some(Expr::And([global.into(), fits].into())));
+            }
             Global::Cardinality { items, values: values.to_vec(), counts }
         }
         _ => return Ok(None),

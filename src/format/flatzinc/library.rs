@@ -7,112 +7,111 @@ use serde_json::json;
 /// The folder of the library, beside the configuration.
 pub(crate) const FOLDER: &str = "arcwise-lib";
 
-const INTS: &str = "array[int] of var int";
-const BOOLS: &str = "array[int] of var bool";
-
 /// What MiniZinc's own version of each of these says is all that is replaced.
 const REDEFINITIONS: [(&str, &str); 4] = [
     ("redefinitions.mzn", "include \"nosets.mzn\";\n"),
     (
         "redefinitions-2.0.mzn",
-        "predicate bool_clause_reif(array[int] of var bool: as, array[int] of var bool: bs, var bool: b);\n\
-         predicate array_bool_xor_reif(array[int] of var bool: as, var bool: b);\n\
-         predicate array_int_maximum(var int: m, array[int] of var int: x);\n\
-         predicate array_int_minimum(var int: m, array[int] of var int: x);\n",
+        "predicate bool_clause_reif(BOOLS: xs, BOOLS: ys, var bool: b);
+predicate array_bool_xor_reif(BOOLS: xs, var bool: b);
+predicate array_int_maximum(var int: m, INTS: xs);
+predicate array_int_minimum(var int: m, INTS: xs);\n",
     ),
     (
+        // This one does not limit the sum of the counts, which matters if a value is listed twice.
         "fzn_global_cardinality_low_up.mzn",
-        "include \"fzn_global_cardinality.mzn\";\n\
-         predicate fzn_global_cardinality_low_up(array[int] of var int: x, array[int] of int: cover,\n    \
-             array[int] of int: lbound, array[int] of int: ubound) =\n  \
-           fzn_global_cardinality(x, cover,\n    \
-             [let { var lbound[i]..ubound[i]: count } in count | i in index_set(cover)]);\n",
+        "include \"fzn_global_cardinality.mzn\";
+predicate fzn_global_cardinality_low_up(INTS: xs, array[int] of int: cover,
+    array[int] of int: lower_bound, array[int] of int: upper_bound) =
+  let { INTS: count = [let { var lower_bound[i]..upper_bound[i]: c } in c | i in index_set(cover)] } in
+  if card(array2set(cover)) = length(cover) then fzn_global_cardinality(xs, cover, count)
+  else forall (i in index_set(cover)) (fzn_global_cardinality(xs, [cover[i]], [count[i]])) endif;\n",
     ),
     (
         // A task without duration may not lie within another, so only the others can be passed on.
         "fzn_disjunctive_strict.mzn",
-        "include \"fzn_disjunctive.mzn\";\n\
-         predicate fzn_disjunctive_strict(array[int] of var int: s, array[int] of var int: d) =\n  \
-           fzn_disjunctive(s, d) /\\\n  \
-           forall (i, j in index_set(d) where i < j /\\ min(lb(d[i]), lb(d[j])) < 1)\n    \
-             (s[i] + d[i] <= s[j] \\/ s[j] + d[j] <= s[i]);\n",
+        "include \"fzn_disjunctive.mzn\";
+predicate fzn_disjunctive_strict(INTS: start, INTS: duration) =
+  fzn_disjunctive(start, duration) /\\
+  forall (i, j in index_set(duration) where i < j /\\ min(lb(duration[i]), lb(duration[j])) < 1)
+    (start[i] + duration[i] <= start[j] \\/ start[j] + duration[j] <= start[i]);\n",
     ),
 ];
 
-/// FlatZinc forgets where an array starts and how it is shaped, so some globals are passed on under
-/// another name, with these parameters and arguments.
-type Renamed = (String, &'static str);
-
-/// Each global that is passed through, with its parameters.
-fn globals() -> Vec<(String, String, Option<Renamed>)> {
-    let base = |list: &str| format!("{INTS}: {list}, int: {list}_base");
-    let automaton =
-        |moves| format!("{INTS}: x, int: Q, int: S, {moves} of int: d, int: q0, set of int: F");
-    let mut globals = vec![
-        ("all_different_int".into(), format!("{INTS}: x"), None),
-        ("disjunctive".into(), format!("{INTS}: s, {INTS}: d"), None),
-        ("cumulative".into(), format!("{INTS}: s, {INTS}: d, {INTS}: r, var int: b"), None),
-        (
-            "global_cardinality".into(),
-            format!("{INTS}: x, array[int] of int: cover, {INTS}: counts"),
-            None,
-        ),
-        (
-            "regular".into(),
-            automaton("array[int, int]"),
-            Some((automaton("array[int]"), "x, Q, S, array1d(d), q0, F")),
-        ),
-        (
-            "circuit".into(),
-            format!("{INTS}: x"),
-            Some((base("x"), "x, if length(x) = 0 then 1 else min(index_set(x)) endif")),
-        ),
-        (
-            "inverse".into(),
-            format!("{INTS}: f, {INTS}: invf"),
-            Some((
-                format!("{}, {}", base("f"), base("g")),
-                "f, if length(f) = 0 then 1 else min(index_set(f)) endif,\n    \
-                 invf, if length(invf) = 0 then 1 else min(index_set(invf)) endif",
-            )),
-        ),
-    ];
-    for (kind, list) in [("int", INTS), ("bool", BOOLS)] {
-        let table = |rows| format!("{list}: x, {rows} of {kind}: t");
-        globals.push((
-            format!("table_{kind}"),
-            table("array[int, int]"),
-            Some((table("array[int]"), "x, array1d(t)")),
-        ));
-        globals.extend(
-            ["increasing", "decreasing"]
-                .map(|name| (format!("{name}_{kind}"), format!("{list}: x"), None)),
-        );
-        globals.extend(
-            ["lex_less", "lex_lesseq"]
-                .map(|name| (format!("{name}_{kind}"), format!("{list}: x, {list}: y"), None)),
-        );
-    }
-    globals
-}
+/// Each global that is passed through, and its parameters as MiniZinc 2.10 names them.
+///
+/// FlatZinc forgets where an array starts and how it is shaped, so those with a last entry are passed on
+/// under another name, with these parameters and arguments.
+const GLOBALS: [(&str, &str, Option<[&str; 2]>); 15] = [
+    ("all_different_int", "INTS: xs", None),
+    ("disjunctive", "INTS: start, INTS: duration", None),
+    ("cumulative", "INTS: start, INTS: duration, INTS: resource, var int: capacity", None),
+    ("global_cardinality", "INTS: xs, array[int] of int: cover, INTS: count", None),
+    ("increasing_int", "INTS: xs", None),
+    ("increasing_bool", "BOOLS: xs", None),
+    ("lex_less_int", "INTS: xs, INTS: ys", None),
+    ("lex_less_bool", "BOOLS: xs, BOOLS: ys", None),
+    ("lex_lesseq_int", "INTS: xs, INTS: ys", None),
+    ("lex_lesseq_bool", "BOOLS: xs, BOOLS: ys", None),
+    (
+        "table_int",
+        "INTS: xs, array[int, int] of int: tuples",
+        Some(["INTS: xs, array[int] of int: tuples", "xs, array1d(tuples)"]),
+    ),
+    (
+        "table_bool",
+        "BOOLS: xs, array[int, int] of bool: tuples",
+        Some(["BOOLS: xs, array[int] of bool: tuples", "xs, array1d(tuples)"]),
+    ),
+    (
+        "regular",
+        "INTS: xs, int: Q, int: S, array[int, int] of int: d, int: q0, set of int: F",
+        Some([
+            "INTS: xs, int: Q, int: S, array[int] of int: d, int: q0, set of int: F",
+            "xs, Q, S, array1d(d), q0, F",
+        ]),
+    ),
+    (
+        "circuit",
+        "INTS: xs",
+        Some(["INTS: xs, int: base", "xs, if length(xs) = 0 then 1 else min(index_set(xs)) endif"]),
+    ),
+    (
+        "inverse",
+        "INTS: f, INTS: invf",
+        Some([
+            "INTS: f, int: f_base, INTS: invf, int: invf_base",
+            "f, if length(f) = 0 then 1 else min(index_set(f)) endif,
+    invf, if length(invf) = 0 then 1 else min(index_set(invf)) endif",
+        ]),
+    ),
+];
 
 /// Each file of the library, with its text.
 pub(crate) fn files() -> Vec<(String, String)> {
-    let mut files: Vec<_> =
-        REDEFINITIONS.iter().map(|&(name, text)| (name.into(), text.into())).collect();
-    for (name, parameters, renamed) in globals() {
-        for (suffix, parameter, argument) in
-            [("", "", ""), ("_reif", ", var bool: holds", ", holds")]
-        {
+    let mut files = REDEFINITIONS.map(|(name, text)| (name.to_owned(), text.to_owned())).to_vec();
+    for (name, parameters, renamed) in GLOBALS {
+        let holds = match name {
+            "cumulative" => "bb",
+            _ if name.starts_with("lex") => "c",
+            _ => "b",
+        };
+        let reified = ("_reif", format!(", var bool: {holds}"), format!(", {holds}"));
+        for (suffix, parameter, argument) in [Default::default(), reified] {
             let head = format!("predicate fzn_{name}{suffix}({parameters}{parameter})");
-            let text = match &renamed {
+            let text = match renamed {
                 None => format!("{head};\n"),
-                Some((own, arguments)) => format!(
+                Some([own, arguments]) => format!(
                     "predicate arcwise_{name}{suffix}({own}{parameter});\n{head} =\n  arcwise_{name}{suffix}({arguments}{argument});\n"
                 ),
             };
             files.push((format!("fzn_{name}{suffix}.mzn"), text));
         }
+    }
+    for (_, text) in &mut files {
+        *text = text
+            .replace("INTS", "array[int] of var int")
+            .replace("BOOLS", "array[int] of var bool");
     }
     files
 }

@@ -19,6 +19,8 @@ pub(super) type Outcome<T> = Result<T, Diagnostic>;
 #[derive(Clone, Debug)]
 pub(super) enum Term<'a> {
     Integer(i64),
+    /// With its sign.
+    Infinity(i64),
     Boolean(bool),
     Set(Rc<Ranges>),
     /// By its place among the file's variables.
@@ -113,22 +115,25 @@ impl<'a> Cursor<'a> {
         Ok(name)
     }
 
-    /// `None` for a float.
-    fn number(&mut self) -> Outcome<Option<i64>> {
+    fn number(&mut self) -> Outcome<Term<'a>> {
         let start = self.rest;
         let unsigned = start.strip_prefix(['-', '+']).unwrap_or(start);
+        let sign = if start.starts_with('-') { -1 } else { 1 };
+        if let Ok((rest, "infinity")) = identifier(unsigned) {
+            self.advance(rest);
+            return Ok(Term::Infinity(sign));
+        }
         let (rest, (digits, radix)) = digits(unsigned).map_err(|_| self.expected("a value"))?;
         if let Ok((rest, _)) = fraction(rest) {
             self.advance(rest);
-            return Ok(None);
+            return Ok(Term::Float);
         }
         self.advance(rest);
-        let sign = if start.starts_with('-') { -1 } else { 1 };
         let value = i128::from_str_radix(digits, radix)
             .ok()
-            .and_then(|value| i64::try_from(sign * value).ok());
+            .and_then(|value| i64::try_from(i128::from(sign) * value).ok());
         value
-            .map(Some)
+            .map(Term::Integer)
             .ok_or_else(|| self.block.at(self.since(start), "this number does not fit in 64 bits"))
     }
 
@@ -149,14 +154,33 @@ impl<'a> Cursor<'a> {
         Ok(terms)
     }
 
+    /// MiniZinc writes a set without an end as in `-infinity..0 union {2, 4}`.
     pub(super) fn term(&mut self, depth: usize, is_annotation: bool) -> Outcome<Term<'a>> {
+        let first = self.operand(depth, is_annotation)?;
+        let mut runs = match &first {
+            Term::Set(set) if self.rest.starts_with("union") => set.runs().to_vec(),
+            _ => return Ok(first),
+        };
+        while self.eat_word("union") {
+            let start = self.rest;
+            let Term::Set(set) = self.operand(depth, is_annotation)? else {
+                return Err(self.block.at(self.since(start), "expected a set of integers"));
+            };
+            runs.extend(set.runs());
+        }
+        Ok(Term::Set(Rc::new(runs.into_iter().collect())))
+    }
+
+    fn operand(&mut self, depth: usize, is_annotation: bool) -> Outcome<Term<'a>> {
         let start = self.rest;
         if depth > limits::NESTING {
             return Err(self
                 .block
                 .at(&start[..0], limits::too_many("levels of nesting", limits::NESTING as u64)));
         }
-        let term = if let Ok((rest, name)) = identifier(start) {
+        let term = if let Ok((rest, name)) = identifier(start)
+            && (name != "infinity" || self.names.contains_key(name))
+        {
             self.advance(rest);
             self.named(name, depth, is_annotation)?
         } else if self.eat("[") {
@@ -175,12 +199,18 @@ impl<'a> Cursor<'a> {
             self.advance(rest);
             Term::Text(text)
         } else {
+            let end = |term| match term {
+                Term::Integer(value) => Some(value),
+                Term::Infinity(sign) => Some(sign * i64::MAX),
+                _ => None,
+            };
             match (self.number()?, self.eat("..")) {
-                (Some(value), false) => Term::Integer(value),
-                (None, false) => Term::Float,
-                (low, true) => low.zip(self.number()?).map_or(Term::Float, |(low, high)| {
-                    Term::Set(Ranges::between(low, high).into())
-                }),
+                (number, false) => number,
+                (low, true) => {
+                    end(low).zip(end(self.number()?)).map_or(Term::Float, |(low, high)| {
+                        Term::Set(Ranges::between(low, high).into())
+                    })
+                }
             }
         };
         match term {
@@ -196,8 +226,10 @@ impl<'a> Cursor<'a> {
         let start = self.rest;
         match (self.names.get(name).cloned(), name) {
             (Some(Term::Array(items)), _) if self.eat("[") => {
-                let place =
-                    self.number()?.and_then(|index| usize::try_from(index).ok()?.checked_sub(1));
+                let place = match self.number()? {
+                    Term::Integer(index @ 1..) => usize::try_from(index - 1).ok(),
+                    _ => None,
+                };
                 self.expect("]")?;
                 let message = || format!("expected an index from 1 to {}", items.len());
                 place

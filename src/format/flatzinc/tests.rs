@@ -47,6 +47,12 @@ const CONSTRAINTS: &[(&str, Meaning)] = &[
     ("int_max(I, I, I)", |v| v[0].max(v[1]) == v[2]),
     ("set_in(I, {-2, 0, 3})", |v| [-2, 0, 3].contains(&v[0])),
     ("set_in(I, -1..2)", |v| (-1..=2).contains(&v[0])),
+    ("set_in(I, 2..infinity)", |v| v[0] >= 2),
+    ("set_in(I, -infinity..-2 union {0,2} union 4..+infinity)", |v| ![-1, 1, 3].contains(&v[0])),
+    ("set_in(I, {1, 4000000000000000000})", |v| v[0] == 1),
+    ("int_ne(I, infinity)", |_| true),
+    ("int_le(I, -infinity)", |_| false),
+    ("fzn_global_cardinality([I, I, I], [1, 1], [I, I])", |v| v[3..] == [v[..3].iter().filter(|&&x| x == 1).count() as i64; 2] && v[3] < 2),
     ("set_in(I, {})", |_| false),
     ("array_int_minimum(I, [I, I, I])", |v| v[1..].iter().min() == Some(&v[0])),
     ("array_int_maximum(I, [I, I, I])", |v| v[1..].iter().max() == Some(&v[0])),
@@ -255,6 +261,8 @@ fn a_clamp_never_passes_for_a_proof() {
     let far = "int_eq_reif(x, 9000000000, true); constraint int_ne_reif(y, 9000000001, false)";
     assert_eq!(verdict(far, "maximize x"), (Status::Optimum, Some(9_000_000_000)));
     assert_eq!(verdict("int_div(x, 3000000000, 5)", "satisfy"), (Status::Unknown, None));
+    assert_eq!(verdict("set_in(x, {1, 4000000000000000000})", "maximize x").0, Status::Satisfiable);
+    assert_eq!(verdict("set_in(x, 2000000000000000000..infinity)", "satisfy").0, Status::Unknown);
     assert_eq!(
         verdict("int_le(x, 3); constraint int_lt(5, x)", "satisfy"),
         (Status::Unsatisfiable, None)

@@ -18,6 +18,11 @@ pub(super) fn declared(domain: &Ranges) -> Ends {
     [finite(low.into()), finite(high.into())]
 }
 
+pub(super) fn is_out_of_reach(domain: &Ranges) -> bool {
+    let least = domain.at_least(-(limits::MAGNITUDE as i64));
+    !domain.is_empty() && least.and_then(|least| finite(least.into())).is_none()
+}
+
 /// Bounds that every solution keeps.
 pub(super) fn inferred(declared: &[Ends], rules: &[&Expr]) -> Vec<Ends> {
     let interval =

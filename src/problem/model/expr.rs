@@ -152,6 +152,14 @@ impl Expr {
     /// The condition that an integer is in a set, which is listed only if it is small.
     pub(crate) fn within(item: Self, values: &Ranges) -> Self {
         let most = crate::base::limits::MAGNITUDE as i64;
+        // Values past the limit leave that side open, or an integer without bounds would seem to have one.
+        let (low, high) = values.bounds().unwrap_or_default();
+        let beyond =
+            [(low < -most, Comparison::Less, -most), (high > most, Comparison::Greater, most)]
+                .into_iter()
+                .filter(|&(is_past, _, end)| is_past && !values.contains(end))
+                .map(|(_, comparison, end)| item.clone().compare(comparison, Self::integer(end)));
+        let beyond: Vec<Self> = beyond.collect();
         let values = values.intersection(&Ranges::between(-most, most));
         let run = |&(low, high): &(i64, i64)| match (low == -most, high == most) {
             (true, false) => item.clone().compare(Comparison::LessOrEqual, Self::integer(high)),
@@ -160,6 +168,7 @@ impl Expr {
             (false, false) => Self::In(Box::new((item.clone(), Set::Range(low, high)))),
         };
         match values.runs() {
+            runs if !beyond.is_empty() => Self::Or(runs.iter().map(run).chain(beyond).collect()),
             [only] => run(only),
             runs if values.len() > 16 * runs.len() as u64 => {
                 Self::Or(runs.iter().map(run).collect())
