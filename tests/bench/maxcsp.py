@@ -66,5 +66,7 @@ def main() -> None:
             weights = (line.split(":")[0].split()[1:] or ["1"] for line in file.open())
             broken += sum(int(weight[0]) for weight in weights) - answers[-1]["objective"]
         proved = sum(answer["status"] == "OPTIMUM FOUND" for answer in answers)
-        engines = [sorted({e for a in answers for e in a["stats"][key].split(", ")}) for key in ("found_by", "bound_proved_by")]
+        engines = [
+            sorted({e for a in answers for e in a["stats"][key].split(", ")}) for key in ("found_by", "bound_proved_by")
+        ]
         row(name, f"{proved} of {len(SEEDS)}", seconds, broken, *map(", ".join, engines))
