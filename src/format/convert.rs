@@ -72,7 +72,7 @@ pub(crate) fn convert(
         (Format::FlatZinc, _) => {
             return Err(crate::Error::input("arcwise reads FlatZinc, but does not write it"));
         }
-        (Format::Cspif, _) => to_cspif(&*finite_domain(csp, warn)?, &[], out, warn)?,
+        (Format::Cspif, _) => cspif::write(&*finite_domain(csp, warn)?, &[], out, warn)?,
         (Format::Model, _) => write_model::write(&*finite_domain(csp, warn)?, out)?,
     }
     Ok(())
@@ -86,17 +86,4 @@ pub(crate) fn finite_domain(csp: &Csp, warn: &mut dyn FnMut(&str)) -> Result<Arc
         View::Boolean(boolean) => boolean_to_problem(boolean).map(Arc::new),
         View::Model(problem) => Ok(problem.clone()),
     }
-}
-
-/// `places` are positions by variable, which take precedence over those of the declarations.
-pub(crate) fn to_cspif(
-    problem: &Problem,
-    places: &[Option<[f64; 2]>],
-    out: &mut dyn Write,
-    warn: &mut dyn FnMut(&str),
-) -> Result<()> {
-    if problem.sense().is_some() {
-        warn("CSPIF cannot hold an objective or wishes, so they are dropped");
-    }
-    cspif::write(problem, places, out)
 }

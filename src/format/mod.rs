@@ -16,7 +16,7 @@ mod token;
 
 use std::io::{self, Write};
 
-pub(crate) use convert::{convert, finite_domain, to_cspif};
+pub(crate) use convert::{convert, finite_domain};
 pub(crate) use read::Reading;
 pub use read::{BitOrder, Format, ReadOptions};
 

@@ -131,3 +131,25 @@ fn every_listed_solution_is_verified() {
     let run = folder.arcwise(&["verify", "m.model", "-"], &(all + "\nc = [1, 1]\ns = o"));
     assert!(run.stdout.starts_with("false\nc solution 5 of 5: false\n"), "{run}");
 }
+
+#[test]
+fn what_the_applet_would_misread_is_rewritten_or_warned_of() {
+    let shown = [
+        "var a, b in 1..2\na + 1 < 2*b",
+        "var a, b in 16777216..16777217\na != b",
+        "var a, b in 16777216..16777316\na < b",
+        "var a in 2147483647..2147483648\nvar b in 1..2\na + b != 2147483649",
+        "var a, b in {\"1\", \"1.0\"}\na = b",
+        "var a, b in {\"R&D\", sales}\na != b",
+        "var a, b, c in 1..3\nall_different(a, b)\nall_different(a, b, c)",
+    ]
+    .map(|model| {
+        let run = arcwise(&["convert", "-", "--to", "xml"], model);
+        let count = |text| arcwise(&["count", "-"], text).stdout;
+        assert_eq!(count(&run.stdout), count(model));
+        let heads =
+            run.stdout.lines().filter(|it| it.contains("<CONSTRAINT") || it.contains("<CUSTOM"));
+        format!("{model}\n{}\n{}", heads.collect::<Vec<_>>().join("\n"), run.stderr)
+    });
+    assert_snapshot!(shown.join("\n"));
+}

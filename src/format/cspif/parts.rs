@@ -3,9 +3,10 @@
 use rustc_hash::FxHashSet;
 
 use super::types::{Type, Typed};
+use super::write::escaped;
 use super::{all_rows, table_size, table_text};
 use crate::base::limits;
-use crate::problem::model::{Comparison, Expr, Global, Kind, Problem, VarId};
+use crate::problem::model::{Comparison, Declaration, Expr, Global, Kind, Problem, VarId};
 
 /// A conjunction stays one constraint, which prunes more, while its table is no longer than this.
 const WHOLE_ROWS: u64 = 4096;
@@ -13,6 +14,19 @@ const WHOLE_ROWS: u64 = 4096;
 const WORK: u64 = 2_000_000_000;
 /// The room that a constraint takes besides its table, in entries.
 const OVERHEAD: u64 = 25;
+
+/// The applet compares in 32-bit floats. They hold the numbers below this, and their differences.
+const EXACT: i64 = 1 << 23;
+/// The longest table that is written in place of a type that the applet would get wrong.
+const EXACT_ROWS: u64 = 10_000;
+
+/// Whether the applet sees these very letters, and cannot take them for the same number as other ones.
+fn is_plain_word(word: &str) -> bool {
+    // Java reads `1f` as a number.
+    let is_number = word.trim_end_matches(['f', 'F', 'd', 'D']).parse::<f32>().is_ok();
+    let is_exact = |number: i64| number.unsigned_abs() < EXACT as u64 && number.to_string() == word;
+    escaped(word) == word && (!is_number || word.parse().is_ok_and(is_exact))
+}
 
 pub(super) enum Body {
     /// A type, and whether it is complemented.
@@ -30,6 +44,12 @@ pub(super) struct Splitter<'a> {
     values: Vec<i64>,
     entries: u64,
     work: u64,
+    /// Whether an `all_different` has been split into several pairs.
+    pub(super) has_pairs: bool,
+    /// Whether a type that the applet gets wrong has been kept, since its table would be too large.
+    pub(super) is_misread: bool,
+    /// For each variable, whether the applet compares its values rightly.
+    is_exact: Vec<bool>,
 }
 
 fn size(expr: &Expr) -> u64 {
@@ -46,32 +66,24 @@ fn size(expr: &Expr) -> u64 {
     total
 }
 
-/// Conditions that all hold exactly when a number is defined.
-pub(super) fn definedness(expr: &Expr) -> Vec<Expr> {
-    let whole = || vec![expr.clone().compare(Comparison::Equal, expr.clone())];
-    let is_partial = |items: &[Expr]| items.iter().any(|item| !definedness(item).is_empty());
-    let mut conditions = Vec::new();
-    match expr {
-        Expr::Div(pair) | Expr::Mod(pair) => {
-            conditions = definedness(&pair[0]);
-            conditions.push(pair[1].clone().compare(Comparison::NotEqual, Expr::integer(0)));
-        }
-        Expr::If(parts) if is_partial(&parts[1..]) => return whole(),
-        Expr::Element(element) if is_partial(&element.items) => return whole(),
-        Expr::Element(element) => {
-            conditions.extend(element.indices.iter().map(|index| Expr::In(Box::new(index.clone()))))
-        }
-        Expr::Sum(..) | Expr::Times(_) | Expr::Abs(_) | Expr::Min(_) | Expr::Max(_) => {
-            expr.for_operands(&mut |operand| conditions.extend(definedness(operand)));
-        }
-        _ => {}
-    }
-    conditions
-}
-
 impl<'a> Splitter<'a> {
     pub(super) fn new(problem: &'a Problem) -> Self {
-        Self { problem, values: vec![0; problem.variables()], entries: 0, work: 0 }
+        let is_exact = |declared: &Declaration| {
+            let is_exact = declared.domain.iter().all(|value| match declared.kind {
+                Kind::Symbol => is_plain_word(problem.symbol(value)),
+                _ => value.abs() < EXACT,
+            });
+            declared.variables().map(move |_| is_exact)
+        };
+        Self {
+            problem,
+            values: vec![0; problem.variables()],
+            entries: 0,
+            work: 0,
+            has_pairs: false,
+            is_misread: false,
+            is_exact: problem.declarations().iter().flat_map(is_exact).collect(),
+        }
     }
 
     fn reserve(&mut self, entries: u64) -> Result<(), String> {
@@ -89,16 +101,20 @@ impl<'a> Splitter<'a> {
         parts: &mut Vec<Part>,
     ) -> Result<(), String> {
         let scope = expr.scope();
-        if let Some(body) = self.by_shape(expr, &scope) {
+        let (rows, is_exact) =
+            (table_size(self.problem, &scope), scope.iter().all(|&var| self.is_exact[var]));
+        if let Some(body) = self.by_shape(expr, &scope).filter(|_| is_exact || rows > EXACT_ROWS) {
+            self.is_misread |= !is_exact;
             parts.push(Part { scope, body });
             return self.reserve(OVERHEAD);
         }
-        let is_long = table_size(self.problem, &scope) > WHOLE_ROWS;
+        self.has_pairs |=
+            matches!(expr.global(), Some(Global::AllDifferent(list)) if list.len() > 2);
         let mut pair = |a: &Expr, comparison, b: &Expr| {
             self.split(&a.clone().compare(comparison, b.clone()), text, parts)
         };
         match expr {
-            Expr::And(list) if is_long => {
+            Expr::And(list) if rows > WHOLE_ROWS => {
                 return list.iter().try_for_each(|item| self.split(item, text, parts));
             }
             Expr::Global(global) => match &**global {
@@ -118,7 +134,8 @@ impl<'a> Splitter<'a> {
             _ => {}
         }
         let cells = self.cells(expr, &scope)?;
-        let body = self.by_table(&cells, &scope, text).unwrap_or(Body::Custom(cells));
+        let body =
+            self.by_table(&cells, &scope, text).filter(|_| is_exact).unwrap_or(Body::Custom(cells));
         parts.push(Part { scope, body });
         Ok(())
     }

@@ -9,7 +9,7 @@ fn parse(text: &str) -> Result<Problem> {
 
 fn written(problem: &Problem) -> String {
     let mut text = Vec::new();
-    write(problem, &[], &mut text).unwrap();
+    write(problem, &[], &mut text, &mut |_| ()).unwrap();
     String::from_utf8(text).unwrap()
 }
 

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use rustc_hash::FxHashSet;
 
-use super::parts::{Body, Part, Splitter, definedness};
+use super::parts::{Body, Part, Splitter};
 use super::types::Type;
 use super::{spelling, table_text};
 use crate::base::{Error, Result, limits, quoted};
@@ -15,10 +15,13 @@ pub(crate) fn write(
     problem: &Problem,
     places: &[Option<[f64; 2]>],
     out: &mut dyn Write,
+    warn: &mut dyn FnMut(&str),
 ) -> Result<()> {
     check_domains(problem)?;
+    let mut warnings = Vec::new();
     let objective = problem.objective().into_iter().flat_map(|objective| {
-        definedness(&objective.expr)
+        problem
+            .definedness(&objective.expr)
             .into_iter()
             .map(|expr| Rule::new(expr, objective.line, "the objective is defined"))
     });
@@ -29,14 +32,24 @@ pub(crate) fn write(
     for (rule, is_own) in
         hard.map(|rule| (rule, true)).chain(objective.iter().map(|rule| (rule, false)))
     {
-        let mut parts = Vec::new();
-        splitter.split(&rule.expr, &rule.text, &mut parts).map_err(|cause| {
-            Error::input(format!(
-                "{} on line {} is too large for CSPIF: {cause}",
-                quoted(&rule.name()),
-                rule.line
-            ))
+        let (mut parts, before) = (Vec::new(), (splitter.has_pairs, splitter.is_misread));
+        let place = || format!("{} on line {}", quoted(&rule.name()), rule.line);
+        (splitter.split(&rule.expr, &rule.text, &mut parts)).map_err(|cause| {
+            Error::input(format!("{} is too large for CSPIF: {cause}", place()))
         })?;
+        if splitter.has_pairs != before.0 {
+            warnings.push(format!(
+                "each `all_different`, such as {}, becomes a constraint for each pair: the solutions are \
+                 the same, but arc consistency prunes less",
+                place()
+            ));
+        }
+        if splitter.is_misread != before.1 {
+            warnings.push(format!(
+                "the applet compares in 32-bit floats, so it may misjudge {}, which is too large for a table",
+                place()
+            ));
+        }
         parts.retain(|part| match &part.body {
             Body::Custom(cells) => cells.contains(&false) || (is_own && !part.scope.is_empty()),
             Body::Typed(..) => true,
@@ -44,6 +57,10 @@ pub(crate) fn write(
         constraints.push((rule, parts));
     }
     let names = names(problem);
+    if problem.sense().is_some() {
+        warn("CSPIF cannot hold an objective or wishes, so they are dropped");
+    }
+    warnings.into_iter().chain(unreadable(problem, &names)).for_each(|warning| warn(&warning));
     let (short, detailed) =
         problem.description.split_once("\n\n").unwrap_or((&problem.description, ""));
     writeln!(
@@ -88,11 +105,50 @@ fn check_domains(problem: &Problem) -> Result<()> {
     Ok(())
 }
 
+/// A warning of the first number, and of the first text, that the applet cannot read.
+fn unreadable(problem: &Problem, names: &[String]) -> impl Iterator<Item = String> {
+    let used = || problem.declarations().iter().filter(|declared| !declared.variables().is_empty());
+    let wide = used().find(|it| it.domain.iter().any(|value| i32::try_from(value).is_err()));
+    let wide = wide.map(|declared| {
+        format!(
+            "the applet cannot read {}, whose values do not fit in 32 bits",
+            quoted(&declared.name)
+        )
+    });
+    let symbols = used().filter(|declared| declared.kind == Kind::Symbol);
+    let symbols =
+        symbols.flat_map(|declared| declared.domain.iter().map(|value| problem.symbol(value)));
+    let labels = problem.rules().iter().filter(|rule| rule.weight.is_none());
+    let mut texts = (names.iter().map(String::as_str).chain(symbols))
+        .chain(labels.filter_map(|rule| rule.label.as_deref()))
+        .chain([&*problem.title, &problem.description]);
+    let garbled = texts.find(|text| escaped(text) != *text).map(|text| {
+        format!(
+            "the applet does not decode XML entities such as `&lt;`, so it shows them in {}",
+            quoted(text)
+        )
+    });
+    wide.into_iter().chain(garbled)
+}
+
+/// A rule's text without the signs that XML would need entities for.
+fn in_words(text: &str) -> String {
+    let signs = [
+        ("<=", " at most "),
+        (">=", " at least "),
+        ("<", " less than "),
+        (">", " greater than "),
+        ("&", " and "),
+    ];
+    let text = signs.iter().fold(text.to_owned(), |text, (sign, words)| text.replace(sign, words));
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
 fn is_forbidden(c: char) -> bool {
     (c < ' ' && !"\t\n\r".contains(c)) || matches!(c, '\u{FFFE}' | '\u{FFFF}')
 }
 
-fn escaped(text: &str) -> String {
+pub(super) fn escaped(text: &str) -> String {
     let mut out = String::new();
     for (at, c) in text.char_indices() {
         let is_edge = at == 0 || at + c.len_utf8() == text.len();
@@ -188,8 +244,10 @@ fn constraint(
         Body::Custom(_) => ("Custom", *rule.text != table_text(problem, &part.scope)),
     };
     writeln!(out, "<CONSTRAINT TYPE=\"{kind}\">")?;
-    if needs_name || rule.label.is_some() {
-        field("CUSTOMNAME", &rule.name(), out)?;
+    if let Some(label) = &rule.label {
+        field("CUSTOMNAME", label, out)?;
+    } else if needs_name {
+        field("CUSTOMNAME", &in_words(&rule.name()), out)?;
     }
     part.scope.iter().try_for_each(|&var| field("GIVEN", &names[var], out))?;
     match part.body {

@@ -1,7 +1,7 @@
 //! Bounds every value that an expression can pass through. A problem admits only expressions that stay
 //! within the limit, so no engine needs to check for overflow.
 
-use super::{Expr, Global, Problem, Set};
+use super::{Comparison, Expr, Global, Problem, Set};
 use crate::base::limits;
 
 impl Problem {
@@ -25,6 +25,36 @@ impl Problem {
             }
             (domain, _) => domain.len() <= set.len() && domain.iter().all(is_member),
         }
+    }
+
+    /// Conditions that all hold exactly when a value is defined.
+    pub(crate) fn definedness(&self, expr: &Expr) -> Vec<Expr> {
+        // Only an undefined value is not equal to itself.
+        let whole = || vec![expr.clone().compare(Comparison::Equal, expr.clone())];
+        let is_partial =
+            |items: &[Expr]| items.iter().any(|item| !self.definedness(item).is_empty());
+        let mut conditions = Vec::new();
+        match expr {
+            Expr::Div(pair) | Expr::Mod(pair) => {
+                conditions = self.definedness(&pair[0]);
+                if !matches!(pair[1], Expr::Const(divisor, _) if divisor != 0) {
+                    conditions
+                        .push(pair[1].clone().compare(Comparison::NotEqual, Expr::integer(0)));
+                }
+            }
+            Expr::If(parts) if is_partial(&parts[1..]) => return whole(),
+            Expr::Element(element) if is_partial(&element.items) => return whole(),
+            Expr::Element(element) => {
+                let open =
+                    element.indices.iter().filter(|(index, set)| !self.stays_within(index, set));
+                conditions.extend(open.map(|index| Expr::In(Box::new(index.clone()))))
+            }
+            Expr::Sum(..) | Expr::Times(_) | Expr::Abs(_) | Expr::Min(_) | Expr::Max(_) => {
+                expr.for_operands(&mut |operand| conditions.extend(self.definedness(operand)));
+            }
+            _ => {}
+        }
+        conditions
     }
 
     /// A bound on the absolute value, or `None` if it or any part might pass the limit.

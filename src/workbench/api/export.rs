@@ -14,8 +14,8 @@ use super::places::{self, Places};
 use crate::base::{Error, Result, quoted};
 use crate::format::Format;
 use crate::format::convert;
+use crate::format::cspif;
 use crate::format::finite_domain;
-use crate::format::to_cspif;
 use crate::language::outline::{Outline, Shape};
 use crate::problem::model::Rule;
 
@@ -54,7 +54,7 @@ pub(super) fn answer(
             let rules = rules
                 .map(|(rule, key)| Rule { position: place(key).or(rule.position), ..rule.clone() });
             let places: Vec<_> = drawn.variable_keys.iter().map(place).collect();
-            to_cspif(&problem.with_rules(rules.collect()), &places, &mut out, warn)?;
+            cspif::write(&problem.with_rules(rules.collect()), &places, &mut out, warn)?;
         }
         _ => convert(&opened.csp, format, &mut out, warn)?,
     }
