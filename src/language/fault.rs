@@ -9,6 +9,9 @@ pub(super) type Span = Range<usize>;
 
 pub(super) type Outcome<T> = Result<T, Fault>;
 
+pub(super) const ONE_OBJECTIVE: &str = "join the objectives in one, as in `minimize x + y`; \
+    a weight above the range of `y` puts `x` first: `minimize 1000*x + y`";
+
 /// Boxed, so that the results on the busy path stay small.
 #[derive(Debug)]
 pub(super) struct Fault(Box<Details>);

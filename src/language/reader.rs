@@ -4,7 +4,7 @@ use super::ModelOptions;
 use super::data::{self, Entry, Wanted};
 use super::fault::{Fault, Outcome, Span, suggestion};
 use super::origin::Origins;
-use super::parse::Parser;
+use super::parse::{Parser, misread};
 use super::spelling::composed;
 use super::syntax::{Name, Node, Reading, Statement};
 use super::token::Lexer;
@@ -115,6 +115,11 @@ impl<'a> Reader<'a> {
             }
             let (names, is_declared) = self.unroller.scope();
             let parsed = Parser::new(&block.text, &tokens, names).statement(is_declared);
+            if parsed.is_ok() {
+                self.unroller
+                    .warnings
+                    .extend(misread(&block.text, &tokens).take(limits::REPORTED_ERRORS));
+            }
             let result = parsed.and_then(|statement| match statement {
                 Statement::Rule(rule) if is_extra && rule.weight.is_none() => {
                     self.unroller.rule(&rule, 0)
@@ -182,6 +187,7 @@ impl<'a> Reader<'a> {
                 .and_then(|value| self.unroller.setting(&value, &node.span)),
             _ => Err(Fault::new(&(0..0), "expected one value")),
         };
+        self.unroller.warnings.extend(misread(&block.text, &tokens).take(limits::REPORTED_ERRORS));
         let value = self.report(value, &block);
         self.origins.add(known..self.symbols(), block);
         value

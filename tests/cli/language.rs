@@ -267,3 +267,40 @@ fn data_may_come_from_stdin() {
     let run = folder.arcwise(&["count", "-", "--data", "-"], model);
     assert!(run.code == 2 && run.stderr.contains("only one of the two"), "{run}");
 }
+
+#[test]
+fn an_undefined_value_on_either_side_makes_membership_false() {
+    for (model, count) in [
+        ("var i in 0..2\nvar x[1..2] in 1..1\n2 not in [x[i]]", "2\n"),
+        ("var i in 0..1\nvar z in 5..5\n5 in [z, [7, 8][i]]", "1\n"),
+        ("var i in 0..2\n9 not in 1..4 div i", "2\n"),
+        ("var i in 0..2\nvar m[1..2, 1..1] in bool\ncount(m[i]) = 0", "4\n"),
+        ("var i in 0..2\n0 in {1..1000000000000, 0 div i}", "2\n"),
+    ] {
+        assert_eq!(arcwise(&["count", "-"], model).stdout, count, "{model}");
+    }
+    let folder = Folder::with(&[("a.model", "var i in 0..1\n5 in [5, [7, 8][i]]")]);
+    let verdict = |answer| folder.arcwise(&["verify", "a.model", "-"], answer).code;
+    assert_eq!([verdict("i = 0"), verdict("i = 1")], [1, 0]);
+}
+
+#[test]
+fn thousands_and_dates_keep_their_meaning_with_a_warning() {
+    let run = convert(
+        "var x in {1,000, 2,000}\nvar y in {1,500, 12,50,000}\nx != 2027-03-09\ny != 9-3-2027",
+    );
+    assert_snapshot!(run);
+    let plain = "let a = [100,200,300]\nlet b = [[1,200], [2,300]]\nlet c = [100,200, # more\n 300,400]\n\
+        let d = [007,008]\nvar x in 1..9 at (40,120)\nx != 9-3-1 and x != 2027 - 3 - 9 and x < max(5,100)";
+    assert_eq!(convert(plain).stderr, "");
+    let set = arcwise(&["count", "-", "--set", "day=2027-03-09"], "let day = 1\nvar x in 1..day");
+    assert!(set.stdout == "2015\n" && set.stderr.contains("is read as a subtraction"), "{set}");
+}
+
+#[test]
+fn times_and_several_objectives_get_help() {
+    assert_snapshot!(convert(
+        "var x, y in 1..9\nx >= 6:30\nvar t in {9:00, 10:00}\nx < 1,000\nx = 9/3/2027\nx = 1, y = 2\n\
+         minimize x, y\nminimize x for i in 1..2\nminimize x\nmaximize y"
+    ));
+}

@@ -22,6 +22,7 @@ mod relation;
 mod released;
 mod reported;
 mod saved;
+mod semantics;
 mod serve;
 mod solve;
 mod sudoku;

@@ -1,8 +1,9 @@
 //! Guesses what was meant where parsing stopped, mostly from the habits of other languages.
 
-use super::super::fault::suggestion;
+use super::super::fault::{ONE_OBJECTIVE, suggestion};
 use super::super::token::Class;
 use super::Parser;
+use super::numerals::{DATE, THOUSANDS};
 
 const REPETITION: &str = "a repetition follows its rule, as in `x[i] > 0 for i in 1..n`";
 
@@ -10,9 +11,30 @@ impl Parser<'_> {
     pub(super) fn hint(&self) -> Option<String> {
         let found = self.written(self.token(0));
         let by_place = || self.hint_for_place().map(str::to_owned);
-        (hint_for_token(found).map(str::to_owned))
+        (self.hint_for_number().or(hint_for_token(found)).map(str::to_owned))
             .or_else(|| self.hint_for_opening())
             .or_else(by_place)
+    }
+
+    /// For a sign between two numbers, without spaces.
+    fn hint_for_number(&self) -> Option<&'static str> {
+        let [before, sign, after] = self.tokens.get(self.next.checked_sub(1)?..self.next + 2)?
+        else {
+            return None;
+        };
+        let is_joined = self.is_joined() && sign.span.end == after.span.start;
+        if !is_joined || [before.class, after.class] != [Class::Integer; 2] {
+            return None;
+        }
+        Some(match (self.written(sign), after.span.len()) {
+            (":", 2) => {
+                "write a time as minutes, `6*60 + 30`, or as text that has no order, \"6:30\"; \
+                 a range is `6..30`"
+            }
+            (",", 3) => THOUSANDS,
+            ("/", _) if self.written(self.token(2)) == "/" => DATE,
+            _ => return None,
+        })
     }
 
     /// For a statement whose first word was taken as a name, and was not meant as one.
@@ -31,7 +53,27 @@ impl Parser<'_> {
     fn hint_for_place(&self) -> Option<&'static str> {
         let before = self.next.checked_sub(1).map(|index| self.tokens[index].class);
         let is_declaration = self.tokens[0].class == Class::Fixed("var");
+        let is_labelled = self.tokens[1].class == Class::Fixed(":");
+        let opening = self.tokens.get(if is_labelled { 2 } else { 0 }).map(|it| self.written(it));
+        let (is_objective, is_outermost) =
+            (matches!(opening, Some("minimize" | "maximize")), self.depth == 0);
         Some(match (before, self.peek(0)) {
+            (_, Class::Fixed(",")) if is_objective && is_outermost => ONE_OBJECTIVE,
+            (_, Class::Fixed("for")) if is_objective && is_outermost => {
+                "add the values up, as in `minimize sum(x[i] for i in 1..n)`"
+            }
+            (
+                Some(
+                    Class::Name
+                    | Class::Quoted
+                    | Class::Integer
+                    | Class::Text
+                    | Class::Fixed(")" | "]" | "}" | "true" | "false"),
+                ),
+                Class::Fixed(","),
+            ) if is_outermost && !matches!(opening, Some("let" | "var" | "data")) => {
+                "join conditions with `and`, as in `x = 1 and y = 1`"
+            }
             (_, Class::Decimal) => "numbers are whole; use a smaller unit, such as cents",
             (_, Class::Fixed(":" | "=") | Class::End) if is_declaration => {
                 "a variable is declared as in `var x in 1..9`"

@@ -2,7 +2,10 @@
 
 mod expression;
 mod hints;
+mod numerals;
 mod statement;
+
+pub(super) use numerals::misread;
 
 use super::fault::{Fault, Outcome, Span};
 use super::syntax::{Name, Names, Node};

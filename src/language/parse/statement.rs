@@ -127,11 +127,6 @@ impl Parser<'_> {
         let early = weight(self)?;
         let loops = self.loops()?;
         let written = if early.is_some() { early } else { weight(self)? };
-        if self.at(",") {
-            return Err(self
-                .expected("an operator or the end of the line")
-                .help("join conditions with `and`, as in `x = 1 and y = 1`"));
-        }
         let one = || is_wish.then(|| Node { form: Form::Integer(1), span: body.span.clone() });
         Ok(WrittenRule { label, weight: written.or_else(one), body, text, loops })
     }

@@ -58,6 +58,7 @@ impl Unroller {
                 format!("expected one value for each key: {}, not {length}", index.0.len());
             return Err(Fault::new(span, message));
         }
+        self.need_list(&list, span)?;
         self.grow(length, span)?;
         let items = (0..length).map(|place| self.item(&list, place, span));
         Ok(Value::indexed(items.collect::<Outcome<_>>()?, index, Keying::Keys))
@@ -82,6 +83,7 @@ impl Unroller {
         if wants_keys {
             return Ok(Value::Set(keys, kind));
         }
+        self.need_list(&list, span)?;
         self.grow(keys.len(), span)?;
         let items = (0..keys.len()).map(|place| self.item(&list, place, span));
         items.collect::<Outcome<_>>().map(Value::list)
@@ -182,6 +184,7 @@ impl Unroller {
         into: &mut Vec<Expr>,
     ) -> Outcome<()> {
         self.has_room(value.leaves().saturating_add(into.len() as u64), span)?;
+        self.need_list(value, span)?;
         match value {
             Value::One(expr) => {
                 self.reuse(value, span)?;

@@ -8,6 +8,12 @@ use crate::problem::model::{Expr, Kind, Set};
 
 impl Unroller {
     pub(super) fn value(&mut self, node: &Node) -> Outcome<Value> {
+        let start = self.needed.len();
+        let value = self.unguarded(node)?;
+        if self.needed.len() == start { Ok(value) } else { self.guarded(value, start, &node.span) }
+    }
+
+    fn unguarded(&mut self, node: &Node) -> Outcome<Value> {
         let span = &node.span;
         self.steps = self.steps.saturating_add(1);
         let expr = match &node.form {
@@ -37,8 +43,8 @@ impl Unroller {
             Form::Sum(terms) => self.sum(terms, span)?,
             Form::Product(first, rest) => self.product(first, rest, span)?,
             Form::Compare(first, rest) => self.chain(first, rest)?,
-            Form::In(pair) => self.membership(&pair[0], &pair[1], span)?,
-            Form::NotIn(pair) => self.exclusion(&pair[0], &pair[1], span)?,
+            Form::In(pair) => self.membership(pair, false, span)?,
+            Form::NotIn(pair) => self.membership(pair, true, span)?.negated(),
             Form::Not(inner) => self.boolean(inner)?.negated(),
             Form::Logic(connective, operands) => self.logic(*connective, operands, span)?,
         };

@@ -4,7 +4,6 @@ use super::super::fault::{Fault, Outcome, Span, suggestion};
 use super::super::syntax::{Form, Name, Node};
 use super::super::value::{Value, are_comparable};
 use super::Unroller;
-use super::index::existence;
 use super::logic::{Junction, clash};
 use super::pairing::Pairing;
 use crate::base::{counted, quoted};
@@ -95,12 +94,8 @@ impl Unroller {
                 let length = value.len();
                 let length =
                     length.ok_or_else(|| self.mismatch("a list", &value, &arguments[0].span))?;
-                let length = length.try_into().map(Expr::integer).map_err(|_| overflow())?;
-                let Some(exists) = existence(&value) else { return Ok(length) };
-                self.reuse(&Value::One(exists.clone()), span)?;
-                // Dividing by false leaves it undefined.
-                let divisor = Expr::sum([(1, exists.clone())]).ok_or_else(overflow)?;
-                Ok(Expr::Div([length, divisor].into()))
+                self.need_list(&value, span)?;
+                length.try_into().map(Expr::integer).map_err(|_| overflow())
             }
             "sum" | "count" => {
                 let check: Check = if name == "sum" { Self::as_number } else { Self::as_boolean };

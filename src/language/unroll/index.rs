@@ -17,7 +17,7 @@ pub(super) fn existence(value: &Value) -> Option<&Expr> {
 }
 
 /// Notes that condition on a list that has just been made.
-fn existing(value: Value, exists: Option<Expr>) -> Value {
+pub(super) fn existing(value: Value, exists: Option<Expr>) -> Value {
     if let (Value::List(list), Some(exists)) = (&value, exists) {
         list.exists.get_or_init(|| exists);
     }
@@ -50,7 +50,9 @@ impl Unroller {
                 _ => indices.push((index, &node.span)),
             }
         }
-        self.select(value, &indices, span)
+        // Only the item that is chosen need be defined.
+        let start = self.needed.len();
+        self.select(value, &indices, span).inspect(|_| self.needed.truncate(start))
     }
 
     /// The set that an index of this kind runs over.

@@ -164,7 +164,9 @@ impl Unroller {
                 if comparison == Comparison::Equal {
                     return Ok(equal);
                 }
-                self.if_defined(equal.negated(), &[&left, &right], &span)
+                self.need_whole(&left, &span)?;
+                self.need_whole(&right, &span)?;
+                Ok(equal.negated())
             }
         }
     }
@@ -189,6 +191,8 @@ impl Unroller {
         (right, right_span): (&Value, &Span),
     ) -> Outcome<Expr> {
         let (length, both) = (left.len().unwrap_or(0), left_span.start..right_span.end);
+        self.need_list(left, left_span)?;
+        self.need_list(right, right_span)?;
         let order = self.order(left.keys().as_ref(), right, Pairing::AnyThings, &both)?;
         if right.len() != Some(length) {
             return Ok(Expr::boolean(false));

@@ -12,24 +12,17 @@ use crate::base::counted;
 use crate::problem::model::{Comparison, Expr, Global, Kind, Set};
 
 impl Unroller {
-    pub(super) fn membership(&mut self, left: &Node, right: &Node, span: &Span) -> Outcome<Expr> {
-        let member = self.value(left)?;
-        self.is_member(member, left, right, span)
-    }
-
-    pub(super) fn exclusion(&mut self, left: &Node, right: &Node, span: &Span) -> Outcome<Expr> {
-        let member = self.value(left)?;
-        let outside = self.is_member(member.clone(), left, right, span)?.negated();
-        self.if_defined(outside, &[&member], span)
-    }
-
-    fn is_member(
+    /// An undefined value is in nothing, so it needs a guard only if the test `is_negated`.
+    pub(super) fn membership(
         &mut self,
-        member: Value,
-        left: &Node,
-        right: &Node,
+        [left, right]: &[Node; 2],
+        is_negated: bool,
         span: &Span,
     ) -> Outcome<Expr> {
+        let member = self.value(left)?;
+        if is_negated {
+            self.need_whole(&member, span)?;
+        }
         if let Form::Set(items) | Form::List(items) = &right.form
             && items.loops.is_empty()
         {
@@ -43,6 +36,9 @@ impl Unroller {
                     Value::Set(Set::Range(low, high), Kind::Integer)
                 }
                 (low, high) => {
+                    for end in [&low, &high].into_iter().filter(|_| is_negated) {
+                        self.need_whole(&Value::One(end.clone()), span)?;
+                    }
                     self.reuse(&member, span)?;
                     let member = self.as_number(member, &left.span)?;
                     let mut both = Junction::new(true);
@@ -61,6 +57,7 @@ impl Unroller {
                 "repeat the rule, as in `x[i] in 1..3 for i in 1..n`; a table is a list of lists",
             ));
         }
+        self.need_list(&among, span)?;
         self.is_among(member, &among, span)
     }
 
@@ -78,6 +75,7 @@ impl Unroller {
         let length = among.len().unwrap_or(0);
         self.work(length, span)?;
         self.has_room(length, span)?;
+        self.need_whole(among, span)?;
         let mut any = Junction::new(false);
         for place in 0..length {
             self.reuse(&member, span)?;

@@ -22,7 +22,7 @@ use super::fault::Fault;
 use super::syntax::{NameId, Names};
 use super::value::Value;
 use crate::base::{Budget, limits};
-use crate::problem::model::Problem;
+use crate::problem::model::{Expr, Problem};
 
 #[derive(Clone, Default)]
 enum Binding {
@@ -52,6 +52,8 @@ pub(super) struct Unroller {
     groups: lookalike::Groups,
     /// Lists of numbers, other than 1, 2, 3, …, that arrays are indexed by.
     id_lists: rustc_hash::FxHashSet<NameId>,
+    /// The conditions on which the nodes that are being evaluated are defined.
+    needed: Vec<Expr>,
     budget: Budget,
     /// The steps at which the budget is next looked at.
     next_check: u64,

@@ -87,6 +87,7 @@ impl Unroller {
         span: &Span,
     ) -> Outcome<Value> {
         let Some(order) = self.order(keys, &list, pairing, span)? else { return Ok(list) };
+        self.need_list(&list, span)?;
         let items = order.into_iter().map(|place| self.item(&list, place, span));
         items.collect::<Outcome<_>>().map(Value::list)
     }

@@ -55,6 +55,7 @@ impl Unroller {
                 .help("a range is written `1..n`")
         })?;
         self.warn_if_object(&source, span);
+        self.need_list(&source, span)?;
         let total = rounds.filter(|_| current.is_fixed).map(|rounds| rounds.saturating_mul(length));
         self.foresee(total.unwrap_or(length), span)?;
         if level + 1 == loops.len() && current.filter.is_none() {

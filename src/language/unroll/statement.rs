@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::super::fault::{Fault, Outcome, Span};
+use super::super::fault::{Fault, ONE_OBJECTIVE, Outcome, Span};
 use super::super::syntax::{LabelPart, Name, Node, Variables, WrittenRule, loop_names};
 use super::super::value::Value;
 use super::{Binding, Unroller};
@@ -129,7 +129,9 @@ impl Unroller {
         self.resolve([node], &[], false)?;
         let expr = self.number(node)?;
         self.measure(&expr, &node.span)?;
-        (self.problem.set_objective(Objective { sense, expr, line }))
-            .map_err(|message| Fault::new(&node.span, message))
+        let is_second = self.problem.objective().is_some();
+        (self.problem.set_objective(Objective { sense, expr, line })).map_err(|message| {
+            Fault::new(&node.span, message).perhaps(is_second.then_some(ONE_OBJECTIVE))
+        })
     }
 }
