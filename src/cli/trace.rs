@@ -11,7 +11,8 @@ use super::output::Output;
 use super::search::{SearchArgs, write_stats};
 use super::{Exit, interrupt, report};
 use crate::base::{Budget, Error, Result, Stats};
-use crate::cp::Inference;
+use crate::cp::{Inference, check_arcs};
+use crate::encode::scope_sizes;
 use crate::format::finite_domain;
 use crate::local::{self, Parameters, Settings};
 use crate::problem::Csp;
@@ -100,6 +101,9 @@ impl Args {
 
     /// `None` if the budget is spent first.
     fn tracer(&self, csp: &Csp, algorithm: Algorithm, options: &Options) -> Result<Option<Tracer>> {
+        if let (Some(boolean), Algorithm::Tree(_)) = (csp.boolean(), algorithm) {
+            check_arcs(scope_sizes(boolean))?;
+        }
         let problem = finite_domain(csp, &mut |_| ())?;
         if problem.sense().is_some() {
             report::warning(

@@ -23,6 +23,14 @@ pub(crate) enum Inference {
     ArcConsistency,
 }
 
+/// Refuses too many arcs, given those of each rule, before any is built.
+pub(crate) fn check_arcs(mut rules: impl Iterator<Item = usize>) -> Result<()> {
+    let left = rules.try_fold(limits::WATCHED_ARCS, |left, arcs| left.checked_sub(arcs as u64));
+    let refusal =
+        || Error::input(limits::too_many("arcs to take one by one", limits::WATCHED_ARCS));
+    left.map(drop).ok_or_else(refusal)
+}
+
 struct Layout {
     /// Rule by rule.
     arcs: Vec<ArcId>,
@@ -69,12 +77,6 @@ impl Arcs {
                     .flat_map(|support| &support.scope)
                     .map(|&var| ArcId { rule: index, var }),
             );
-            if arcs.len() as u64 > limits::WATCHED_ARCS {
-                return Err(Error::input(limits::too_many(
-                    "arcs to take one by one",
-                    limits::WATCHED_ARCS,
-                )));
-            }
             firsts.push(arcs.len());
             supports.push(support);
         }

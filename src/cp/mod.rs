@@ -19,7 +19,7 @@ mod tests;
 mod triggers;
 mod wiring;
 
-pub(crate) use arcs::Inference;
+pub(crate) use arcs::{Inference, check_arcs};
 pub(crate) use branch::{ValueOrder, VarOrder};
 pub(crate) use cubes::{Cube, cubes};
 pub(crate) use event::{ArcId, Event};

@@ -21,20 +21,34 @@ pub(crate) fn boolean_to_problem(boolean: Boolean<'_>) -> Result<Problem> {
         problem.declare(declaration).map_err(Error::input)?;
     }
     for index in 0..boolean.constraints() {
-        let (expr, text) = match boolean {
-            Boolean::Cnf(cnf) => {
-                (disjunction(cnf.clause(index).iter().copied()), clause_text(cnf.clause(index)))
-            }
-            Boolean::Rank3(instance) => {
-                let constraint = instance.constraints()[index].simplified();
-                let clauses = constraint.relation().fewest_clauses().iter();
-                let clauses = clauses.map(|clause| disjunction(clause.on(constraint))).collect();
-                (joined(clauses, Expr::And, true), formula_of(constraint))
-            }
+        let text = match boolean {
+            Boolean::Cnf(cnf) => clause_text(cnf.clause(index)),
+            Boolean::Rank3(instance) => formula_of(instance.constraints()[index].simplified()),
         };
-        problem.add_rule(Rule::new(expr, boolean.line(index), text)).map_err(Error::input)?;
+        let rule = Rule::new(condition(boolean, index), boolean.line(index), text);
+        problem.add_rule(rule).map_err(Error::input)?;
     }
     Ok(problem)
+}
+
+/// The number of variables in each of those rules.
+pub(crate) fn scope_sizes(boolean: Boolean<'_>) -> impl Iterator<Item = usize> {
+    (0..boolean.constraints()).map(move |index| condition(boolean, index).scope().len())
+}
+
+fn condition(boolean: Boolean<'_>, index: usize) -> Expr {
+    match boolean {
+        Boolean::Cnf(cnf) => disjunction(cnf.clause(index).iter().copied()),
+        Boolean::Rank3(instance) => {
+            let constraint = instance.constraints()[index].simplified();
+            let clauses = constraint.relation().fewest_clauses().iter();
+            joined(
+                clauses.map(|clause| disjunction(clause.on(constraint))).collect(),
+                Expr::And,
+                true,
+            )
+        }
+    }
 }
 
 fn joined(mut operands: Vec<Expr>, join: fn(Box<[Expr]>) -> Expr, of_none: bool) -> Expr {

@@ -90,3 +90,13 @@ fn replaying_the_events_gives_the_domains_and_the_solutions() {
         }
     }
 }
+
+#[test]
+fn too_many_arcs_are_refused_before_any_is_built() {
+    let clause = (1..=1000).map(|n| format!("{n} ")).collect::<String>() + "0\n";
+    let cnf = format!("p cnf 1000 1001\n{}", clause.repeat(1001));
+    for text in [&cnf, "var x[1..1000] in 1..1000\nall_different(x) for i in 1..1001"] {
+        let run = arcwise(&["trace", "-"], text);
+        assert_eq!(run.stderr, "error: too many arcs to take one by one: the limit is 1,000,000\n");
+    }
+}

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Choice, HandSplit, Search, State, Strategy};
 use crate::base::{Budget, Result};
-use crate::cp::arcs::{Arcs, Inference};
+use crate::cp::arcs::{Arcs, Inference, check_arcs};
 use crate::cp::branch::Brancher;
 use crate::cp::event::{ArcId, Observer};
 use crate::cp::space::Space;
@@ -18,6 +18,8 @@ impl Search {
         strategy: Strategy,
         budget: &Budget,
     ) -> Result<Self> {
+        let hard = problem.rules().iter().filter(|rule| rule.weight.is_none());
+        check_arcs(hard.map(|rule| rule.expr.scope().len()))?;
         let mut space = Space::default();
         for domain in (0..problem.variables()).map(|var| problem.domain(var).ranges()) {
             space.store.add(&if domain.is_empty() { Ranges::between(0, 0) } else { domain });
