@@ -110,10 +110,20 @@ impl Command {
 /// Runs the `arcwise` program on this process's arguments.
 pub fn main() -> ExitCode {
     let arguments = sudoku::expand_shorthand(std::env::args_os().collect());
+    // Looking for the flag here covers arguments that do not parse.
+    let is_json = arguments.iter().take_while(|&it| it != "--").any(|it| it == "--json");
     interrupt::install();
     let exit = match Cli::try_parse_from(flatzinc::expand_shorthand(arguments)) {
         Ok(cli) => cli.command.run(),
-        Err(usage) if usage.use_stderr() => usage.exit(),
+        Err(usage) if usage.use_stderr() => {
+            if is_json {
+                let text = usage.to_string();
+                let words = text.split("\n\n").next().unwrap_or_default().split_whitespace();
+                let words: Vec<&str> = words.skip_while(|&word| word == "error:").collect();
+                report::error_as_json(&Error::input(words.join(" ")));
+            }
+            usage.exit()
+        }
         Err(help) => help.print().map(|()| Exit::Yes).map_err(Into::into),
     };
     let exit = exit.unwrap_or_else(|error| match error.kind() {
@@ -121,6 +131,9 @@ pub fn main() -> ExitCode {
         ErrorKind::ClosedPipe => Exit::Yes,
         _ => {
             report::error(&error);
+            if is_json {
+                report::error_as_json(&error);
+            }
             Exit::BadInput
         }
     });

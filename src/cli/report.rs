@@ -1,6 +1,6 @@
-//! Everything that goes to stderr.
+//! Errors, warnings and notices.
 
-use std::io::{IsTerminal, Write, stderr};
+use std::io::{IsTerminal, Write, stderr, stdout};
 
 use crate::base::{Diagnostic, Error};
 
@@ -15,6 +15,13 @@ pub(super) fn notice(text: &str) {
 
 pub(super) fn error(error: &Error) {
     error.diagnostics().iter().for_each(|diagnostic| notice(&diagnostic.render(true, colour())));
+}
+
+/// For a program that reads only stdout.
+pub(super) fn error_as_json(error: &Error) {
+    let errors: serde_json::Value = error.diagnostics().iter().map(Diagnostic::json).collect();
+    let _ =
+        writeln!(stdout(), "{{\"status\": \"ERROR\", \"complete\": false, \"errors\": {errors}}}");
 }
 
 pub(super) fn warnings(warnings: &[Diagnostic]) {

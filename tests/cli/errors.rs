@@ -60,3 +60,31 @@ fn files_that_cannot_be_read() {
             .join("\n")
     );
 }
+
+#[test]
+fn with_json_an_error_is_also_on_stdout() {
+    let model = "var x in 1..3\nx < y\nx = z";
+    for (line, input, place) in [
+        ("solve -", model, Some((2, 5))),
+        ("count -", model, Some((2, 5))),
+        ("explain -", model, Some((2, 5))),
+        ("trace -", model, Some((2, 5))),
+        ("solve -", "p cnf 2 1\n1 x 0", Some((2, 3))),
+        ("solve missing.cnf", "", None),
+        ("solve - --timeout soon", "", None),
+        ("sudoku solve missing.txt", "", None),
+        ("sudoku puzzle --size 5", "", None),
+    ] {
+        let args: Vec<&str> = line.split(' ').collect();
+        let (plain, run) =
+            (arcwise(&args, input), arcwise(&[&args[..], &["--json"]].concat(), input));
+        assert_eq!((run.code, &run.stderr, &*plain.stdout), (2, &plain.stderr, ""), "{line}");
+        let json: serde_json::Value = serde_json::from_str(&run.stdout).unwrap();
+        let first = &json["errors"][0];
+        assert!(
+            json["status"] == "ERROR" && run.stderr.contains(first["message"].as_str().unwrap()),
+            "{run}"
+        );
+        assert_eq!(first["line"].as_u64().zip(first["column"].as_u64()), place, "{run}");
+    }
+}

@@ -142,3 +142,20 @@ fn statistics_name_the_structure_and_the_engine() {
         "{text}"
     );
 }
+
+#[test]
+fn v_lines_keep_to_the_competitions_length_and_are_read_back() {
+    let units: String =
+        (2..=5000).map(|n| format!("{} 0\n", if n % 3 == 0 { n } else { -n })).collect();
+    let folder = Folder::with(&[("a.cnf", &format!("p cnf 5000 4999\n{units}"))]);
+    let said = folder.arcwise(&["solve", "a.cnf", "--all"], "").stdout;
+    assert!(said.lines().skip(1).all(|line| line.starts_with("v ") && line.len() < 4096));
+    let numbers = said.split_whitespace().filter_map(|word| word.parse::<i32>().ok());
+    assert!(numbers.map(i32::abs).eq((1..=5000).chain([0]).cycle().take(10_002)));
+    assert_eq!(folder.arcwise(&["verify", "a.cnf", "-"], &said).stdout, "true\n");
+    let puzzle = arcwise(&["sudoku", "generate", "-c", "1", "--size", "16", "-o", "-"], "").stdout;
+    let folder = Folder::with(&[("a.csp", &arcwise(&["sudoku", "encode", "-"], &puzzle).stdout)]);
+    let said = folder.arcwise(&["solve", "a.csp"], "").stdout;
+    assert!(said.matches("\nv ").count() > 1);
+    assert_eq!(folder.arcwise(&["sudoku", "decode", "a.csp", "-"], &said).code, 0);
+}

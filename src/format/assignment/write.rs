@@ -5,18 +5,25 @@ use std::io::{self, Write};
 use crate::problem::cnf::Assignment;
 use crate::problem::cnf::push_literals;
 
-/// Writes `v 1 -2 3 0` on one line.
+/// The SAT competitions allow a line this many characters, with its end.
+const LONGEST_LINE: usize = 4096;
+/// A sign, ten digits, a space, the last 0 and the end of the line.
+const LONGEST_ENDING: usize = 14;
+
+/// Writes `v 1 -2 3 0`, on as many `v` lines as it takes.
 pub(crate) fn write(assignment: &Assignment, out: &mut dyn Write) -> io::Result<()> {
-    let mut text = b"v ".to_vec();
+    let mut line = b"v ".to_vec();
     for lit in assignment.literals() {
-        push_literals(&mut text, [lit]);
-        if text.len() > 1 << 16 {
-            out.write_all(&text)?;
-            text.clear();
+        if line.len() + LONGEST_ENDING > LONGEST_LINE {
+            line.pop();
+            line.push(b'\n');
+            out.write_all(&line)?;
+            line.truncate("v ".len());
         }
+        push_literals(&mut line, [lit]);
     }
-    text.extend(b"0\n");
-    out.write_all(&text)
+    line.extend(b"0\n");
+    out.write_all(&line)
 }
 
 /// Writes `{"1": true, "2": false}`.
