@@ -9,18 +9,32 @@ use crate::base::{Budget, Stats};
 use crate::problem::Csp;
 use crate::solve::Options;
 
+/// How often the budget is looked at on behalf of work that cannot.
+const POLL_INTERVAL: Duration = Duration::from_millis(10);
+
 /// Does work that cannot watch the budget, such as waiting for input. If the budget is spent first,
 /// the work is left behind on its thread, and ends with the process.
 pub(super) fn within<T: Send + 'static>(
     budget: &Budget,
     work: impl FnOnce() -> T + Send + 'static,
 ) -> Option<T> {
+    within_grace(budget, Duration::ZERO, work)
+}
+
+/// As [`within`], but the work has this much longer to stop by itself.
+pub(super) fn within_grace<T: Send + 'static>(
+    budget: &Budget,
+    grace: Duration,
+    work: impl FnOnce() -> T + Send + 'static,
+) -> Option<T> {
     let (sender, receiver) = mpsc::channel();
     let worker = std::thread::spawn(move || sender.send(work()).is_ok());
     loop {
-        match receiver.recv_timeout(Duration::from_millis(10)) {
+        match receiver.recv_timeout(POLL_INTERVAL) {
             Ok(result) => return Some(result),
-            Err(RecvTimeoutError::Timeout) if budget.is_spent() => return None,
+            Err(RecvTimeoutError::Timeout) if budget.is_spent() => {
+                return receiver.recv_timeout(grace).ok();
+            }
             Err(RecvTimeoutError::Timeout) => {}
             Err(RecvTimeoutError::Disconnected) => std::panic::resume_unwind(worker.join().err()?),
         }

@@ -4,17 +4,22 @@ use std::io::{self, Write};
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::sync::Mutex;
+use std::time::Duration;
 
 use super::input::ProblemArgs;
 use super::method::{EngineName, MethodArgs, PartArgs};
 use super::output::{Output, flushing};
-use super::search::SearchArgs;
+use super::search::{SearchArgs, within_grace};
 use super::{Exit, interrupt, report};
 use crate::base::{Result, Stats, lock, printable};
 use crate::format::solution::csv::Layout;
 use crate::problem::Csp;
 use crate::problem::legend::Legend;
 use crate::solve::{self, Options, Outcome, Status, Verified};
+
+/// After the time limit, how long a search that has nothing to show is waited for. On millions of
+/// clauses, freeing its memory takes longer.
+const GRACE: Duration = Duration::from_millis(150);
 
 /// Find a solution, or show that there is none
 #[derive(clap::Args)]
@@ -68,7 +73,9 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
     let proof_file =
         proof.map(|path| Output::beside(path, Some(&args.problem.file))).transpose()?;
     let csp = args.problem.writing(proof).read_within(&options.budget)?;
-    let legend = Legend::of(csp.as_ref().and_then(Csp::boolean).map_or(&[], |csp| csp.legend()));
+    // It lasts as long as the process, which frees it at no cost.
+    let csp: Option<&Csp> = csp.map(|csp| &*Box::leak(Box::new(csp)));
+    let legend = Legend::of(csp.and_then(Csp::boolean).map_or(&[], |csp| csp.legend()));
     let mut printer = Printer {
         legend,
         out: Output::stdout(),
@@ -76,7 +83,7 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
         csv: args.csv.then_some(if args.is_list() { Layout::FirstRow } else { Layout::Alone }),
         printed: 0,
     };
-    let outcome = match &csp {
+    let outcome = match csp {
         Some(csp) => search(csp, args, &options, &mut printer)?,
         None => Outcome::new(None, false, Stats::default()),
     };
@@ -87,7 +94,7 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
         (Some(_), _) => report::notice("no proof is written, since the problem was not refuted"),
         (None, _) => {}
     }
-    let stats = args.search.shown(csp.as_ref(), outcome.stats.clone());
+    let stats = args.search.shown(csp, outcome.stats.clone());
     printer.end(&outcome, &stats, interrupt::cause(&options.budget))?;
     Ok(match (args.sat_exit_codes, outcome.status()) {
         (true, Status::Unknown) => Exit::Yes,
@@ -98,8 +105,19 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
     })
 }
 
-fn search(csp: &Csp, args: &Args, options: &Options, printer: &mut Printer) -> Result<Outcome> {
-    if !args.is_list() {
+fn search(
+    csp: &'static Csp,
+    args: &Args,
+    options: &Options,
+    printer: &mut Printer,
+) -> Result<Outcome> {
+    if csp.boolean().is_some() && !args.is_list() && !args.max && options.budget.has_deadline() {
+        let own = options.clone();
+        let outcome = within_grace(&options.budget, GRACE, move || solve::solve(csp, &own));
+        let outcome = outcome.unwrap_or_else(|| Ok(Outcome::new(None, false, Stats::default())))?;
+        outcome.solution().map(|found| printer.solution(outcome.status(), found)).transpose()?;
+        return Ok(outcome);
+    } else if !args.is_list() {
         let mut written = Ok(());
         let outcome = solve::solve_reporting(csp, options, |better| {
             if written.is_ok() {

@@ -7,7 +7,7 @@ use crate::problem::cnf::{Assignment, Cnf, Var};
 
 /// Makes the variables false in turn, or else true in turn, taking the other value where one fails at once.
 pub(crate) fn descend(cnf: &Cnf, budget: &Budget) -> Result<Option<Assignment>, Stopped> {
-    let Some(mut units) = Units::new(cnf) else { return Ok(None) };
+    let Some(mut units) = Units::new(cnf, budget)? else { return Ok(None) };
     let root = units.trail().len();
     'phases: for phase in [false, true] {
         units.undo(root);

@@ -66,7 +66,7 @@ fn enumerate_with(
     each: &mut dyn FnMut(&Assignment) -> ControlFlow<()>,
 ) -> Result<(), Stopped> {
     let (dense, renumbering) = cnf.compact();
-    let Some(units) = Units::new(&dense) else { return Ok(()) };
+    let Some(units) = Units::new(&dense, budget)? else { return Ok(()) };
     let guide = Assignment::from_values(
         renumbering.originals().iter().map(|var| first.is_true(var.lit(true))),
     );

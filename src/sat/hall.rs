@@ -7,7 +7,7 @@
 use std::cmp::Reverse;
 
 use super::proof::Certificate;
-use crate::base::Buckets;
+use crate::base::{Buckets, Budget};
 use crate::problem::cnf::{Cnf, Lit};
 use crate::sat::tuning;
 
@@ -15,28 +15,38 @@ const NONE: usize = usize::MAX;
 
 struct Counting<'a> {
     cnf: &'a Cnf,
+    budget: &'a Budget,
     /// For each literal, in order, those that cannot be true with it.
     excluded: Buckets<Lit>,
     /// Steps left; the search is a guess, and must stay cheap.
     allowance: usize,
 }
 
-pub(crate) fn find_hall_set(cnf: &Cnf) -> Option<Certificate> {
+/// It gives up if the budget is spent.
+pub(crate) fn find_hall_set(cnf: &Cnf, budget: &Budget) -> Option<Certificate> {
     let pairs = cnf.clauses().filter_map(|clause| <[Lit; 2]>::try_from(clause).ok());
-    let mut counting = Counting::new(cnf, pairs.flat_map(|[a, b]| [(!a, !b), (!b, !a)]).collect());
-    counting.hall_set().or_else(|| Counting::new(cnf, counting.indirect_exclusions()?).hall_set())
+    let mut counting =
+        Counting::new(cnf, budget, pairs.flat_map(|[a, b]| [(!a, !b), (!b, !a)]).collect());
+    counting
+        .hall_set()
+        .or_else(|| Counting::new(cnf, budget, counting.indirect_exclusions()?).hall_set())
 }
 
 impl<'a> Counting<'a> {
-    fn new(cnf: &'a Cnf, mut arcs: Vec<(Lit, Lit)>) -> Self {
+    fn new(cnf: &'a Cnf, budget: &'a Budget, mut arcs: Vec<(Lit, Lit)>) -> Self {
         arcs.sort_unstable();
         let excluded =
             Buckets::new(2 * cnf.variables(), arcs.iter().map(|&(from, to)| (from.index(), to)));
-        Self { cnf, excluded, allowance: 200_000 + 200 * cnf.literals().len() + 200 * arcs.len() }
+        Self {
+            cnf,
+            budget,
+            excluded,
+            allowance: 200_000 + 200 * cnf.literals().len() + 200 * arcs.len(),
+        }
     }
 
     fn hall_set(&mut self) -> Option<Certificate> {
-        let needs = self.needs();
+        let needs = self.needs()?;
         let groups = self.groups(&needs)?;
         self.unmatched(&needs, &groups)
     }
@@ -53,6 +63,7 @@ impl<'a> Counting<'a> {
         let (mut seen_from, mut arcs) = (vec![NONE; is_needed.len()], Vec::new());
         let (mut allowance, mut has_new) = (100_000 + 20 * self.cnf.literals().len(), false);
         for start in (0..is_needed.len()).filter(|&index| is_needed[index]).map(Lit::from_index) {
+            self.budget.check().ok()?;
             let mut implied = vec![start];
             while let Some(lit) = implied.pop() {
                 allowance = allowance.checked_sub(self.excluded[lit.index()].len())?;
@@ -83,7 +94,7 @@ impl<'a> Counting<'a> {
 
     /// Disjoint clauses whose literals exclude many others. A long clause that was cut into
     /// or-gates is put together again.
-    fn needs(&self) -> Vec<Vec<Lit>> {
+    fn needs(&self) -> Option<Vec<Vec<Lit>>> {
         let degree = |lit: &Lit| self.excluded[lit.index()].len();
         let mut gates: Vec<Option<&[Lit]>> = vec![None; self.excluded.keys()];
         for clause in self.cnf.clauses().filter(|clause| clause.len() == 3) {
@@ -97,6 +108,7 @@ impl<'a> Counting<'a> {
         let mut expansions = 2 * self.cnf.literals().len() + 100_000;
         let mut candidates = Vec::new();
         for (index, clause) in self.cnf.clauses().enumerate() {
+            self.budget.check_at(index).ok()?;
             if clause.iter().any(|lit| gates[lit.index()].is_none() && degree(lit) < 2) {
                 continue;
             }
@@ -125,7 +137,7 @@ impl<'a> Counting<'a> {
             need.iter().for_each(|lit| is_taken[lit.index()] |= is_free);
             is_free
         };
-        candidates.into_iter().map(|(_, need)| need).filter(is_disjoint).collect()
+        Some(candidates.into_iter().map(|(_, need)| need).filter(is_disjoint).collect())
     }
 
     /// Divides the needs' literals, greedily, into cliques of exclusions between different needs.
@@ -145,6 +157,7 @@ impl<'a> Counting<'a> {
             let is_open = |lit: &Lit| ![NONE, owner].contains(&owners[lit.index()]);
             let mut others: Vec<Lit> =
                 self.excluded[first.index()].iter().copied().filter(is_open).collect();
+            self.budget.check().ok()?;
             self.spend(2 * others.len().pow(2))?;
             let around = others.clone();
             others.sort_by_cached_key(|&lit| {
@@ -173,6 +186,7 @@ impl<'a> Counting<'a> {
         // For each group, the search that last reached it, and from which need.
         let mut reached = vec![(NONE, NONE); groups.len()];
         'needs: for start in 0..needs.len() {
+            self.budget.check().ok()?;
             let mut visited = vec![start];
             for next in 0.. {
                 let Some(&need) = visited.get(next) else { break };

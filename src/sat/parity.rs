@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::formula::Formula;
 use super::proof::Parity;
+use crate::base::{Budget, Stopped};
 use crate::problem::cnf::Var;
 use crate::problem::rank3::Relation;
 use crate::sat::tuning;
@@ -16,7 +17,7 @@ pub(crate) struct Parities {
     pub(crate) are_everything: bool,
 }
 
-pub(crate) fn parities(formula: &Formula) -> Parities {
+pub(crate) fn parities(formula: &Formula, budget: &Budget) -> Result<Parities, Stopped> {
     let mut found = Parities { equations: Vec::new(), are_everything: true };
     for constraint in &formula.constraints {
         let relation = constraint.relation();
@@ -33,7 +34,8 @@ pub(crate) fn parities(formula: &Formula) -> Parities {
     }
     // A clause forbids one row. An equation is there when all the rows of the other parity are forbidden.
     let mut forbidden: BTreeMap<(Vec<Var>, bool), u128> = BTreeMap::new();
-    for clause in formula.long.clauses() {
+    for (index, clause) in formula.long.clauses().enumerate() {
+        budget.check_at(index)?;
         if !(1..=tuning::WIDEST_PARITY).contains(&clause.len()) {
             found.are_everything = false;
             continue;
@@ -49,5 +51,5 @@ pub(crate) fn parities(formula: &Formula) -> Parities {
             found.are_everything = false;
         }
     }
-    found
+    Ok(found)
 }

@@ -71,7 +71,7 @@ pub(crate) fn simplify(
     budget: &Budget,
 ) -> Result<Option<Simplified>, Stopped> {
     let mut simplifier = Simplifier {
-        long: formula.long.clauses().map(|clause| Some(clause.to_vec())).collect(),
+        long: Vec::with_capacity(formula.long.len()),
         constraints: Vec::with_capacity(formula.constraints.len()),
         equalities: Equalities::new(formula.variables),
         occurrences: vec![Vec::new(); formula.variables + 1],
@@ -87,7 +87,7 @@ pub(crate) fn simplify(
         progress,
     };
     match simplifier.run(&formula, budget) {
-        Ok(()) => Ok(Some(simplifier.finish(formula.variables))),
+        Ok(()) => simplifier.finish(formula.variables, budget).map(Some),
         Err(Halt::Refuted) => Ok(None),
         Err(Halt::Stopped) => Err(Stopped),
     }
@@ -99,7 +99,11 @@ fn key(variables: &[Var]) -> Key {
 
 impl Simplifier<'_> {
     fn run(&mut self, formula: &Formula, budget: &Budget) -> Result<(), Halt> {
-        formula.long.clauses().for_each(|clause| self.register(clause.iter().map(|lit| lit.var())));
+        for (index, clause) in formula.long.clauses().enumerate() {
+            budget.check_at(index)?;
+            self.long.push(Some(clause.to_vec()));
+            self.register(clause.iter().map(|lit| lit.var()));
+        }
         for (index, &constraint) in formula.constraints.iter().enumerate() {
             budget.check_at(index)?;
             self.push(constraint);
@@ -339,11 +343,12 @@ impl Simplifier<'_> {
         Ok(self.progress.equivalences > before)
     }
 
-    fn finish(mut self, variables: usize) -> Simplified {
+    fn finish(mut self, variables: usize, budget: &Budget) -> Result<Simplified, Stopped> {
         let mut is_kept: Vec<bool> =
             self.constraints.iter().map(|c| c.relation() != Relation::ALWAYS).collect();
-        for triple in self.constraints.iter().filter(|triple| triple.relation() != Relation::ALWAYS)
-        {
+        let live = self.constraints.iter().filter(|triple| triple.relation() != Relation::ALWAYS);
+        for (step, triple) in live.enumerate() {
+            budget.check_at(step)?;
             for (index, pair) in self.pairs_within(*triple).into_iter().flatten() {
                 is_kept[index] &= triple.relation() & pair != triple.relation();
             }
@@ -352,9 +357,10 @@ impl Simplifier<'_> {
         formula.constraints.extend(
             self.constraints.iter().zip(is_kept).filter_map(|(&c, is_kept)| is_kept.then_some(c)),
         );
-        for clause in std::mem::take(&mut self.long).into_iter().flatten() {
+        for (step, clause) in std::mem::take(&mut self.long).into_iter().flatten().enumerate() {
+            budget.check_at(step)?;
             self.rewritten(clause).into_iter().for_each(|clause| formula.long.push(clause));
         }
-        Simplified { formula, equalities: self.equalities }
+        Ok(Simplified { formula, equalities: self.equalities })
     }
 }

@@ -1,5 +1,6 @@
 //! Unit propagation with two watched literals, for searches that backtrack in order.
 
+use crate::base::{Budget, Stopped};
 use crate::problem::cnf::{Cnf, Lit, Var};
 
 pub(super) struct Units {
@@ -14,7 +15,7 @@ pub(super) struct Units {
 
 impl Units {
     /// Loads and propagates a formula. `None` means that this alone refutes it.
-    pub(super) fn new(cnf: &Cnf) -> Option<Self> {
+    pub(super) fn new(cnf: &Cnf, budget: &Budget) -> Result<Option<Self>, Stopped> {
         let literals = 2 * cnf.variables();
         let mut units = Self {
             arena: Vec::new(),
@@ -24,13 +25,14 @@ impl Units {
             propagated: 0,
         };
         let mut clause = Vec::new();
-        for written in cnf.clauses() {
+        for (index, written) in cnf.clauses().enumerate() {
+            budget.check_at(index)?;
             written.clone_into(&mut clause);
             clause.sort_unstable();
             clause.dedup();
             match clause[..] {
-                [] => return None,
-                [lit] if units.is_true(!lit) => return None,
+                [] => return Ok(None),
+                [lit] if units.is_true(!lit) => return Ok(None),
                 [lit] if units.is_true(lit) => {}
                 [lit] => units.set(lit),
                 [first, second, ..] => {
@@ -42,7 +44,7 @@ impl Units {
                 }
             }
         }
-        units.propagate().then_some(units)
+        Ok(units.propagate().then_some(units))
     }
 
     #[inline]

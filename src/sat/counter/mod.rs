@@ -91,7 +91,7 @@ impl Counter {
     fn new(cnf: &Cnf, cache_bytes: usize, budget: &Budget) -> Result<Option<Self>, Stopped> {
         let Some((open, fixed)) = open_clauses(cnf, budget)? else { return Ok(None) };
         let brancher = Brancher::new(separators::ranks(&open, budget)?);
-        Ok(Units::new(&open).map(|units| Self {
+        Ok(Units::new(&open, budget)?.map(|units| Self {
             units,
             splitter: Splitter::new(&open),
             brancher,
@@ -186,7 +186,7 @@ fn lower_bound(innermost: Frame, stack: Vec<Frame>) -> BigUint {
 /// variables that it fixes. `None` means that it finds a conflict.
 fn open_clauses(cnf: &Cnf, budget: &Budget) -> Result<Option<(Cnf, usize)>, Stopped> {
     let (dense, _) = cnf.compact();
-    let Some(units) = Units::new(&dense) else { return Ok(None) };
+    let Some(units) = Units::new(&dense, budget)? else { return Ok(None) };
     let (mut open, mut free) = (Cnf::new(0), Vec::new());
     for (index, clause) in dense.clauses().enumerate() {
         budget.check_at(index)?;

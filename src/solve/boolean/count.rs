@@ -57,7 +57,7 @@ fn count_part(
     if formula.constraints.is_empty() && formula.long.len() == 1 {
         return Ok(("a single clause", (BigUint::ONE << formula.variables) - 1u8, true));
     }
-    let found = parities(formula);
+    let found = parities(formula, budget)?;
     if found.are_everything
         && let Elimination::Consistent(echelon) =
             gauss::eliminate(formula.variables, &found.equations, false, f64::MAX, budget)?

@@ -27,7 +27,7 @@ pub(super) fn list(
     let (formula, renumbering) = Formula::of(input);
     if let Some(Simplified { formula, equalities }) =
         simplify(formula, &mut Proof::none(), &mut Progress::default(), budget)?
-        && let found = parities(&formula)
+        && let found = parities(&formula, budget)?
         && found.are_everything
         && !found.equations.is_empty()
         && let Elimination::Consistent(echelon) =

@@ -164,12 +164,13 @@ impl Portfolio<'_> {
         let decided =
             |solution: Option<Assignment>| solution.map_or(Finding::Refuted, Finding::Solved);
         let cnf = formula.to_cnf(proof);
+        budget.check()?;
         if let Some(class) = schaefer::class_of(&cnf) {
             self.recognise(class.name());
             let (engine, solution) = schaefer::solve(&cnf, class, proof, budget)?;
             return Ok(decided(self.answered(engine, solution)));
         }
-        let found = parities(formula);
+        let found = parities(formula, budget)?;
         let mut facts = Vec::new();
         if !found.equations.is_empty() {
             self.recognise(if found.are_everything { "affine" } else { "parity constraints" });
@@ -200,7 +201,7 @@ impl Portfolio<'_> {
             }
         }
         budget.check()?;
-        if let Some(certificate) = find_hall_set(&cnf) {
+        if let Some(certificate) = find_hall_set(&cnf, budget) {
             self.recognise("at-most-one cliques");
             if proof.certify(certificate) {
                 return Ok(decided(self.answered("counting argument", None)));

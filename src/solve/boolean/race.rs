@@ -87,6 +87,7 @@ pub(super) fn race(
     options: &Options,
     proof: &mut Proof,
 ) -> Result<Option<Finish>, Stopped> {
+    options.budget.check()?;
     let race = Race {
         formula,
         cnf: formula.to_cnf(proof),
@@ -164,12 +165,14 @@ impl Race<'_> {
                 .add(self.worker(Lookahead::NAME, move |t| lookahead.search(t)), team.lookahead);
             shares += team.lookahead;
         }
+        self.budget.check()?;
         if team.walk > 0.0 {
             let mut walk =
                 Walk::new(&self.cnf, self.seed.wrapping_add(self.effort ^ number as u64));
             scheduler.add(self.worker(Walk::NAME, move |t| walk.search(t)), team.walk);
             shares += team.walk;
         }
+        self.budget.check()?;
         if team.simulation > 0.0
             && let Some(mut circuit) =
                 Simulation::new(self.formula).filter(|s| s.cost < tuning::RACED_SIMULATION)

@@ -299,3 +299,15 @@ fn long_chains_need_no_stack() {
     cnf.push([lit(1), lit(2), lit(3)]);
     assert_eq!(decide(Boolean::Cnf(&cnf), Evidence::None, 1), (false, "simplification".into()));
 }
+
+#[test]
+fn each_preparation_looks_at_the_budget() {
+    use crate::sat::{descent::descend, hall::find_hall_set, parity::parities};
+    let (cnf, budget) = (crate::testing::pigeons(5), Budget::unlimited());
+    let (formula, _) = Formula::of(Boolean::Cnf(&cnf));
+    assert!(find_hall_set(&cnf, &budget).is_some() && parities(&formula, &budget).is_ok());
+    budget.cancel();
+    assert!(find_hall_set(&cnf, &budget).is_none() && parities(&formula, &budget).is_err());
+    // Loading alone would refute this one.
+    assert!(descend(&crate::testing::cnf_of(&[&[1], &[-1]]), &budget).is_err());
+}
