@@ -111,19 +111,19 @@ fn search(
     options: &Options,
     printer: &mut Printer,
 ) -> Result<Outcome> {
-    if csp.boolean().is_some() && !args.is_list() && !args.max && options.budget.has_deadline() {
-        let own = options.clone();
-        let outcome = within_grace(&options.budget, GRACE, move || solve::solve(csp, &own));
-        let outcome = outcome.unwrap_or_else(|| Ok(Outcome::new(None, false, Stats::default())))?;
-        outcome.solution().map(|found| printer.solution(outcome.status(), found)).transpose()?;
-        return Ok(outcome);
-    } else if !args.is_list() {
+    if !args.is_list() {
         let mut written = Ok(());
-        let outcome = solve::solve_reporting(csp, options, |better| {
-            if written.is_ok() {
-                written = printer.better(better).inspect_err(|_| options.budget.cancel());
-            }
-        })?;
+        let outcome = if csp.boolean().is_some() && !args.max && options.budget.has_deadline() {
+            let own = options.clone();
+            within_grace(&options.budget, GRACE, move || solve::solve(csp, &own))
+                .unwrap_or_else(|| Ok(Outcome::new(None, false, Stats::default())))
+        } else {
+            solve::solve_reporting(csp, options, |better| {
+                if written.is_ok() {
+                    written = printer.better(better).inspect_err(|_| options.budget.cancel());
+                }
+            })
+        }?;
         written?;
         outcome
             .solution()

@@ -2,14 +2,14 @@
 
 use std::sync::OnceLock;
 
-use crate::base::{Error, Result, limits};
+use crate::base::{Budget, Error, Result, limits};
 use crate::problem::Boolean;
 use crate::problem::cnf::{Lit, Var};
 use crate::problem::model::{Declaration, Expr, Kind, Problem, Rule, Set};
 use crate::problem::rank3::{Constraint, Position, simplest_formula};
 
 /// Each constraint becomes one hard rule, whatever its weight. Unused variables are kept.
-pub(crate) fn boolean_to_problem(boolean: Boolean<'_>) -> Result<Problem> {
+pub(crate) fn boolean_to_problem(boolean: Boolean<'_>, budget: &Budget) -> Result<Problem> {
     if boolean.variables() as u64 > limits::MODEL_VARIABLES {
         let what = "variables for a finite-domain problem";
         return Err(Error::input(limits::too_many(what, limits::MODEL_VARIABLES)));
@@ -21,6 +21,7 @@ pub(crate) fn boolean_to_problem(boolean: Boolean<'_>) -> Result<Problem> {
         problem.declare(declaration).map_err(Error::input)?;
     }
     for index in 0..boolean.constraints() {
+        budget.check_at(index).map_err(|_| Error::stopped())?;
         let text = match boolean {
             Boolean::Cnf(cnf) => clause_text(cnf.clause(index)),
             Boolean::Rank3(instance) => formula_of(instance.constraints()[index].simplified()),
@@ -100,7 +101,8 @@ mod tests {
         let mut random = Random::new(50);
         for _ in 0..200 {
             for csp in [Csp::from(random_cnf(&mut random)), random_instance(&mut random).into()] {
-                let problem = boolean_to_problem(csp.boolean().unwrap()).unwrap();
+                let problem =
+                    boolean_to_problem(csp.boolean().unwrap(), &Budget::unlimited()).unwrap();
                 for assignment in assignments(csp.variables()) {
                     let values: Vec<i64> =
                         assignment.literals().map(|lit| lit.is_positive().into()).collect();
@@ -114,7 +116,7 @@ mod tests {
     #[test]
     fn rules_read_as_formulas() {
         let csp: Csp = "p 9 1\n150: 4 5 7 0".parse().unwrap();
-        let problem = boolean_to_problem(csp.boolean().unwrap()).unwrap();
+        let problem = boolean_to_problem(csp.boolean().unwrap(), &Budget::unlimited()).unwrap();
         let rule = &problem.rules()[0];
         assert_eq!((problem.variables(), rule.line, &*rule.text), (9, 2, "x4 xor x5 xor x7"));
     }

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::sync::Arc;
 
-use crate::base::{Diagnostic, Result};
+use crate::base::{Budget, Diagnostic, Result};
 use crate::encode::{boolean_to_problem, cnf_to_rank3, problem_to_cnf, rank3_to_cnf};
 use crate::format::{Format, cspif, dimacs, rank3};
 use crate::language::write as write_model;
@@ -83,7 +83,7 @@ pub(crate) fn finite_domain(csp: &Csp, warn: &mut dyn FnMut(&str)) -> Result<Arc
         warn("every constraint becomes a hard rule, so the weights are dropped");
     }
     match csp.view() {
-        View::Boolean(boolean) => boolean_to_problem(boolean).map(Arc::new),
+        View::Boolean(boolean) => boolean_to_problem(boolean, &Budget::unlimited()).map(Arc::new),
         View::Model(problem) => Ok(problem.clone()),
     }
 }

@@ -3,13 +3,14 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use super::{Count, Engine, Options, Outcome, Verified, model, parts};
+use super::{Algorithm, Count, Engine, Options, Outcome, Verified, model, parts};
 use crate::base::{Error, Result, Stats};
-use crate::cp::Cube;
-use crate::encode::boolean_to_problem;
+use crate::cp::{Cube, check_arcs};
 use crate::encode::flat::Test;
+use crate::encode::{boolean_to_problem, scope_sizes};
 use crate::problem::Boolean;
 use crate::problem::cnf::{Assignment, Cnf, Var};
+use crate::problem::model::Problem;
 
 /// Whether the options ask for something that only the finite-domain side has.
 pub(super) fn is_needed(options: &Options) -> bool {
@@ -17,6 +18,13 @@ pub(super) fn is_needed(options: &Options) -> bool {
         || matches!(options.engine, Engine::Cp | Engine::Local)
         || options.method.algorithm.is_some()
         || options.method.has_orders()
+}
+
+fn problem(csp: Boolean<'_>, options: &Options) -> Result<Arc<Problem>> {
+    if let Some(Algorithm::Tree(_)) = options.method.algorithm {
+        check_arcs(scope_sizes(csp))?;
+    }
+    boolean_to_problem(csp, &options.budget).map(Arc::new)
 }
 
 fn back(csp: Boolean<'_>, solution: &Verified) -> Result<Verified> {
@@ -45,15 +53,12 @@ fn within_cubes<'a>(
             .for_each(|atom| cnf.push([Var::from_index(atom.var).lit(atom.test == Test::Above)]));
         cnf
     };
-    Ok(parts::cubes_of_part(&boolean_to_problem(csp)?, options)?.into_iter().map(confined))
+    Ok(parts::cubes_of_part(&*problem(csp, options)?, options)?.into_iter().map(confined))
 }
 
 pub(super) fn solve(csp: Boolean<'_>, options: &Options) -> Result<Outcome> {
     if !goes_by_cubes(options) {
-        return outcome_back(
-            csp,
-            model::solve(&Arc::new(boolean_to_problem(csp)?), options, &mut |_| ())?,
-        );
+        return outcome_back(csp, model::solve(&problem(csp, options)?, options, &mut |_| ())?);
     }
     let mut stats = Stats::default();
     for cnf in within_cubes(csp, options)? {
@@ -75,12 +80,12 @@ pub(super) fn all(
     let mut each = |solution: &Verified| {
         back(csp, solution).map_or(ControlFlow::Break(()), |solution| each(&solution))
     };
-    outcome_back(csp, model::all(&Arc::new(boolean_to_problem(csp)?), options, &mut each)?)
+    outcome_back(csp, model::all(&problem(csp, options)?, options, &mut each)?)
 }
 
 pub(super) fn count(csp: Boolean<'_>, options: &Options) -> Result<Count> {
     if !goes_by_cubes(options) {
-        return model::count(&Arc::new(boolean_to_problem(csp)?), options);
+        return model::count(&problem(csp, options)?, options);
     }
     let mut total = Count { number: 0u8.into(), is_exact: true, stats: Stats::default() };
     for cnf in within_cubes(csp, options)? {
