@@ -84,7 +84,8 @@ fn each_expression_means_what_it_says_and_is_written_so() {
         }
         for format in [Format::Model, Format::Cspif, Format::Cnf, Format::Rank3] {
             let mut text = Vec::new();
-            let has_pairs = format == Format::Cspif && csp.describe(0).starts_with("all_different");
+            let has_pairs =
+                format == Format::Cspif && csp.describe(0).starts_with("all_different(n[");
             assert_eq!(csp.write(format, &mut text).unwrap().len(), usize::from(has_pairs));
             let text = String::from_utf8(text).unwrap();
             let copy: Csp = text.parse().unwrap_or_else(|fault| panic!("{text}\n{fault}"));
