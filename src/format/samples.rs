@@ -1,59 +1,17 @@
 //! The files of `instances/`, which are part of the binary.
 
+use include_dir::{Dir, include_dir};
+
 use crate::base::{Diagnostic, Result, quoted};
 
-macro_rules! embedded {
-    ($($name:literal),* $(,)?) => {
-        &[$(($name, include_str!(concat!("../../instances/", $name)))),*]
-    };
-}
+static FOLDER: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/instances");
 
-/// The problems come first, from the simplest to teach with.
-const FILES: &[(&str, &str)] = embedded![
-    "chain.model",
-    "scheduling.model",
-    "australia.model",
-    "crossword.model",
-    "queens.model",
-    "sudoku.model",
-    "send.model",
-    "zebra.model",
-    "magic.model",
-    "verify-satisfied.csp",
-    "verify-violated.csp",
-    "verify-short-lines.csp",
-    "sudoku4-first-row.csp",
-    "sudoku4.csp",
-    "queens.fzn",
-    "crowded.model",
-    "golomb.model",
-    "knight.model",
-    "exams.model",
-    "roster.model",
-    "jobshop.model",
-    "packing.model",
-    "seating.model",
-    "league.model",
-    "shifts.model",
-    "rooms.model",
-    "sudoku9.csp",
-    "sudoku4.txt",
-    "sudoku9.txt",
-    "exams.json",
-    "jobshop.json",
-    "league.json",
-    "packing.csv",
-    "rooms-talks.csv",
-    "rooms.csv",
-    "seating.json",
-    "shifts.json",
-    "verify-satisfied.assignment",
-    "verify-satisfied.output",
-    "verify-short-lines.assignment",
-    "verify-short-lines.output",
-    "verify-violated.assignment",
-    "verify-violated.output",
-];
+/// These come first, from the simplest to teach with. The others follow by name.
+const ORDER: &str = "chain.model scheduling.model australia.model crossword.model queens.model \
+    sudoku.model send.model zebra.model magic.model verify-satisfied.csp verify-violated.csp \
+    verify-short-lines.csp sudoku4-first-row.csp sudoku4.csp queens.fzn crowded.model golomb.model \
+    knight.model exams.model roster.model jobshop.model packing.model seating.model league.model \
+    shifts.model rooms.model sudoku9.csp sudoku4.txt sudoku9.txt";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Sample {
@@ -62,7 +20,11 @@ pub(crate) struct Sample {
 }
 
 pub(crate) fn files() -> impl Iterator<Item = Sample> {
-    FILES.iter().map(|&(name, text)| Sample { name, text })
+    let mut files = Vec::from_iter(FOLDER.files().filter_map(|file| {
+        Some(Sample { name: file.path().to_str()?, text: file.contents_utf8()? })
+    }));
+    files.sort_by_key(|file| ORDER.split(' ').take_while(|&name| name != file.name).count());
+    files.into_iter()
 }
 
 pub(crate) fn problems() -> impl Iterator<Item = Sample> {
@@ -109,17 +71,4 @@ impl Sample {
 pub(crate) fn first_remark(text: &str) -> &str {
     let line = text.trim_start().lines().next().unwrap_or_default();
     line.strip_prefix(['#', '%']).or(line.strip_prefix("c ")).unwrap_or_default().trim()
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn every_file_is_embedded() {
-        let folder = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/instances")).unwrap();
-        let mut names: Vec<_> = folder.map(|entry| entry.unwrap().file_name()).collect();
-        let mut embedded: Vec<&str> = super::files().map(|file| file.name).collect();
-        names.sort();
-        embedded.sort_unstable();
-        assert_eq!(names, embedded);
-    }
 }
