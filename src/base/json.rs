@@ -1,173 +1,121 @@
-//! JSON as written: objects keep their order and their repeated keys, so that neither is lost in silence.
+//! JSON as people type it. Each value keeps its place, and each object its order and repeated keys.
 
-use std::fmt;
+use std::borrow::Cow;
 
-use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
+pub(crate) use jsonc_parser::ast::{ObjectProp, Value};
+pub(crate) use jsonc_parser::common::Ranged;
+use jsonc_parser::errors::ParseErrorKind;
+pub(crate) use jsonc_parser::tokens::Token;
+use jsonc_parser::{ParseOptions, Scanner, parse_to_ast};
 
-use super::loose_json::mend;
-use crate::base::{Block, Diagnostic, limits};
+use super::{Block, Diagnostic, limits, typography};
 
-/// The depth past which serde_json stops.
-const NESTING: u64 = 127;
+/// The depth past which the parser stops.
+const NESTING: u64 = 512;
 
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Json {
-    Null,
-    Bool(bool),
-    Integer(i64),
-    /// A fraction, or a whole number outside 64 bits.
-    Float(f64),
-    String(String),
-    Array(Vec<Json>),
-    Object(Vec<(String, Json)>),
+/// The tokens, without the comments, up to the first thing that is not JSON.
+pub(crate) fn tokens(text: &str) -> impl Iterator<Item = Token<'_>> {
+    let mut scanner = Scanner::new(text, &Default::default());
+    std::iter::from_fn(move || scanner.scan().ok()?)
+        .filter(|token| !matches!(token, Token::CommentLine(_) | Token::CommentBlock(_)))
 }
 
-impl Json {
-    pub(crate) fn parse(block: &Block) -> Result<Self, Diagnostic> {
-        check_size(block)?;
-        serde_json::from_str(&block.text).or_else(|_| Self::parse_mended(block, &mend(&block.text)))
+/// The text in JSON's own quotes, minus sign and constants, where a word processor or Python
+/// has put others. Strings and comments stay as they are, and so does each line and column.
+pub(crate) fn plain(text: &str) -> Cow<'_, str> {
+    const CONSTANTS: [(&str, &str); 3] = [("True", "true"), ("False", "false"), ("None", "null")];
+    if text.is_ascii() && !CONSTANTS.iter().any(|(word, _)| text.contains(word)) {
+        return text.into();
     }
-
-    fn parse_mended(block: &Block, text: &str) -> Result<Self, Diagnostic> {
-        serde_json::from_str(text).map_err(|fault| {
-            let lines = block.text.split_inclusive('\n').take(fault.line().saturating_sub(1));
-            let offset = lines.map(str::len).sum::<usize>() + fault.column().saturating_sub(1);
-            let cause = fault.to_string();
-            let cause = cause.split(" at line ").next().unwrap_or_default();
-            let message = match cause {
-                "recursion limit exceeded" => limits::too_many("levels of nested JSON", NESTING),
-                _ => format!("this is not valid JSON: {cause}"),
-            };
-            block.at_span(offset..offset + 1, message)
-        })
-    }
-
-    pub(crate) fn get(&self, key: &str) -> Option<&Self> {
-        let Self::Object(pairs) = self else { return None };
-        pairs.iter().find(|(name, _)| name == key).map(|(_, value)| value)
-    }
-
-    /// The solutions in what `solve --json` prints, or else the value itself.
-    pub(crate) fn solutions(&self) -> &[Self] {
-        match (self.get("status"), self.get("solutions"), self) {
-            (Some(_), Some(Self::Array(solutions)), _) => solutions,
-            (_, _, Self::Array(items)) if matches!(items.first(), Some(Self::Object(_))) => items,
-            _ => std::slice::from_ref(self),
+    let (mut plain, mut rest) = (String::new(), text);
+    loop {
+        let mut scanner = Scanner::new(rest, &Default::default());
+        while let Ok(Some(token)) = scanner.scan()
+            && !matches!(token, Token::Word("True" | "False" | "None"))
+        {}
+        let (known, odd) = rest.split_at(scanner.token_start());
+        let constant = CONSTANTS.iter().find(|(word, _)| odd.starts_with(word));
+        let constant = constant.map(|(word, own)| (own.to_string(), &odd[word.len()..]));
+        match constant.or_else(|| typography::plain_start(odd)) {
+            Some((own, after)) => {
+                plain.extend([known, &own]);
+                rest = after;
+            }
+            None if plain.is_empty() => return text.into(),
+            None => return (plain + rest).into(),
         }
     }
 }
 
-/// The block as valid JSON, with every value at the offset that it had.
-pub(crate) fn strict(block: &Block) -> Result<String, Diagnostic> {
-    check_size(block)?;
-    let text = mend(&block.text);
-    Json::parse_mended(block, &text).map(|_| text)
-}
-
-fn check_size(block: &Block) -> Result<(), Diagnostic> {
-    if block.text.len() as u64 <= limits::PIECES {
-        return Ok(());
+pub(crate) fn make_plain(block: &mut Block) {
+    if let Cow::Owned(text) = plain(&block.text) {
+        block.text = text;
     }
-    let mut openings = marks(&block.text).filter(|(_, mark)| b"[{,".contains(mark));
-    openings.nth(limits::PIECES as usize).map_or(Ok(()), |(offset, _)| {
-        Err(block.at_span(offset..offset + 1, limits::too_many("values in JSON", limits::PIECES)))
+}
+
+/// Whether the text starts with an object or a list.
+pub(crate) fn opens(text: &str) -> bool {
+    matches!(tokens(text).next(), Some(Token::OpenBrace | Token::OpenBracket))
+}
+
+/// Parses a block, once it is [`plain`].
+pub(crate) fn parse(block: &Block) -> Result<Value<'_>, Diagnostic> {
+    let opens =
+        |token: &Token| matches!(token, Token::OpenBrace | Token::OpenBracket | Token::Comma);
+    if block.text.len() as u64 > limits::PIECES
+        && tokens(&block.text).filter(opens).nth(limits::PIECES as usize).is_some()
+    {
+        return Err(block.at_span(0..1, limits::too_many("values in JSON", limits::PIECES)));
+    }
+    // `[1 000]` must not pass for two numbers.
+    let options = ParseOptions { allow_missing_commas: false, ..ParseOptions::default() };
+    let parsed = parse_to_ast(&block.text, &Default::default(), &options).map_err(|fault| {
+        let message = match fault.kind() {
+            ParseErrorKind::NestingDepthExceeded => {
+                limits::too_many("levels of nested JSON", NESTING)
+            }
+            cause => format!("this is not valid JSON: {}", cause.to_string().to_lowercase()),
+        };
+        at(block, &fault.range(), message)
+    })?;
+    parsed.value.ok_or_else(|| block.at_span(0..0, "expected a JSON value"))
+}
+
+/// A message that points at a value or a key.
+pub(crate) fn at(block: &Block, place: &impl Ranged, message: impl Into<String>) -> Diagnostic {
+    block.at_span(place.start()..place.end(), message)
+}
+
+/// The solutions in what `solve --json` prints, or in a list, or else the value itself.
+pub(crate) fn solutions<'a>(value: &'a Value<'a>) -> &'a [Value<'a>] {
+    let list = match value {
+        Value::Object(object) => object.get("status").and(object.get_array("solutions")),
+        _ => value.as_array().filter(|it| matches!(it.elements.first(), Some(Value::Object(_)))),
+    };
+    list.map_or(std::slice::from_ref(value), |list| &list.elements)
+}
+
+/// The value of a number, if it is a whole one.
+pub(crate) fn whole_number(written: &str) -> Option<i64> {
+    // Above this, a float no longer tells which whole number was written.
+    const EXACT: f64 = (1u64 << 53) as f64;
+    written.parse().ok().or_else(|| {
+        let float = written.parse::<f64>().ok()?;
+        (float.fract() == 0.0 && float.abs() < EXACT).then_some(float as i64)
     })
 }
 
-/// The brackets, commas and colons that are not in a string, each with its offset.
-pub(crate) fn marks(text: &str) -> impl Iterator<Item = (usize, u8)> {
-    let (mut in_string, mut is_escaped) = (false, false);
-    text.bytes().enumerate().filter(move |&(_, byte)| {
-        in_string ^= byte == b'"' && !is_escaped;
-        is_escaped = in_string && !is_escaped && byte == b'\\';
-        !in_string && b"[]{},:".contains(&byte)
-    })
-}
-
-pub(crate) fn depth_change(mark: u8) -> isize {
-    isize::from(matches!(mark, b'[' | b'{')) - isize::from(matches!(mark, b']' | b'}'))
-}
-
-/// The text of each item of a valid array, or of each key and value of a valid object in turn.
-pub(crate) fn items(value: &str) -> Vec<&str> {
-    let (mut items, mut depth, mut start) = (Vec::new(), 0, 1);
-    for (offset, mark) in marks(value) {
-        if depth == 1 && depth_change(mark) <= 0 {
-            items.push(value[start..offset].trim());
-            start = offset + 1;
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn only_what_is_outside_strings_and_comments_is_made_plain() {
+        for (typed, plain) in [
+            ("{“a”: [−1, True,], // “é”\n}", "{\"a\": [-1, true,], // “é”\n}"),
+            ("{‘a’: None , „b“: “it’s\"}", "{'a': null , \"b\": \"it’s\"}"),
+            (r#"["“−,]// \" True"]"#, r#"["“−,]// \" True"]"#),
+            ("[“open, 1,]", "[“open, 1,]"),
+        ] {
+            assert_eq!(super::plain(typed), plain);
         }
-        depth += depth_change(mark);
-    }
-    items.retain(|item| !item.is_empty());
-    items
-}
-
-/// Points at the first place where `key` stands in quotes, or else at the start.
-pub(crate) fn at_key(block: &Block, key: &str, message: impl Into<String>) -> Diagnostic {
-    let written = serde_json::Value::from(key).to_string();
-    let span = block.text.find(&written).map_or(0..0, |start| start..start + written.len());
-    block.at_span(span, message)
-}
-
-/// Points at a value of valid JSON, given its place in each array or object on the way to it.
-pub(crate) fn at_path(block: &Block, path: &[usize], message: impl Into<String>) -> Diagnostic {
-    let text = mend(&block.text);
-    let value = path.iter().fold(text.trim(), |value, &place| {
-        let place = if value.starts_with('{') { 2 * place + 1 } else { place };
-        items(value).get(place).copied().unwrap_or(value)
-    });
-    let start = value.as_ptr().addr() - text.as_ptr().addr();
-    block.at_span(start..start + value.len(), message)
-}
-
-impl<'de> Deserialize<'de> for Json {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(Builder)
-    }
-}
-
-struct Builder;
-
-impl<'de> Visitor<'de> for Builder {
-    type Value = Json;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("any JSON value")
-    }
-
-    fn visit_unit<E>(self) -> Result<Json, E> {
-        Ok(Json::Null)
-    }
-
-    fn visit_bool<E>(self, value: bool) -> Result<Json, E> {
-        Ok(Json::Bool(value))
-    }
-
-    fn visit_i64<E>(self, value: i64) -> Result<Json, E> {
-        Ok(Json::Integer(value))
-    }
-
-    fn visit_u64<E>(self, value: u64) -> Result<Json, E> {
-        Ok(i64::try_from(value).map_or(Json::Float(value as f64), Json::Integer))
-    }
-
-    fn visit_f64<E>(self, value: f64) -> Result<Json, E> {
-        Ok(Json::Float(value))
-    }
-
-    fn visit_str<E>(self, value: &str) -> Result<Json, E> {
-        Ok(Json::String(value.to_owned()))
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Json, A::Error> {
-        std::iter::from_fn(|| items.next_element().transpose())
-            .collect::<Result<_, _>>()
-            .map(Json::Array)
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, mut pairs: A) -> Result<Json, A::Error> {
-        std::iter::from_fn(|| pairs.next_entry().transpose())
-            .collect::<Result<_, _>>()
-            .map(Json::Object)
     }
 }

@@ -1,8 +1,12 @@
 //! The rows and cells of a CSV file, as spreadsheets save them.
 
+use std::borrow::Cow;
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::io::{Cursor, SeekFrom};
 use std::ops::Range;
 
-use csv::{ReaderBuilder, StringRecord, Trim};
+use csv::{Position, ReaderBuilder, StringRecord, Trim};
 
 use crate::base::typography::MINUS_SIGNS;
 use crate::base::{Block, Diagnostic};
@@ -22,21 +26,64 @@ pub(crate) struct Row {
 
 /// The rows that are not empty.
 pub(crate) fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = Row> {
-    let mut builder = ReaderBuilder::new();
-    builder.delimiter(delimiter).has_headers(false).flexible(true).trim(Trim::All);
-    let mut reader = builder.from_reader(text.as_bytes());
+    let mut reader = builder(delimiter).trim(Trim::All).from_reader(text.as_bytes());
     let next = move || {
         let (mut cells, start) = (StringRecord::new(), reader.position().byte() as usize);
         // Text in memory, with rows of any length, cannot fail to be read.
         let is_read = reader.read_record(&mut cells).unwrap_or(false);
         let end = reader.position().byte() as usize;
-        is_read.then(|| Row {
-            cells,
-            span: end - text[start..end].trim_start_matches('\n').len()..end,
-            delimiter,
-        })
+        let written = text[start..end].trim_start_matches('\n');
+        if written.contains('"') {
+            cells = split_written(written, delimiter).zip(&cells).map(with_own_quotes).collect();
+        }
+        is_read.then(|| Row { cells, span: end - written.len()..end, delimiter })
     };
     std::iter::from_fn(next).filter(|row| row.width() > 0 && !row.is_markdown_rule())
+}
+
+/// Quotes are part of a cell's text unless they enclose all of it. The CSV reader drops those of
+/// `"Big" Al`, and keeps any that follow a space.
+fn with_own_quotes<'a>((written, read): (&'a str, &'a str)) -> Cow<'a, str> {
+    let bare = written.trim();
+    match after_quotes(bare) {
+        Some("") if written.starts_with('"') || bare.is_empty() => read.into(),
+        Some("") => bare[1..bare.len() - 1].replace("\"\"", "\"").into(),
+        _ => bare.into(),
+    }
+}
+
+/// The cells of a row as they are written, with their quotes and spaces.
+fn split_written(row: &str, delimiter: u8) -> impl Iterator<Item = &str> {
+    let mut rest = Some(row.trim_end_matches('\n'));
+    std::iter::from_fn(move || {
+        let text = rest?;
+        let plain = text.len() - after_quotes(text).unwrap_or_default().len();
+        let end = text[plain..].find(delimiter as char).map(|length| plain + length);
+        rest = end.map(|end| &text[end + 1..]);
+        Some(&text[..end.unwrap_or(text.len())])
+    })
+}
+
+/// The cells of one line of a stream, with their spaces.
+pub(crate) fn cells(line: &str, delimiter: u8) -> StringRecord {
+    thread_local! {
+        // Building a reader takes far longer than reading a line.
+        static READERS: RefCell<BTreeMap<u8, csv::Reader<Cursor<String>>>> = RefCell::default();
+    }
+    READERS.with_borrow_mut(|readers| {
+        let new = || builder(delimiter).from_reader(Cursor::default());
+        let reader = readers.entry(delimiter).or_insert_with(new);
+        line.clone_into(reader.get_mut().get_mut());
+        let mut cells = StringRecord::with_capacity(line.len(), 16);
+        let read = reader.seek_raw(SeekFrom::Start(0), Position::new());
+        read.and_then(|()| reader.read_record(&mut cells)).map(|_| cells).unwrap_or_default()
+    })
+}
+
+fn builder(delimiter: u8) -> ReaderBuilder {
+    let mut builder = ReaderBuilder::new();
+    builder.delimiter(delimiter).has_headers(false).flexible(true);
+    builder
 }
 
 /// The rows from the header on, if there is a header with a row below it and only titles above.
@@ -68,9 +115,9 @@ impl Row {
 
     pub(crate) fn cell(&self, column: usize) -> &str {
         let cell = self.cells.get(column).unwrap_or_default();
-        // The reader takes curly quotes, and any after a space, as part of the text.
-        let unquoted = |(open, close)| cell.strip_prefix(open)?.strip_suffix(close);
-        [('"', '"'), ('“', '”')].into_iter().find_map(unquoted).unwrap_or(cell)
+        // A word processor makes the quotes around a cell curly.
+        let inside = cell.strip_prefix('“').and_then(|it| it.strip_suffix('”'));
+        inside.filter(|it| !it.contains('”')).unwrap_or(cell)
     }
 
     /// Whether this heads a column of names and a column of values.
@@ -81,15 +128,7 @@ impl Row {
 
     /// The cells as they are written, with their quotes and spaces.
     pub(crate) fn written<'a>(&self, block: &'a Block) -> impl Iterator<Item = &'a str> + use<'a> {
-        let mut rest = Some(block.text[self.span.clone()].trim_end_matches('\n'));
-        let delimiter = self.delimiter as char;
-        std::iter::from_fn(move || {
-            let text = rest?;
-            let plain = text.len() - after_quotes(text).unwrap_or_default().len();
-            let end = text[plain..].find(delimiter).map(|length| plain + length);
-            rest = end.map(|end| &text[end + 1..]);
-            Some(&text[..end.unwrap_or(text.len())])
-        })
+        split_written(&block.text[self.span.clone()], self.delimiter)
     }
 
     /// Refuses a quote that has run on into the lines below, which the reader lets pass.

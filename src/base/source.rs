@@ -1,6 +1,6 @@
 //! Input as clean text, in blocks of whole lines.
 //!
-//! Every reader starts here, so none of them sees compression, UTF-16, Latin-1, a byte-order mark,
+//! Every reader starts here, so none of them sees compression, an encoding, a byte-order mark,
 //! a carriage return, a non-breaking space or a Markdown fence around the text.
 
 use std::collections::VecDeque;
@@ -10,15 +10,20 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
+use encoding_rs::WINDOWS_1252;
+
 use super::unpack::{Reader, unpack};
 use super::{Diagnostic, Error, Result, limits, typography};
 
 /// Small enough to stay in the processor's cache while it is parsed.
 const BLOCK_BYTES: usize = 1 << 17;
 
+pub(crate) type TextEncoding = &'static encoding_rs::Encoding;
+
 /// A named input, and the warnings that reading it has raised.
 ///
-/// It may be compressed with gzip or xz, and in UTF-8, Windows-1252 (Latin-1), or UTF-16 with a byte-order mark.
+/// It may be compressed with gzip or xz, and in UTF-8, or UTF-16 with a byte-order mark. Other text
+/// is read as Windows-1252 (Latin-1), with a warning.
 pub struct Source {
     name: Arc<str>,
     reader: Reader,
@@ -29,6 +34,12 @@ pub struct Source {
     peeked: VecDeque<Block>,
     peeked_bytes: u64,
     warnings: Vec<Diagnostic>,
+    /// Takes each warning at once, in place of `warnings`.
+    report: Option<fn(&[Diagnostic])>,
+    /// What the user says that text is in, if it is not Unicode.
+    encoding: Option<TextEncoding>,
+    is_unicode: bool,
+    is_damaged: bool,
     /// A lower limit on the bytes in a line than the usual one, and the error for passing it.
     line_limit: Option<(u64, Error)>,
     is_plain: bool,
@@ -46,16 +57,29 @@ pub(crate) struct Block {
 impl Source {
     /// Opens a file.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        let name = path.as_ref().display().to_string();
+        Self::open_in(path.as_ref(), None)
+    }
+
+    pub(crate) fn open_in(path: &Path, encoding: Option<TextEncoding>) -> Result<Self> {
+        let name = path.display().to_string();
         let file = File::open(path).map_err(|cause| Error::io(format!("read {name}"), &cause))?;
-        Self::from_reader(&name, file)
+        Self::from_reader_in(&name, Box::new(file), encoding)
     }
 
     /// Reads from any stream. The name appears in messages, and its extension hints at the format.
     pub fn from_reader(name: &str, reader: impl Read + Send + 'static) -> Result<Self> {
+        Self::from_reader_in(name, Box::new(reader), None)
+    }
+
+    pub(crate) fn from_reader_in(
+        name: &str,
+        reader: Reader,
+        encoding: Option<TextEncoding>,
+    ) -> Result<Self> {
         let reader =
-            unpack(Box::new(reader)).map_err(|cause| Error::io(format!("read {name}"), &cause))?;
-        Ok(Self::new(name, reader))
+            unpack(reader, encoding).map_err(|cause| Error::io(format!("read {name}"), &cause))?;
+        let encoding = encoding.filter(|it| it.is_ascii_compatible());
+        Ok(Self { encoding, ..Self::new(name, reader) })
     }
 
     /// Reads from a string.
@@ -73,6 +97,10 @@ impl Source {
             peeked: VecDeque::new(),
             peeked_bytes: 0,
             warnings: Vec::new(),
+            report: None,
+            encoding: None,
+            is_unicode: true,
+            is_damaged: false,
             line_limit: None,
             is_plain: false,
             is_fenced: false,
@@ -100,7 +128,14 @@ impl Source {
     }
 
     pub(crate) fn warn(&mut self, warning: Diagnostic) {
-        self.warnings.push(warning);
+        match self.report {
+            Some(report) => report(&[warning]),
+            None => self.warnings.push(warning),
+        }
+    }
+
+    pub(crate) fn reporting(self, report: fn(&[Diagnostic])) -> Self {
+        Self { report: Some(report), ..self }
     }
 
     /// A message about the file as a whole.
@@ -108,11 +143,8 @@ impl Source {
         Diagnostic::new(message).in_file(&self.name)
     }
 
-    /// The extension in lower case, ignoring `.gz` and `.xz`.
     pub(crate) fn extension(&self) -> Option<String> {
-        let name = self.name.to_ascii_lowercase();
-        let name = name.trim_end_matches(".gz").trim_end_matches(".xz");
-        Some(Path::new(name).extension()?.to_str()?.to_owned())
+        extension(&self.name)
     }
 
     pub(crate) fn next_block(&mut self) -> Result<Option<Block>> {
@@ -147,14 +179,20 @@ impl Source {
         };
         while let Some(block) = self.next_block()? {
             let length = all.text.len() + block.text.len();
-            if length as u64 > bytes {
-                return Err(self.diagnostic(limits::too_many("bytes in the file", bytes)).into());
-            }
+            self.check_size(length, bytes)?;
             // Growing by powers of two, it never outgrows a limit that is one.
             all.text.reserve_exact(length.next_power_of_two() - all.text.len());
             all.text += &block.text;
         }
         Ok(all)
+    }
+
+    /// Refuses text that is held whole, past a limit.
+    pub(crate) fn check_size(&self, length: usize, limit: u64) -> Result<()> {
+        if length as u64 > limit {
+            return Err(self.diagnostic(limits::too_many("bytes in the file", limit)).into());
+        }
+        Ok(())
     }
 
     fn block(&self, text: String) -> Block {
@@ -166,7 +204,9 @@ impl Source {
         if bytes.is_empty() {
             return Ok(None);
         }
-        let mut text = clean(bytes, self.is_plain);
+        let (text, guess) = self.decode(bytes);
+        let is_ascii = text.is_ascii();
+        let mut text = plain_ends(if is_ascii { text } else { plain_spaces(&text, self.is_plain) });
         if self.next_line == 1 {
             self.is_fenced = text.trim_start().lines().next().is_some_and(is_fence);
         }
@@ -176,7 +216,57 @@ impl Source {
         }
         let block = self.block(text);
         self.next_line += count_lines(&block.text);
+        if !is_ascii {
+            self.check_decoding(&block, guess)?;
+        }
         Ok(Some(block))
+    }
+
+    /// Gives the text and, the first time that its encoding is a guess, a line that shows it.
+    fn decode(&mut self, bytes: Vec<u8>) -> (String, Option<String>) {
+        let bytes = match String::from_utf8(bytes) {
+            Ok(text) if self.is_unicode || self.encoding.is_none() => return (text, None),
+            other => other.map_or_else(|fault| fault.into_bytes(), String::into_bytes),
+        };
+        let is_first = std::mem::take(&mut self.is_unicode);
+        if let Some(encoding) = self.encoding {
+            return (encoding.decode_without_bom_handling(&bytes).0.into(), None);
+        }
+        // Files that were joined may differ, so each line is taken by itself.
+        let (mut text, mut guess) = (String::new(), None);
+        for line in bytes.split_inclusive(|byte| b"\r\n".contains(byte)) {
+            match str::from_utf8(line) {
+                Ok(line) => text += line,
+                Err(_) => {
+                    let line = WINDOWS_1252.decode_without_bom_handling(line).0;
+                    text += &line;
+                    guess.get_or_insert(line);
+                }
+            }
+        }
+        (text, guess.filter(|_| is_first).map(|line| plain_spaces(line.trim_end(), self.is_plain)))
+    }
+
+    fn check_decoding(&mut self, block: &Block, guess: Option<String>) -> Result<()> {
+        if let Some(line) = guess {
+            let start = block.text.find(&line).unwrap_or(0);
+            let message = "this is not Unicode, so it is read as Windows-1252";
+            let help = "if it looks wrong, name the encoding, as in `--encoding windows-1251`, \
+                or save the file as UTF-8";
+            self.warn(block.at_span(start..start + line.len(), message).with_help(help));
+        }
+        // A decoder puts this mark in place of bytes that make no character.
+        if !self.is_damaged
+            && let Some(at) = memchr::memmem::find(block.text.as_bytes(), "\u{FFFD}".as_bytes())
+        {
+            if let Some(encoding) = self.encoding.filter(|_| !self.is_unicode) {
+                let message = format!("this is not valid {}", encoding.name());
+                return Err(block.at_span(at..at + 1, message).into());
+            }
+            self.is_damaged = true;
+            self.warn(block.at_span(at..at + 1, "a character is lost here: the text is damaged"));
+        }
+        Ok(())
     }
 
     fn read_lines(&mut self) -> Result<Vec<u8>> {
@@ -191,7 +281,7 @@ impl Source {
                 let help = if bytes.starts_with(b"PK\x03\x04") {
                     "save a spreadsheet as CSV and a document as plain text, or unpack a zip archive"
                 } else {
-                    "save it as plain text; UTF-16 needs a byte-order mark"
+                    "save it as plain text; UTF-16 needs a byte-order mark, or `--encoding utf-16le`"
                 };
                 return Err(self.diagnostic("this is not a text file").with_help(help).into());
             }
@@ -221,6 +311,13 @@ impl std::fmt::Debug for Source {
     }
 }
 
+/// The extension in lower case, ignoring `.gz` and `.xz`.
+fn extension(name: &str) -> Option<String> {
+    let name = name.to_ascii_lowercase();
+    let name = name.trim_end_matches(".gz").trim_end_matches(".xz");
+    Some(Path::new(name).extension()?.to_str()?.to_owned())
+}
+
 fn count_lines(text: &str) -> usize {
     memchr::memchr_iter(b'\n', text.as_bytes()).count()
 }
@@ -229,24 +326,15 @@ fn is_fence(line: &str) -> bool {
     line.trim().strip_prefix("```").is_some_and(|kind| kind.chars().all(char::is_alphanumeric))
 }
 
-/// Decodes whole lines, and normalises their ends and spaces.
-fn clean(bytes: Vec<u8>, is_plain: bool) -> String {
-    let mut text = String::from_utf8(bytes).unwrap_or_else(|fault| {
-        let mut text = String::new();
-        for chunk in fault.as_bytes().utf8_chunks() {
-            text += chunk.valid();
-            text.extend(chunk.invalid().iter().map(|&byte| typography::legacy(byte)));
-        }
-        text
-    });
-    if !text.is_ascii() {
-        // Joining files leaves byte-order marks in the middle too.
-        let is_space = |c| matches!(c, '\u{A0}' | '\u{2000}'..='\u{200A}' | '\u{202F}');
-        text = text.replace(['\u{FEFF}', '\u{200B}'], "").replace(is_space, " ");
-        if is_plain {
-            text = typography::plain(&text);
-        }
-    }
+fn plain_spaces(text: &str, is_plain: bool) -> String {
+    // Joining files leaves byte-order marks in the middle too.
+    let is_space = |c| matches!(c, '\u{A0}' | '\u{2000}'..='\u{200A}' | '\u{202F}');
+    let text = text.replace(['\u{FEFF}', '\u{200B}'], "").replace(is_space, " ");
+    if is_plain { typography::plain(&text) } else { text }
+}
+
+/// Makes each line end in `\n`.
+fn plain_ends(mut text: String) -> String {
     if memchr::memchr(b'\r', text.as_bytes()).is_some() {
         let mut unix = String::with_capacity(text.len() + 1);
         let mut start = 0;
@@ -269,6 +357,10 @@ fn clean(bytes: Vec<u8>, is_plain: bool) -> String {
 }
 
 impl Block {
+    pub(crate) fn extension(&self) -> Option<String> {
+        extension(&self.file)
+    }
+
     /// Where `piece`, a slice of this block's text, lies in it.
     pub(crate) fn span(&self, piece: &[u8]) -> Range<usize> {
         let start = piece.as_ptr().addr() - self.text.as_ptr().addr();

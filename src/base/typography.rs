@@ -21,8 +21,21 @@ pub(crate) fn plain(text: &str) -> String {
     plain
 }
 
-/// A byte that is not UTF-8. Windows extends Latin-1 with punctuation where that has control codes.
-pub(super) fn legacy(byte: u8) -> char {
-    const WINDOWS_1252: &str = "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8D}Ž\u{8F}\u{90}‘’“”•–—˜™š›œ\u{9D}žŸ";
-    WINDOWS_1252.chars().nth(byte.wrapping_sub(0x80).into()).unwrap_or(char::from(byte))
+/// The plain form of the typeset minus or quoted string that the text starts with, and the rest.
+pub(super) fn plain_start(text: &str) -> Option<(String, &str)> {
+    let first = text.chars().next()?;
+    let rest = &text[first.len_utf8()..];
+    let (quote, closers): (_, &[char]) = match first {
+        '−' | '–' => return Some(("-".into(), rest)),
+        '“' | '”' | '„' => ('"', &['”', '“', '"']),
+        '‘' => ('\'', &['’']),
+        _ => return None,
+    };
+    let mut is_escaped = false;
+    let (inside, after) = rest.split_once(|c| {
+        let closes = !is_escaped && closers.contains(&c);
+        is_escaped = !is_escaped && c == '\\';
+        closes
+    })?;
+    (!inside.contains('\n')).then(|| (format!("{quote}{inside}{quote}"), after))
 }

@@ -2,12 +2,14 @@
 
 use std::io::{self, BufReader, Cursor, Read};
 
-use super::limits;
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use super::{TextEncoding, limits};
 
 pub(super) type Reader = Box<dyn Read + Send>;
 
-/// Returns a reader of the plain bytes, in UTF-8 or Latin-1.
-pub(super) fn unpack(reader: Reader) -> io::Result<Reader> {
+/// Returns a reader of the plain bytes, in UTF-8 or another encoding that extends ASCII.
+pub(super) fn unpack(reader: Reader, encoding: Option<TextEncoding>) -> io::Result<Reader> {
     let (magic, reader) = peek(reader)?;
     let (magic, reader) = if magic.starts_with(b"\x1f\x8b") {
         peek(Bounded::around(flate2::read::MultiGzDecoder::new(reader)))?
@@ -18,17 +20,19 @@ pub(super) fn unpack(reader: Reader) -> io::Result<Reader> {
     } else {
         (magic, reader)
     };
-    Ok(match magic[..] {
-        [0xFF, 0xFE, ..] => Utf16::around(reader, u16::from_le_bytes),
-        [0xFE, 0xFF, ..] => Utf16::around(reader, u16::from_be_bytes),
-        _ => reader,
+    // The user's UTF-16 is not meant for a file in UTF-8, which has no zero bytes.
+    let named = encoding.filter(|_| magic.contains(&0));
+    let encoding = encoding_rs::Encoding::for_bom(&magic).map(|(marked, _)| marked).or(named);
+    Ok(match encoding.filter(|it| !it.is_ascii_compatible()) {
+        None => reader,
+        utf16 => Box::new(DecodeReaderBytesBuilder::new().encoding(utf16).build(reader)),
     })
 }
 
 /// The first bytes of a stream, and the whole stream again.
 fn peek(mut reader: Reader) -> io::Result<(Vec<u8>, Reader)> {
     let mut magic = Vec::new();
-    reader.by_ref().take(6).read_to_end(&mut magic)?;
+    reader.by_ref().take(256).read_to_end(&mut magic)?;
     Ok((magic.clone(), Box::new(Cursor::new(magic).chain(reader))))
 }
 
@@ -60,46 +64,5 @@ impl<R: Read> Read for Bounded<R> {
             return Err(io::Error::other(message));
         }
         Ok(count)
-    }
-}
-
-/// Turns UTF-16 into UTF-8.
-struct Utf16 {
-    reader: Reader,
-    unit: fn([u8; 2]) -> u16,
-    /// The first half of a surrogate pair that a read cut in two.
-    held: Option<u16>,
-    decoded: Cursor<Vec<u8>>,
-}
-
-impl Utf16 {
-    fn around(reader: Reader, unit: fn([u8; 2]) -> u16) -> Reader {
-        Box::new(Self { reader, unit, held: None, decoded: Cursor::default() })
-    }
-
-    fn refill(&mut self) -> io::Result<()> {
-        const CHUNK: usize = 1 << 16;
-        let mut bytes = Vec::with_capacity(CHUNK);
-        self.reader.by_ref().take(CHUNK as u64).read_to_end(&mut bytes)?;
-        let (pairs, odd) = bytes.as_chunks::<2>();
-        if !odd.is_empty() {
-            return Err(io::Error::other("the UTF-16 text ends in the middle of a character"));
-        }
-        let mut units: Vec<u16> = self.held.take().into_iter().collect();
-        units.extend(pairs.iter().map(|&pair| (self.unit)(pair)));
-        if bytes.len() == CHUNK {
-            self.held = units.pop_if(|unit| (0xD800..0xDC00).contains(unit));
-        }
-        self.decoded = Cursor::new(String::from_utf16_lossy(&units).into_bytes());
-        Ok(())
-    }
-}
-
-impl Read for Utf16 {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if self.decoded.position() == self.decoded.get_ref().len() as u64 {
-            self.refill()?;
-        }
-        self.decoded.read(buffer)
     }
 }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use super::input::open;
+use super::input::TextArgs;
 use super::output::{Output, flushing};
 use super::search::within;
 use super::{Exit, interrupt, report};
@@ -56,6 +56,8 @@ pub(super) struct Args {
     /// Stop after this many milliseconds; 0 for never
     #[arg(short, long, value_name = "MS", default_value = "0")]
     time_limit: u64,
+    #[command(flatten)]
+    text: TextArgs,
 }
 
 /// MiniZinc runs a solver as `PROGRAM FLAGS FILE.fzn`, and has no way to name a command.
@@ -70,8 +72,8 @@ pub(super) fn expand_shorthand(mut arguments: Vec<OsString>) -> Vec<OsString> {
     arguments
 }
 
-fn read(path: &Path) -> (Result<Csp>, Vec<Diagnostic>) {
-    match open(path) {
+fn read(path: &Path, text: TextArgs) -> (Result<Csp>, Vec<Diagnostic>) {
+    match text.open_quietly(path) {
         Ok(mut source) => (
             Csp::read(&mut source, &ReadOptions::default().format(Format::FlatZinc)),
             source.warnings().to_vec(),
@@ -142,9 +144,12 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
     // A small file is read before a thread could have started.
     let is_small = path.metadata().is_ok_and(|file| file.is_file() && file.len() < SMALL_BYTES)
         && path.extension().is_some_and(|it| it == "fzn");
-    let Some((csp, warnings)) =
-        (if is_small { Some(read(&path)) } else { within(&budget, move || read(&path)) })
-    else {
+    let text = args.text;
+    let Some((csp, warnings)) = (if is_small {
+        Some(read(&path, text))
+    } else {
+        within(&budget, move || read(&path, text))
+    }) else {
         writeln!(out, "=====UNKNOWN=====")?;
         return out.finish().map(|()| Exit::Yes);
     };

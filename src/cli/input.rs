@@ -8,16 +8,37 @@ use clap::ValueEnum;
 use super::method::named;
 use super::report;
 use super::search::within;
-use crate::base::{Block, Budget, Error, Result, Source, printable};
+use crate::base::{Budget, Error, Result, Source, TextEncoding, printable};
 use crate::format::{BitOrder, Format, ReadOptions, Reading};
 use crate::problem::Csp;
 
-/// Opens a file, or stdin for `-`.
-pub(super) fn open(path: &Path) -> Result<Source> {
-    if path == Path::new("-") {
-        Source::from_reader("<stdin>", io::stdin())
-    } else {
-        Source::open(path)
+#[derive(Clone, Copy, clap::Args)]
+pub(super) struct TextArgs {
+    /// The encoding of any file that is not Unicode, such as windows-1251 [default: windows-1252]
+    #[arg(long, value_name = "NAME", value_parser = encoding, help_heading = "Input")]
+    pub(super) encoding: Option<TextEncoding>,
+}
+
+pub(super) fn encoding(name: &str) -> Result<TextEncoding, &'static str> {
+    let known = encoding_rs::Encoding::for_label_no_replacement(name.as_bytes());
+    // Text in ISO-2022-JP would pass for UTF-8.
+    known.filter(|&it| it != encoding_rs::ISO_2022_JP).ok_or(
+        "expected an encoding such as windows-1251, latin2, macintosh, shift_jis, gbk or utf-16le",
+    )
+}
+
+impl TextArgs {
+    /// Opens a file, or stdin for `-`. Its warnings are printed as they arise.
+    pub(super) fn open(self, path: &Path) -> Result<Source> {
+        Ok(self.open_quietly(path)?.reporting(report::warnings))
+    }
+
+    pub(super) fn open_quietly(self, path: &Path) -> Result<Source> {
+        if path == Path::new("-") {
+            Source::from_reader_in("<stdin>", Box::new(io::stdin()), self.encoding)
+        } else {
+            Source::open_in(path, self.encoding)
+        }
     }
 }
 
@@ -34,7 +55,7 @@ pub(super) struct ProblemArgs {
     /// The problem, or `-` for the standard input
     pub(super) file: PathBuf,
     #[command(flatten)]
-    input: InputArgs,
+    pub(super) input: InputArgs,
     #[arg(skip)]
     target: Option<PathBuf>,
 }
@@ -54,6 +75,8 @@ pub(super) struct InputArgs {
     /// Read a model's data from this file instead
     #[arg(long, value_name = "FILE", help_heading = "Input")]
     data: Option<PathBuf>,
+    #[command(flatten)]
+    pub(super) text: TextArgs,
 }
 
 fn setting(text: &str) -> Result<(String, String), &'static str> {
@@ -77,6 +100,7 @@ impl InputArgs {
             },
             settings: self.set.clone(),
             data: self.data.clone(),
+            encoding: self.text.encoding,
         }
     }
 }
@@ -105,18 +129,12 @@ impl ProblemArgs {
         let mut options = self.input.reading().options().sparing(self.target.clone());
         if let Some(data) = self.input.data.as_deref().filter(|&data| data == Path::new("-")) {
             check_one_stdin(&self.file, data)?;
-            // Several statements may read it.
-            let Block { file, text, .. } = open(data)?.rest()?;
-            options = options.data_loader(move |_| Ok(Source::from_text(&file, &*text)));
+            options = options.data_text(self.input.text.open(data)?.rest()?);
         }
-        let mut source = open(&self.file)?;
-        let csp = options.format_of(&mut source).and_then(|format| {
-            let rules = if matches!(format, Format::Rank3 | Format::Cnf) { &[] } else { rules };
-            let options = rules.iter().fold(options.format(format), ReadOptions::extra_rule);
-            Csp::read(&mut source, &options)
-        });
-        report::warnings(source.warnings());
-        csp
+        let mut source = self.input.text.open(&self.file)?;
+        let format = options.format_of(&mut source)?;
+        let rules = if matches!(format, Format::Rank3 | Format::Cnf) { &[] } else { rules };
+        Csp::read(&mut source, &rules.iter().fold(options.format(format), ReadOptions::extra_rule))
     }
 
     /// Reads the problem, unless the budget is spent first.

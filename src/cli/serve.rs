@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
-use super::input::{InputArgs, open};
+use super::input::InputArgs;
 use super::output::Output;
 use super::{Exit, interrupt, report};
 use crate::base::{Error, Result};
@@ -32,11 +32,13 @@ pub(super) struct Args {
 pub(super) fn run(args: &Args) -> Result<Exit> {
     let reading = args.input.reading();
     let given = match &args.file {
-        Some(file) => Some(Given::read(open(file)?, &reading, &mut report::warnings)?),
+        Some(file) => {
+            Some(Given::read(args.input.text.open(file)?, &reading, &mut report::warnings)?)
+        }
         None if reading == Reading::default() => None,
         None => {
             return Err(Error::input(
-                "`--from`, `--bit-order`, `--set` and `--data` need a file to read",
+                "`--from`, `--bit-order`, `--set`, `--data` and `--encoding` need a file to read",
             ));
         }
     };

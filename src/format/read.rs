@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{detect, dimacs, rank3};
-use crate::base::{Budget, Result, Source};
+use crate::base::{Block, Budget, Result, Source, TextEncoding};
 use crate::language::{self, ModelOptions};
 use crate::problem::Csp;
 
@@ -72,12 +72,14 @@ pub(crate) struct Reading {
     pub(crate) bit_order: BitOrder,
     pub(crate) settings: Vec<(String, String)>,
     pub(crate) data: Option<PathBuf>,
+    pub(crate) encoding: Option<TextEncoding>,
 }
 
 impl Reading {
     pub(crate) fn options(&self) -> ReadOptions {
         let (settings, data_file) = (self.settings.clone(), self.data.clone());
-        let model = ModelOptions { settings, data_file, ..ModelOptions::default() };
+        let model =
+            ModelOptions { settings, data_file, encoding: self.encoding, ..Default::default() };
         ReadOptions { format: self.format, bit_order: self.bit_order, model }
     }
 }
@@ -85,6 +87,12 @@ impl Reading {
 impl ReadOptions {
     pub(crate) fn sparing(mut self, target: Option<PathBuf>) -> Self {
         self.model.target = target;
+        self
+    }
+
+    /// Gives the text of the file that [`data`](Self::data) names, so that it is not opened.
+    pub(crate) fn data_text(mut self, text: Block) -> Self {
+        self.model.data_text = Some(text);
         self
     }
 
@@ -118,7 +126,8 @@ impl ReadOptions {
         self
     }
 
-    /// Reads a model's data from this file, instead of the one that it names.
+    /// Reads a model's data from this file, instead of the one that it names. Of several, it replaces
+    /// the one with the same file name, or else the only one whose names it all has.
     #[must_use]
     pub fn data(mut self, path: impl Into<PathBuf>) -> Self {
         self.model.data_file = Some(path.into());

@@ -19,6 +19,7 @@ mod unroll;
 mod value;
 pub(crate) mod write;
 
+pub(crate) use data::replaced;
 pub(crate) use options::ModelOptions;
 use reader::Reader;
 use token::{Class, Lexer};

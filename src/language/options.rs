@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::base::{Budget, Result, Source, spare};
+use crate::base::{Block, Budget, Diagnostic, Result, Source, TextEncoding, spare};
 
 /// Opens a data file, given its name as the model writes it.
 pub(crate) type DataLoader = Arc<dyn Fn(&str) -> Result<Source> + Send + Sync>;
@@ -13,6 +13,9 @@ pub(crate) struct ModelOptions {
     /// Names of `let`s with the text of their new values. The last for a name counts.
     pub(crate) settings: Vec<(String, String)>,
     pub(crate) data_file: Option<PathBuf>,
+    /// The text of `data_file`, if it has been read already. A pipe can be read only once.
+    pub(crate) data_text: Option<Block>,
+    pub(crate) encoding: Option<TextEncoding>,
     pub(crate) loader: Option<DataLoader>,
     /// A file that is about to be replaced, and so must not be the data.
     pub(crate) target: Option<PathBuf>,
@@ -23,16 +26,41 @@ pub(crate) struct ModelOptions {
 }
 
 impl ModelOptions {
-    /// The only way in which reading a model reaches another file.
-    pub(super) fn open_data(&self, model: &str, name: &str) -> Result<Source> {
-        let path = match (&self.loader, &self.data_file) {
-            (Some(loader), _) => return loader(name),
-            (None, Some(path)) => path.clone(),
-            (None, None) => Path::new(model).with_file_name("").join(name),
+    /// The text of the data file that a model names.
+    pub(super) fn data(
+        &self,
+        model: &str,
+        name: &str,
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Result<Block> {
+        let source = match &self.loader {
+            Some(loader) => loader(name),
+            None => self.open(&Path::new(model).with_file_name("").join(name)),
         };
-        self.target.iter().try_for_each(|target| spare(&path, target))?;
-        Source::open(path)
+        whole(source?, warnings)
     }
+
+    /// The text that replaces one of the data files. With a loader, none does.
+    pub(super) fn replacement(&self, warnings: &mut Vec<Diagnostic>) -> Result<Option<Block>> {
+        match &self.data_file {
+            Some(path) if self.loader.is_none() && self.data_text.is_none() => {
+                whole(self.open(path)?, warnings).map(Some)
+            }
+            _ => Ok(self.data_text.clone()),
+        }
+    }
+
+    /// The only way in which reading a model reaches another file.
+    fn open(&self, path: &Path) -> Result<Source> {
+        self.target.iter().try_for_each(|target| spare(path, target))?;
+        Source::open_in(path, self.encoding)
+    }
+}
+
+fn whole(mut source: Source, warnings: &mut Vec<Diagnostic>) -> Result<Block> {
+    let block = source.rest();
+    warnings.extend_from_slice(source.warnings());
+    block
 }
 
 impl std::fmt::Debug for ModelOptions {

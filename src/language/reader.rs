@@ -10,7 +10,7 @@ use super::syntax::{Name, Node, Reading, Statement};
 use super::token::Lexer;
 use super::unroll::Unroller;
 use super::value::Value;
-use crate::base::{Block, Diagnostic, Error, ErrorKind, Result, Source, limits, quoted};
+use crate::base::{Block, Diagnostic, Error, Result, Source, limits, quoted};
 use crate::problem::model::Problem;
 
 pub(super) struct Reader<'a> {
@@ -20,7 +20,9 @@ pub(super) struct Reader<'a> {
     warnings: &'a mut Vec<Diagnostic>,
     /// The names of the `let`s, which settings may use.
     constants: Vec<usize>,
-    data_file: Option<String>,
+    has_data: bool,
+    /// The name of the data file that is replaced, and the text in its place.
+    replacement: Option<(String, Block)>,
     origins: Origins,
 }
 
@@ -37,12 +39,17 @@ impl<'a> Reader<'a> {
             errors: Vec::new(),
             warnings,
             constants: Vec::new(),
-            data_file: None,
+            has_data: false,
+            replacement: None,
             origins: Origins::default(),
         }
     }
 
     pub(super) fn model(&mut self, block: &Block) {
+        match self.find_replacement(block) {
+            Ok(replacement) => self.replacement = replacement,
+            Err(error) => return self.errors.extend_from_slice(error.diagnostics()),
+        }
         self.statements(block, false);
         if !self.errors.is_empty() {
             return;
@@ -62,10 +69,15 @@ impl<'a> Reader<'a> {
             let message = format!("there is no `let` named {} to set", quoted(name));
             self.errors.push(fault(message).with_help(help));
         }
-        if self.options.data_file.is_some() && self.data_file.is_none() {
+        if self.options.data_file.is_some() && !self.has_data {
             let help = "a model names its data as in `data sizes from \"sizes.json\"`";
             self.errors.push(fault("the model has no data file to replace".into()).with_help(help));
         }
+    }
+
+    fn find_replacement(&mut self, model: &Block) -> Result<Option<(String, Block)>> {
+        let Some(text) = self.options.replacement(self.warnings)? else { return Ok(None) };
+        Ok(data::replaced(model, &text)?.map(|name| (name, text)))
     }
 
     fn warn_of_lookalikes(&mut self, block: &Block) {
@@ -82,6 +94,12 @@ impl<'a> Reader<'a> {
         if self.warnings.len() < limits::REPORTED_ERRORS && !self.warnings.contains(&warning) {
             self.warnings.push(warning);
         }
+    }
+
+    /// Records an error that has its place in another file.
+    fn fail(&mut self, error: &Error) -> Fault {
+        self.errors.extend_from_slice(error.diagnostics());
+        Fault::reported()
     }
 
     fn symbols(&self) -> usize {
@@ -145,6 +163,10 @@ impl<'a> Reader<'a> {
 
     /// Places the faults so far in the text that they came from.
     fn report<T>(&mut self, result: Outcome<T>, block: &Block) -> Outcome<T> {
+        // After an error, names and symbols are missing, so a warning may well be false.
+        if !self.errors.is_empty() {
+            self.unroller.warnings.clear();
+        }
         let result = result.map_err(|fault| self.unroller.faults.push(fault));
         let faults = self.unroller.faults.drain(..).take(limits::REPORTED_ERRORS);
         self.errors.extend(faults.filter_map(|fault| fault.place(block)));
@@ -200,28 +222,29 @@ impl<'a> Reader<'a> {
         block: &Block,
         line: usize,
     ) -> Outcome<()> {
-        let first = self.data_file.get_or_insert_with(|| file.into());
-        if self.options.data_file.is_some() && first != file {
-            let message = "the model has several data files, so it is unclear which one to replace";
-            return Err(Fault::new(span, message));
-        }
+        self.has_data = true;
+        let mut warnings = Vec::new();
+        let text = match &self.replacement {
+            Some((name, text)) if *name == block.text[span.start + 1..span.end - 1] => {
+                Ok(text.clone())
+            }
+            _ => self.options.data(&block.file, file, &mut warnings),
+        };
+        warnings.into_iter().for_each(|warning| self.warn(warning));
+        let mut text = text.map_err(|error| match error.diagnostics() {
+            [placed] if placed.file().is_some() => self.fail(&error),
+            _ => Fault::new(span, error.to_string()),
+        })?;
         let known = self.symbols();
         let Unroller { names: texts, problem, .. } = &mut self.unroller;
         let wanted = names
             .iter()
             .map(|(name, reading)| Wanted { name: texts.text(name.id), reading: *reading });
         let wanted = Vec::from_iter(wanted);
-        let mut source = (self.options.open_data(&block.file, file))
-            .map_err(|error| Fault::new(span, error.to_string()))?;
-        let (entries, text) = data::read(&mut source, &wanted, problem).map_err(|error| {
-            if error.kind() == ErrorKind::Io {
-                return Fault::new(span, error.to_string());
-            }
-            self.errors.extend_from_slice(error.diagnostics());
-            Fault::reported()
-        })?;
+        let (entries, warnings) =
+            data::read(&mut text, &wanted, problem).map_err(|error| self.fail(&error))?;
         self.origins.add(known..self.symbols(), text);
-        source.warnings().iter().for_each(|warning| self.warn(warning.clone()));
+        warnings.into_iter().for_each(|warning| self.warn(warning));
         for ((name, _), entry) in names.iter().zip(entries) {
             match entry {
                 Entry::Found(value) => self.unroller.define(name, value, line)?,

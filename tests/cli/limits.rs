@@ -198,7 +198,7 @@ fn nesting_in_each_format() {
         ("verify one.model in", "x"),
         ("verify one.cnf in", "solutions"),
     ] {
-        refused(line, format!("{{\"{key}\": {list}}}"), "the limit is 127");
+        refused(line, format!("{{\"{key}\": {list}}}"), "the limit is 512");
     }
 }
 

@@ -86,9 +86,127 @@ fn data_gives_the_same_values() {
 }
 
 #[test]
+fn text_that_is_not_unicode_is_read_in_the_named_encoding_or_with_a_warning() {
+    let model = "data item, kg from \"d\"\nvar чай in item";
+    let with = |data: &[u8], flags: &str| {
+        run(&[("m.model", model.as_bytes()), ("d", data)], &format!("solve m.model{flags}"))
+    };
+    let cyrillic = b"item,kg\n\xF1\xEE\xEA,1\n";
+    let guessed = with(cyrillic, "");
+    let is_warned =
+        guessed.stderr.contains("read as Windows-1252") && guessed.stderr.contains("d:2:1");
+    assert!(guessed.stdout.ends_with("чай = ñîê\n") && is_warned, "{guessed}");
+    let text = "item,kg\nсок,1\n";
+    let utf16 = |text: &str| Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes));
+    for (data, name) in [
+        (&cyrillic[..], "windows-1251"),
+        (b"item,kg\n\x84\x83\x84\x80\x84\x7B,1\n", "Shift_JIS"),
+        (&utf16(text), "utf-16le"),
+        (&utf16(&format!("\u{FEFF}{text}")), "windows-1251"),
+        (text.as_bytes(), "windows-1251"),
+    ] {
+        let run = with(data, &format!(" --encoding {name}"));
+        assert_eq!(run.to_string(), "s SATISFIABLE\nчай = сок\n--- exit 0", "{name}");
+    }
+    let wrong = with(cyrillic, " --encoding utf-8");
+    assert!(wrong.code == 2 && wrong.stderr.contains("this is not valid UTF-8"), "{wrong}");
+    let cut = with(&[&utf16("\u{FEFF}kg,item\n1,a")[..], b"b"].concat(), "");
+    assert!(cut.stderr.contains("a character is lost here"), "{cut}");
+    assert_eq!(with(cyrillic, " --encoding klingon").code, 2);
+}
+
+#[test]
+fn every_command_that_reads_text_takes_an_encoding() {
+    let files: [(&str, &[u8]); 6] = [
+        ("p", b"c \xF1\np cnf 1 1\n1 0"),
+        ("clean", b"p cnf 1 1\n1 0"),
+        ("m", b"var x in 1..2 # \xF1"),
+        ("v", b"c \xF1\n1 0"),
+        ("f", b"% \xF1\nvar 1..2: x;\nsolve satisfy;"),
+        ("b", b"# \xF1\n1234342121434312"),
+    ];
+    for command in [
+        "solve p",
+        "count p",
+        "explain p",
+        "convert p --to cnf",
+        "trace m",
+        "verify clean v",
+        "flatzinc f",
+        "sudoku solve b",
+        "sudoku validate b",
+        "sudoku rate b",
+        "sudoku crosscheck b",
+        "sudoku encode b --encoding one-hot",
+    ] {
+        let (guessed, told) =
+            (run(&files, command), run(&files, &format!("{command} --encoding cp1251")));
+        assert_eq!(
+            guessed.stderr.matches("read as Windows-1252").count(),
+            1,
+            "{command}\n{guessed}"
+        );
+        assert_eq!((told.code, &*told.stderr), (guessed.code, ""), "{command}");
+    }
+}
+
+#[test]
+fn quotes_that_do_not_enclose_a_cell_are_kept() {
+    for (written, text) in [
+        (r#""Big" Al"#, r#""Big" Al"#),
+        (r#" "Big" Al"#, r#""Big" Al"#),
+        (r#"Al "Big""#, r#"Al "Big""#),
+        (r#""Big" or "small""#, r#""Big" or "small""#),
+        (r#""""Big""""#, r#""Big""#),
+        (r#" "a ""b""" "#, r#"a "b""#),
+        ("“Big” or “small”", "“Big” or “small”"),
+    ] {
+        let run = with_data(format!("kg,item\n1,{written}\n").as_bytes());
+        assert_eq!(run.to_string(), format!("s SATISFIABLE\nx = 1\nlast = `{text}`\n--- exit 0"));
+    }
+}
+
+#[test]
+fn data_that_fails_to_load_brings_no_warnings() {
+    let model = "data item, kg from \"d\"\nvar x in 1..2\nitem[i] != \"tea\" for i in 1..2";
+    for data in [None, Some("a,b\n1,2"), Some("item,kg\n,x\n,2"), Some("{\"item\": [")] {
+        let mut files = vec![("m.model", model.as_bytes())];
+        files.extend(data.map(|data| ("d", data.as_bytes())));
+        let run = run(&files, "solve m.model");
+        assert!(run.code == 2 && !run.stderr.contains("warning"), "{run}");
+    }
+}
+
+#[test]
+fn other_data_replaces_the_file_that_it_stands_for() {
+    let model = "data a from \"one.csv\"\ndata b from \"old/two.csv\"\nvar x in 0..99\nx = 10 * a[1] + b[1]";
+    let folder = Folder::with(&[
+        ("m.model", model),
+        ("one.csv", "a\n1"),
+        ("two.csv", "a,b\n8,3"),
+        ("a.json", "{\"a\": [4]}"),
+        ("b.csv", "b\n5"),
+        ("both.csv", "a,b\n6,7"),
+        ("neither.csv", "c\n9"),
+    ]);
+    std::fs::create_dir(folder.path().join("old")).unwrap();
+    std::fs::write(folder.path().join("old/two.csv"), "b\n2").unwrap();
+    let with = |file| folder.arcwise(&["solve", "m.model", "--data", file], "b\n6");
+    for (file, x) in [("two.csv", 13), ("a.json", 42), ("b.csv", 15), ("-", 16)] {
+        assert_eq!(with(file).to_string(), format!("s SATISFIABLE\nx = {x}\n--- exit 0"));
+    }
+    for file in ["both.csv", "neither.csv"] {
+        let run = with(file);
+        let is_told =
+            run.stderr.contains("unclear which") && run.stderr.contains("`old/two.csv` (`b`)");
+        assert!(run.code == 2 && is_told && run.stderr.matches("error").count() == 1, "{run}");
+    }
+}
+
+#[test]
 fn doubtful_data_is_refused_with_its_cause() {
     for (data, cause, place) in [
-        (&b"item,kg\na,1\nb,2\nTotal,3"[..], "this row adds up those above it", "d:4:1"),
+        (&b"{\"item\": [1], \"kg\": [1 000]}"[..], "expected comma", "d:1:23"),
         (b"item,kg\na,1\n# checked", "is this a remark?", "d:3:1"),
         (b"[{\"item\": 1, \"kg\": 1},\n {\"item\": 2}]", "this record has no key `kg`", "d:2:2"),
         (b"{'item': ['a,b',], // [\n 'kg': [1, 2.5]}", "expected a whole number", "d:2:12"),
@@ -198,21 +316,27 @@ fn stray_quotes_swallow_no_rows() {
 }
 
 #[test]
-fn totals_are_not_taken_for_data() {
+fn a_last_row_that_sums_the_others_is_read_with_a_warning() {
+    for (rows, sum, place) in [
+        ("a,3\nb,2\n,5", 10, "d:4:2"),
+        ("a,3\nb,2\nTotal hours,5", 10, "d:4:13"),
+        ("a,3\nb,2\nYhteensä,5", 10, "d:4:10"),
+        ("a,3\nb,2\nTOTAL:,5\nPrinted on Monday", 10, "d:4:8"),
+        ("a,3\nb,2\nc,7\nd,1\nEverything,13", 26, "d:6:12"),
+    ] {
+        let run = tasks("task, hours", &format!("task,hours\n{rows}\n"));
+        let is_named = run.stderr.contains(place) && run.stderr.contains("adds up the cells above");
+        assert!(run.stdout.contains(&format!("t = {sum}\n")) && is_named, "{rows}\n{run}");
+    }
+}
+
+#[test]
+fn a_footer_gets_a_warning() {
     check_messages(
         "task,hours",
         &[
-            ("a,3\nb,2\n,5", 0, "d:4:2", "adds up the cells above"),
-            ("a,3\nb,2\nTotal hours,5", 2, "d:4:1", "adds up those above"),
-            ("a,3\nb,2\nTOTAL:,5\nPrinted on Monday", 2, "d:4:1", "adds up those above"),
-            ("a,3\nb,2\nSubtotal,5\nc,1", 2, "d:4:1", "adds up those above"),
-            ("Total,5\na,3\nb,2", 2, "d:2:1", "adds up those below"),
-            ("a,3\nb,2\nAll tasks,5", 0, "d:4:1", "looks like a row of totals"),
-            ("a,3\nb,2\nTotal for May,5", 0, "d:4:1", "looks like a row of totals"),
             ("a,3\nb,2\n\nUpdated in May", 0, "d:5:1", "looks like a footer"),
             ("a,3\nb,2\n,\nUpdated in May,", 0, "d:5:1", "looks like a footer"),
-            ("a,3\nb,2\nTotal,6", 0, "d:4:1", "looks like a row of totals"),
-            ("a,3\nb,2\nc,7\nd,1\nEverything,13", 0, "d:6:12", "adds up the cells above"),
         ],
     );
 }
@@ -222,6 +346,8 @@ fn a_chance_sum_is_no_total() {
     for (data, sum) in [
         ("task,hours\na,1\nb,2\nc,3", 6),
         ("task,hours\na,3\nb,2\n,4", 9),
+        ("task,hours\nShell,3\nBP,2\nTotal,6", 11),
+        ("task,hours\nShell,3\nBP,2\nTotal,5\nEni,1", 11),
         ("task,hours\na,3\nb,2\nTotal Recall,2", 7),
         ("task,hours,theatre\nCataract,30,1\nHernia,60,1\nTotal hip replacement,120,2", 210),
         ("task,kind,hours\n1,product,12\n2,sum,7\n3,sum,5\n4,difference,1", 25),

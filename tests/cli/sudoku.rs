@@ -115,6 +115,40 @@ fn a_line_without_a_solution_does_not_validate() {
 }
 
 #[test]
+fn a_board_that_is_cut_short_is_never_skipped_in_silence() {
+    for (text, code, message, place) in [
+        ("name,board\ngood,@\nbad,53007\n", 2, "expected a board, found `53007`", ":3:5"),
+        ("name,board\nbad,53007\ngood,@\n", 2, "expected a board, found `53007`", ":2:5"),
+        ("good;@\nbad;53\n", 2, "expected a board, found `53`", ":2:5"),
+        ("bad,53007\ngood,@\n", 0, "skipped as a title", ":1:1"),
+        ("@\nbad,530\n@\n", 0, "skipped as a title", ":2:1"),
+        ("good @\nbad 53..7\n", 0, "skipped as a title", ":2:1"),
+        ("good,@\nbad,53o07\n", 0, "skipped as a title", ":2:1"),
+    ] {
+        let run = sudoku("validate -", &text.replace('@', &VALID.replace(' ', "")));
+        let is_named = run.stderr.contains(message) && run.stderr.contains(place);
+        assert!(run.code == code && is_named, "{text}\n{run}");
+    }
+    let grid = format!("Puzzle 53007\n{}", VALID.replace(' ', "\n"));
+    assert_eq!(sudoku("validate -", &grid).to_string(), "true\n--- exit 0");
+}
+
+#[test]
+fn a_name_as_long_as_a_board_is_no_board() {
+    for text in [
+        "grid,minutes_to_solve\n@,12",
+        "\"minutes, at most\",MINUTES_TO_SOLVE,grid\n\"1,5\",12,@",
+        "sudoku_questions\n@",
+        "name;grid\nabcdefghijklmnop;@",
+    ] {
+        for board in [VALID.replace(' ', ""), "1234342121434312".into()] {
+            let run = sudoku("validate -", &text.replace('@', &board));
+            assert_eq!(run.to_string(), "true\n--- exit 0", "{text}");
+        }
+    }
+}
+
+#[test]
 fn a_title_that_could_be_a_row_gets_a_hint() {
     for title in ["Q123", "12.25.26", "2026", "3-1"] {
         let run = sudoku("validate -", &format!("{title}\n{}", VALID.replace(' ', "\n")));

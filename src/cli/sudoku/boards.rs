@@ -1,11 +1,11 @@
 //! How the sudoku commands take boards in and put them out.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::ValueEnum;
 
 use crate::base::{Budget, Diagnostic, Error, ErrorKind, Result};
-use crate::cli::input::open;
+use crate::cli::input::TextArgs;
 use crate::cli::search::within;
 use crate::sudoku::{Board, Reader};
 
@@ -19,19 +19,13 @@ pub(super) struct BoardArgs {
     /// The boards' size, for a layout that could be read two ways
     #[arg(long, value_name = "N", value_parser = size)]
     size: Option<usize>,
+    #[command(flatten)]
+    text: TextArgs,
 }
 
 pub(super) fn size(text: &str) -> Result<usize, String> {
     let size = text.parse().map_err(|_| "expected a number of rows, such as 4, 9 or 16")?;
     Board::new(size).map(|_| size).map_err(|error| error.to_string())
-}
-
-pub(super) fn reader(file: &Path, size: Option<usize>) -> Result<Reader> {
-    let source = open(file)?;
-    match size {
-        Some(size) => Reader::with_size(source, size),
-        None => Ok(Reader::new(source)),
-    }
 }
 
 /// Says which board an error is about.
@@ -43,12 +37,16 @@ pub(super) fn blame(error: Error, file: &str, line: usize) -> Error {
 }
 
 impl BoardArgs {
-    pub(super) fn new(file: PathBuf, size: Option<usize>) -> Self {
-        Self { file, size }
+    pub(super) fn new(file: PathBuf, size: Option<usize>, text: TextArgs) -> Self {
+        Self { file, size, text }
     }
 
     pub(super) fn reader(&self) -> Result<Reader> {
-        reader(&self.file, self.size)
+        let source = self.text.open(&self.file)?;
+        match self.size {
+            Some(size) => Reader::with_size(source, size),
+            None => Ok(Reader::new(source)),
+        }
     }
 
     /// Opens the file, unless the budget is spent while waiting for its first bytes.

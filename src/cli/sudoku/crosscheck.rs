@@ -8,6 +8,7 @@ use serde_json::json;
 use super::boards::{self, BoardArgs};
 use super::generate::{self, seed_or_random};
 use crate::base::{Result, Stats, Stopped, counted};
+use crate::cli::input::TextArgs;
 use crate::cli::output::Output;
 use crate::cli::search::{SearchArgs, write_stats};
 use crate::cli::{Exit, interrupt, report};
@@ -30,6 +31,8 @@ pub(super) struct Args {
     size: Option<usize>,
     #[command(flatten)]
     search: SearchArgs,
+    #[command(flatten)]
+    text: TextArgs,
 }
 
 pub(super) fn run(args: &Args) -> Result<Exit> {
@@ -48,7 +51,7 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
         Ok(())
     };
     let is_all_read = match &args.file {
-        Some(file) => BoardArgs::new(file.clone(), args.size)
+        Some(file) => BoardArgs::new(file.clone(), args.size, args.text)
             .for_each(&budget, |board, line| judge(board, "line", line))?,
         None => {
             let (size, seed) = (args.size.unwrap_or(9), seed_or_random(args.search.seed));

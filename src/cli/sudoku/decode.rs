@@ -5,9 +5,9 @@ use std::path::PathBuf;
 
 use super::boards::Layout;
 use crate::base::{Diagnostic, Result};
-use crate::cli::input::{ProblemArgs, check_one_stdin, open};
+use crate::cli::Exit;
+use crate::cli::input::{ProblemArgs, check_one_stdin};
 use crate::cli::output::Output;
-use crate::cli::{Exit, report};
 use crate::format::assignment;
 use crate::sudoku::recognise;
 
@@ -36,9 +36,8 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
             .in_file(&args.instance.name())
             .with_help("`decode` reads the instances that `arcwise sudoku encode` prints")
     })?;
-    let mut source = open(&args.assignment)?;
+    let mut source = args.instance.input.text.open(&args.assignment)?;
     let assignments = assignment::read(&mut source, csp.variables(), false)?;
-    report::warnings(source.warnings());
     let mut out = Output::stdout();
     let mut all_hold = true;
     for (index, assignment) in assignments.into_iter().enumerate() {

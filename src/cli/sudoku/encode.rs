@@ -2,11 +2,10 @@
 
 use std::path::PathBuf;
 
-use clap::ValueEnum;
-
 use super::boards;
-use crate::base::Result;
+use crate::base::{Error, Result, TextEncoding};
 use crate::cli::Exit;
+use crate::cli::input::{self, TextArgs};
 use crate::cli::method::named;
 use crate::cli::output::Output;
 use crate::encode::rank3_to_cnf;
@@ -25,9 +24,10 @@ pub(super) struct Args {
     /// Declare only the first row's variables and rules
     #[arg(long)]
     first_row: bool,
-    /// How to spell a cell's value [default: binary for 4x4, one-hot above that]
-    #[arg(long, ignore_case = true)]
-    encoding: Option<Spelling>,
+    /// How to spell a cell's value: binary or one-hot [default: binary for 4x4, one-hot above that].
+    /// Also the encoding of a file that is not Unicode; repeat it to give both
+    #[arg(long, value_parser = spelling)]
+    encoding: Vec<Spelling>,
     /// The format to write
     #[arg(long, value_name = "FORMAT", default_value = "csp", ignore_case = true)]
     #[arg(value_parser = named(Format::NAMED[..2].into()))]
@@ -37,25 +37,43 @@ pub(super) struct Args {
     output: PathBuf,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy)]
 enum Spelling {
-    Binary,
-    #[value(alias = "onehot")]
-    OneHot,
+    Cells(Encoding),
+    Text(TextEncoding),
+}
+
+fn spelling(name: &str) -> Result<Spelling, &'static str> {
+    match &*name.to_lowercase() {
+        "binary" => Ok(Spelling::Cells(Encoding::Binary)),
+        "one-hot" | "onehot" => Ok(Spelling::Cells(Encoding::OneHot)),
+        _ => (input::encoding(name).map(Spelling::Text))
+            .map_err(|_| "expected binary, one-hot, or an encoding of text such as windows-1251"),
+    }
 }
 
 pub(super) fn run(args: &Args) -> Result<Exit> {
+    let (mut cells, mut text) = (None, TextArgs { encoding: None });
+    for spelling in &args.encoding {
+        let is_repeated = match *spelling {
+            Spelling::Cells(encoding) => cells.replace(encoding).is_some(),
+            Spelling::Text(encoding) => text.encoding.replace(encoding).is_some(),
+        };
+        if is_repeated {
+            return Err(Error::input("`--encoding` is given twice for the same thing"));
+        }
+    }
     let mut puzzle = Board::new(args.size.unwrap_or(4))?;
     let model = match &args.file {
-        None => args.model(&puzzle)?,
+        None => args.model(&puzzle, cells)?,
         Some(file) => {
-            let mut reader = boards::reader(file, args.size)?;
+            let mut reader = boards::BoardArgs::new(file.clone(), args.size, text).reader()?;
             reader.read(&mut puzzle)?;
             let line = reader.line();
             if reader.read(&mut Board::default())? {
                 return Err(reader.diagnostic("an instance holds only one puzzle").into());
             }
-            args.model(&puzzle).map_err(|error| boards::blame(error, reader.name(), line))?
+            args.model(&puzzle, cells).map_err(|error| boards::blame(error, reader.name(), line))?
         }
     };
     let mut out = Output::beside(&args.output, args.file.as_deref())?;
@@ -68,12 +86,8 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
 }
 
 impl Args {
-    fn model(&self, puzzle: &Board) -> Result<EncodedPuzzle> {
-        let encoding = match self.encoding {
-            Some(Spelling::Binary) => Encoding::Binary,
-            Some(Spelling::OneHot) => Encoding::OneHot,
-            None => Encoding::default_for(puzzle.size()),
-        };
+    fn model(&self, puzzle: &Board, encoding: Option<Encoding>) -> Result<EncodedPuzzle> {
+        let encoding = encoding.unwrap_or(Encoding::default_for(puzzle.size()));
         if self.first_row {
             EncodedPuzzle::first_row(puzzle, encoding)
         } else {

@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use super::Exit;
-use super::input::{ProblemArgs, check_one_stdin, open};
+use super::input::{ProblemArgs, check_one_stdin};
 use super::output::Output;
 use crate::base::{Error, Result};
 use crate::format::{self, dimacs, rank3};
@@ -40,7 +40,7 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args) -> Result<Exit> {
     check_one_stdin(&args.problem.file, &args.assignment)?;
-    let mut source = open(&args.assignment)?;
+    let mut source = args.problem.input.text.open(&args.assignment)?;
     let csp = args.problem.read()?;
     let mut out = Output::stdout();
     let (verdict, printed) = match csp.view() {

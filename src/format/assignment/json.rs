@@ -3,27 +3,38 @@
 use super::Reader;
 use super::words::variable_named;
 use crate::base::Diagnostic;
-use crate::base::json::{Json, at_key};
+use crate::base::json::{self, Token, Value};
+
+/// Whether the text opens as JSON does, and a set of literals such as `{1 !2}` does not.
+pub(super) fn is_json(text: &str) -> bool {
+    matches!(
+        Vec::from_iter(json::tokens(text).take(2))[..],
+        [Token::OpenBrace, Token::String(_)] | [Token::OpenBracket, Token::OpenBrace]
+    )
+}
 
 impl Reader<'_> {
     pub(super) fn json(&mut self) -> Result<(), Diagnostic> {
         let block = self.block;
-        let start = &block.text.as_bytes()[..0];
-        for solution in Json::parse(block)?.solutions() {
-            let Json::Object(pairs) = solution else {
-                return Err(block.at(start, "expected a solution such as `{\"1\": true}`"));
+        for solution in json::solutions(&json::parse(block)?) {
+            let Value::Object(object) = solution else {
+                return Err(json::at(
+                    block,
+                    solution,
+                    "expected a solution such as `{\"1\": true}`",
+                ));
             };
-            for (key, value) in pairs {
-                let fault = |message: String| at_key(block, key, message);
-                let number = variable_named(key).map_err(fault)?;
-                let value = match value {
-                    Json::Bool(true) | Json::Integer(1) => true,
-                    Json::Bool(false) | Json::Integer(0) => false,
+            for pair in &object.properties {
+                let fault = |message: String| json::at(block, &pair.name, message);
+                let number = variable_named(pair.name.as_str()).map_err(fault)?;
+                let value = match &pair.value {
+                    Value::BooleanLit(truth) => truth.value,
+                    Value::NumberLit(bit) if matches!(bit.value, "0" | "1") => bit.value == "1",
                     _ => return Err(fault(format!("variable {number} must be `true` or `false`"))),
                 };
                 self.set(number, value).map_err(fault)?;
             }
-            self.end(start)?;
+            self.end(&block.text.as_bytes()[object.range.start..][..0])?;
         }
         Ok(())
     }

@@ -11,7 +11,6 @@ mod write;
 pub(crate) use self::literals::parse_literals;
 pub(crate) use self::write::{write, write_json};
 use super::token::{keyword, skip_blanks, word};
-use crate::base::loose_json;
 use crate::base::{Block, Diagnostic, Result, Source, limits, quoted};
 use crate::problem::cnf::{Assignment, Var};
 
@@ -31,12 +30,13 @@ pub(crate) fn read(
     partial: bool,
 ) -> Result<Vec<Assignment>> {
     source.make_plain();
-    let block = source.rest_within(limits::ANSWER_BYTES)?;
+    let mut block = source.rest_within(limits::ANSWER_BYTES)?;
+    let is_json = json::is_json(&block.text);
+    if is_json {
+        crate::base::json::make_plain(&mut block);
+    }
     let mut reader = Reader { block: &block, variables, partial, current: None, done: Vec::new() };
-    let start = loose_json::start(&block.text);
-    if start.starts_with('{') && start[1..].trim_start().starts_with(['"', '\''])
-        || start.starts_with('[') && start[1..].trim_start().starts_with('{')
-    {
+    if is_json {
         reader.json()?;
     } else if !reader.table()? {
         let lines = content(&block)?;

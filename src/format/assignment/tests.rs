@@ -88,7 +88,7 @@ fn a_header_tells_values_from_literals() {
 fn faults_name_the_variable() {
     for (text, message) in [
         ("1 2 -1", "a:1:6: variable 1 is given both values"),
-        (r#"{"1": true, "1": false}"#, "a:1:2: variable 1 is given both values"),
+        (r#"{"1": true, "1": false}"#, "a:1:13: variable 1 is given both values"),
         ("1 2 3", "a:1:5: there is no variable 3: the problem has variables 1 to 2"),
         ("x0 = 1", "a:1:2: there is no variable 0: the problem has variables 1 to 2"),
         ("-1", "a:1:3: variable 2 has no value"),

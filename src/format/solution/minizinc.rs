@@ -1,7 +1,7 @@
 //! Arrays as MiniZinc and FlatZinc print them. One with indices becomes an object, so they are checked.
 
+use super::text::Json;
 use super::text::{Parsed, expected, space, spelling, value};
-use crate::base::json::Json;
 
 /// Bytes in a column's label, which every row copies.
 const LONGEST_LABEL: usize = 100;

@@ -4,10 +4,40 @@ use nom::Parser;
 use nom::bytes::complete::take_while1;
 
 use super::minizinc;
-use crate::base::json::Json;
+use crate::base::json::{self, Value};
 use crate::base::limits;
 use crate::base::typography::MINUS_SIGNS;
 use crate::problem::model::names::continues_name;
+
+/// A proposed value in any notation, in the shapes that JSON has.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Json {
+    Null,
+    Bool(bool),
+    Integer(i64),
+    String(String),
+    Array(Vec<Json>),
+    Object(Vec<(String, Json)>),
+}
+
+impl From<&Value<'_>> for Json {
+    fn from(value: &Value) -> Self {
+        match value {
+            Value::NullKeyword(_) => Self::Null,
+            Value::BooleanLit(truth) => Self::Bool(truth.value),
+            Value::NumberLit(number) => json::whole_number(number.value)
+                .map_or_else(|| Self::String(number.value.into()), Self::Integer),
+            Value::StringLit(text) => Self::String(text.value.to_string()),
+            Value::Array(list) => Self::Array(list.elements.iter().map(Self::from).collect()),
+            Value::Object(object) => {
+                let pairs = object.properties.iter();
+                Self::Object(
+                    pairs.map(|it| (it.name.as_str().into(), (&it.value).into())).collect(),
+                )
+            }
+        }
+    }
+}
 
 /// What is left and what was read, or else the place of the fault and what was expected there.
 pub(super) type Parsed<'a, T> = Result<(&'a str, T), (&'a str, String)>;
@@ -27,7 +57,6 @@ pub(super) fn spelling(value: &Json) -> String {
         Json::Null => "null".into(),
         Json::Bool(value) => value.to_string(),
         Json::Integer(value) => value.to_string(),
-        Json::Float(value) => value.to_string(),
         Json::String(text) => text.clone(),
         Json::Array(_) | Json::Object(_) => "…".into(),
     }

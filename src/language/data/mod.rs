@@ -2,15 +2,15 @@
 
 mod column;
 mod object;
+mod replace;
 mod stray_quotes;
 mod table;
-mod total;
 
+pub(crate) use self::replace::replaced;
 use super::fault::suggestion;
 use super::syntax::Reading;
 use super::value::Value;
-use crate::base::loose_json;
-use crate::base::{Block, Diagnostic, Result, Source, quoted};
+use crate::base::{Block, Diagnostic, Result, json, quoted};
 use crate::problem::model::Problem;
 
 pub(super) struct Wanted<'a> {
@@ -29,27 +29,32 @@ pub(super) enum Entry {
     Faulty(Diagnostic),
 }
 
-/// Gives an entry for each name and the file's text, and adds the entries' strings to the symbols.
+/// Gives an entry for each name, and the warnings. It adds the entries' strings to the symbols.
 pub(super) fn read(
-    source: &mut Source,
+    block: &mut Block,
     wanted: &[Wanted],
     problem: &mut Problem,
-) -> Result<(Vec<Entry>, Block)> {
-    let block = source.rest()?;
-    let text = block.text.trim_start();
-    if text.is_empty() {
-        return Err(source.diagnostic("the data file is empty").into());
+) -> Result<(Vec<Entry>, Vec<Diagnostic>)> {
+    if block.text.trim_start().is_empty() {
+        return Err(Diagnostic::new("the data file is empty").in_file(&block.file).into());
     }
-    let is_json = loose_json::start(text).starts_with(['{', '['])
-        && source.extension().as_deref() != Some("csv");
-    let mut warnings = Vec::new();
-    let entries = if is_json || source.extension().as_deref() == Some("json") {
-        object::read(&block, wanted, problem)?
-    } else {
-        table::read(&block, wanted, problem, &mut warnings)?
+    let is_json = match block.extension().as_deref() {
+        Some("json") => true,
+        Some("csv") => false,
+        _ => json::opens(&block.text),
     };
-    warnings.into_iter().for_each(|warning| source.warn(warning));
-    Ok((entries, block))
+    let mut warnings = Vec::new();
+    let entries = if is_json {
+        json::make_plain(block);
+        object::read(block, wanted, problem)?
+    } else {
+        table::read(block, wanted, problem, &mut warnings)?
+    };
+    // They may rest on a wrong header or a mistyped cell.
+    if !entries.iter().all(|entry| matches!(entry, Entry::Found(_))) {
+        warnings.clear();
+    }
+    Ok((entries, warnings))
 }
 
 fn missing(block: &Block, noun: &str, name: &str, present: &[&str]) -> Entry {

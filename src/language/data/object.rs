@@ -4,128 +4,95 @@ use super::super::spelling::composed;
 use super::super::syntax::Reading;
 use super::super::value::{Keying, Value};
 use super::{Entry, WHOLE_NUMBERS, Wanted, missing};
-use crate::base::json::{Json, at_path};
+use crate::base::json::{self, ObjectProp, Value as Json};
 use crate::base::sheet::whole_number;
 use crate::base::{Block, Diagnostic, quoted};
 use crate::problem::model::{Expr, Kind, Problem, Set};
-
-/// Above this, a float no longer tells which whole number was written.
-const EXACT: f64 = (1u64 << 53) as f64;
 
 pub(super) fn read(
     block: &Block,
     wanted: &[Wanted],
     problem: &mut Problem,
 ) -> Result<Vec<Entry>, Diagnostic> {
-    let json = Json::parse(block)?;
-    if let Json::Array(records) = &json
-        && matches!(records.first(), Some(Json::Object(_)))
-    {
-        return Ok(wanted.iter().map(|it| column(records, it, block, problem)).collect());
-    }
-    let Json::Object(pairs) = json else {
+    let json = json::parse(block)?;
+    let list = json.as_array().map(|list| &list.elements[..]);
+    let records = list.unwrap_or(std::slice::from_ref(&json));
+    let Some(first @ Json::Object(_)) = records.first() else {
         let help = format!("give each value its name: {{\"{}\": …}}", wanted[0].name);
-        return Err(at_path(block, &[], "expected a JSON object").with_help(help));
+        return Err(json::at(block, &json, "expected a JSON object").with_help(help));
     };
-    let keys: Vec<&str> = pairs.iter().map(|(key, _)| key.as_str()).collect();
     let entry = |&Wanted { name, reading }: &Wanted| {
-        let mut places = (0..keys.len()).filter(|&place| composed(keys[place]) == name);
-        match (places.next(), places.next()) {
-            (None, _) => missing(block, "key", name, &keys),
-            (_, Some(again)) => Entry::Faulty(repeated(block, &[again], name)),
-            (Some(place), None) => {
-                convert(&pairs[place].1, reading, &mut vec![place], block, problem)
-                    .map_or_else(Entry::Faulty, Entry::Found)
-            }
+        let is_wanted = |pair: &&ObjectProp| composed(pair.name.as_str()) == name;
+        if !records.iter().flat_map(pairs).any(|pair| is_wanted(&pair)) {
+            let keys = Vec::from_iter(pairs(first).iter().map(|pair| pair.name.as_str()));
+            return missing(block, "key", name, &keys);
         }
+        let mut value = |record| {
+            let mut found = pairs(record).iter().filter(is_wanted);
+            match (found.next(), found.next()) {
+                (None, _) => {
+                    Err(json::at(block, record, format!("this record has no key {}", quoted(name))))
+                }
+                (_, Some(again)) => Err(repeated(block, again)),
+                (Some(pair), None) => convert(&pair.value, reading, block, problem),
+            }
+        };
+        let value = match list {
+            Some(list) => in_one_order(list.iter().map(value)).map(Value::list),
+            None => value(first),
+        };
+        value.map_or_else(Entry::Faulty, Entry::Found)
     };
     Ok(wanted.iter().map(entry).collect())
 }
 
-/// The list of what each record has under a key.
-fn column(records: &[Json], wanted: &Wanted, block: &Block, problem: &mut Problem) -> Entry {
-    let &Wanted { name, reading } = wanted;
-    let has_key = |record: &Json| matches!(record, Json::Object(pairs) if pairs.iter().any(|(key, _)| composed(key) == name));
-    if let Json::Object(first) = &records[0]
-        && !records.iter().any(has_key)
-    {
-        return missing(
-            block,
-            "key",
-            name,
-            &first.iter().map(|(key, _)| &**key).collect::<Vec<_>>(),
-        );
-    }
-    let value = |(row, record): (usize, &Json)| {
-        let pairs = if let Json::Object(pairs) = record { &pairs[..] } else { &[] };
-        let mut places = (0..pairs.len()).filter(|&place| composed(&pairs[place].0) == name);
-        match (places.next(), places.next()) {
-            (None, _) => {
-                Err(at_path(block, &[row], format!("this record has no key {}", quoted(name))))
-            }
-            (_, Some(again)) => Err(repeated(block, &[row, again], name)),
-            (Some(place), None) => {
-                convert(&pairs[place].1, reading, &mut vec![row, place], block, problem)
-            }
-        }
-    };
-    let values: Result<Vec<_>, _> = records.iter().enumerate().map(value).collect();
-    values.map(in_one_order).map(Value::list).map_or_else(Entry::Faulty, Entry::Found)
+fn pairs<'a>(record: &'a Json<'a>) -> &'a [ObjectProp<'a>] {
+    record.as_object().map_or(&[], |object| &object.properties)
 }
 
-fn repeated(block: &Block, path: &[usize], key: &str) -> Diagnostic {
-    at_path(block, path, format!("the key {} has a second value here", quoted(key)))
+fn repeated(block: &Block, pair: &ObjectProp) -> Diagnostic {
+    let message = format!("the key {} has a second value here", quoted(pair.name.as_str()));
+    json::at(block, &pair.value, message)
 }
 
 fn convert(
     json: &Json,
     reading: Option<Reading>,
-    path: &mut Vec<usize>,
     block: &Block,
     problem: &mut Problem,
 ) -> Result<Value, Diagnostic> {
-    let mut all = |items: &mut dyn Iterator<Item = &Json>| {
-        let each = |(place, item)| {
-            path.push(place);
-            let value = convert(item, reading, path, block, problem);
-            path.pop();
-            value
-        };
-        items.enumerate().map(each).collect::<Result<_, _>>().map(in_one_order)
-    };
+    let mut inner = |item| convert(item, reading, block, problem);
     let number = |text: &str| whole_number(text).filter(|_| reading == Some(Reading::Numbers));
     let expr = match json {
-        Json::Array(items) => return Ok(Value::list(all(&mut items.iter())?)),
-        Json::Object(pairs) => {
-            let items = all(&mut pairs.iter().map(|(_, item)| item))?;
-            let (keys, kind): (Vec<i64>, _) =
-                match pairs.iter().map(|(key, _)| number(key)).collect() {
-                    Some(numbers) if !pairs.is_empty() => (numbers, Kind::Integer),
-                    _ => (
-                        pairs.iter().map(|(key, _)| problem.intern_spelt(key)).collect(),
-                        Kind::Symbol,
-                    ),
-                };
+        Json::Array(list) => return in_one_order(list.elements.iter().map(inner)).map(Value::list),
+        Json::Object(object) => {
+            let pairs = &object.properties;
+            let items = in_one_order(pairs.iter().map(|pair| inner(&pair.value)))?;
+            let names = || pairs.iter().map(|pair| pair.name.as_str());
+            let (keys, kind): (Vec<i64>, _) = match names().map(number).collect() {
+                Some(numbers) if !pairs.is_empty() => (numbers, Kind::Integer),
+                _ => (names().map(|key| problem.intern_spelt(key)).collect(), Kind::Symbol),
+            };
             let set: Set = keys.iter().copied().collect();
             let is_repeat = |&place: &usize| set.position(keys[place]) != Some(place as u64);
             if let Some(place) = (0..keys.len()).find(is_repeat) {
-                return Err(repeated(block, &[path, &[place][..]].concat(), &pairs[place].0));
+                return Err(repeated(block, &pairs[place]));
             }
             return Ok(Value::indexed(items, (set, kind), Keying::Object));
         }
-        Json::Bool(value) => Expr::boolean(*value),
-        Json::Integer(value) => Expr::integer(*value),
-        Json::String(text) => number(text)
-            .map_or_else(|| Expr::Const(problem.intern_spelt(text), Kind::Symbol), Expr::integer),
-        Json::Float(value) if value.fract() == 0.0 && value.abs() < EXACT => {
-            Expr::integer(*value as i64)
+        Json::BooleanLit(truth) => Expr::boolean(truth.value),
+        Json::NumberLit(written) => {
+            Expr::integer(json::whole_number(written.value).ok_or_else(|| {
+                json::at(block, json, "expected a whole number").with_help(WHOLE_NUMBERS)
+            })?)
         }
-        Json::Float(_) => {
-            return Err(at_path(block, path, "expected a whole number").with_help(WHOLE_NUMBERS));
-        }
-        Json::Null => {
+        Json::StringLit(text) => match number(&text.value) {
+            Some(number) => Expr::integer(number),
+            None => Expr::Const(problem.intern_spelt(&text.value), Kind::Symbol),
+        },
+        Json::NullKeyword(_) => {
             let message = "expected a number, a string, `true`, `false` or a list, found `null`";
-            return Err(at_path(block, path, message));
+            return Err(json::at(block, json, message));
         }
     };
     Ok(Value::One(match expr {
@@ -138,8 +105,11 @@ fn convert(
 
 /// The order of an object's keys means nothing, so objects side by side that have the same keys
 /// take the order of the first. Then they are rows that may be unpacked or flattened alike.
-fn in_one_order(mut items: Vec<Value>) -> Vec<Value> {
-    let Some(first) = items.first().and_then(Value::keys) else { return items };
+fn in_one_order(
+    items: impl Iterator<Item = Result<Value, Diagnostic>>,
+) -> Result<Vec<Value>, Diagnostic> {
+    let mut items = items.collect::<Result<Vec<_>, _>>()?;
+    let Some(first) = items.first().and_then(Value::keys) else { return Ok(items) };
     for item in &mut items[1..] {
         let is_reordered =
             |own: &(Set, Kind)| own.1 == first.1 && own.0.len() == first.0.len() && *own != first;
@@ -149,5 +119,5 @@ fn in_one_order(mut items: Vec<Value>) -> Vec<Value> {
             *item = Value::indexed(values, first.clone(), Keying::Object);
         }
     }
-    items
+    Ok(items)
 }

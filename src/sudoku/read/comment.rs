@@ -1,5 +1,6 @@
 //! Where a comment starts. `#` and `//` also come in names, URLs and a spreadsheet's errors.
 
+use super::record;
 use super::row::{self, Row};
 
 const DELIMITERS: [char; 4] = [',', ';', '\t', '|'];
@@ -28,17 +29,14 @@ fn start(line: &str) -> Option<usize> {
     if line[..first].trim().is_empty() && !is_first_field(&line[first..]) {
         return Some(first);
     }
-    let (first_board, last_board) =
-        (row::board_offsets(line).next(), row::board_offsets(line).last().unwrap_or(0));
+    let offsets = || record::boards(line).map(|word| word.as_ptr().addr() - line.as_ptr().addr());
+    let (first_board, last_board) = (offsets().next(), offsets().last().unwrap_or(0));
     let last_delimiter = line[..last_board].rfind(DELIMITERS).unwrap_or(0);
     let (mut is_quoted, mut scanned) = (false, 0);
     marks.find(|&at| {
         is_quoted ^= line[scanned..at].matches('"').count() % 2 == 1;
         scanned = at;
         let (before, rest) = line.split_at(at);
-        if is_bar_cell(before, rest) {
-            return false;
-        }
         if at >= last_board {
             return !is_spreadsheet_error(rest);
         }
@@ -53,14 +51,8 @@ fn start(line: &str) -> Option<usize> {
         }
         // A mark that stands alone is part of a name only in `Easy # hard,BOARD` or `No # 2: BOARD`.
         let is_name = at < last_delimiter || starts_with_number(after.trim_start());
-        follows_board || !is_name || at == first && is_row(before)
+        follows_board || !is_name || at == first && Row::parse(before).is_ok()
     })
-}
-
-/// As in the header `| # | puzzle |`.
-fn is_bar_cell(before: &str, rest: &str) -> bool {
-    let after = rest.strip_prefix('#').unwrap_or_default();
-    before.trim_end().ends_with('|') && after.trim_start().starts_with('|')
 }
 
 /// Whether a line's leading `#` belongs to a value, as in `#2 BOARD`, `#A7,BOARD` or `#N/A`.
@@ -75,7 +67,8 @@ fn is_first_field(line: &str) -> bool {
 /// Whether a board follows the first word, rather than starting with it.
 fn is_before_board(text: &str) -> bool {
     let rest = text.trim_start_matches(|c| !row::is_separator(c));
-    row::holds_board(rest) && row::board_offsets(rest).count() == row::board_offsets(text).count()
+    let boards = record::boards(rest).count();
+    boards > 0 && boards == record::boards(text).count()
 }
 
 /// A number too short for a board, as in `2`, `2.` or `2:`.
@@ -94,9 +87,4 @@ pub(super) fn is_spreadsheet_error(text: &str) -> bool {
     let rest = rest.trim_start_matches([' ', '"']);
     (["N/A", "NV", "N/D"].contains(&name) || name.len() > 3 && name.ends_with(['!', '?']))
         && (rest.is_empty() || rest.starts_with(DELIMITERS))
-}
-
-fn is_row(text: &str) -> bool {
-    let mut row = Row::default();
-    row.parse(text, false).is_ok() && row.has_a_shape()
 }

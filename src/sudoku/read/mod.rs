@@ -2,15 +2,14 @@
 
 mod comment;
 mod cursor;
-mod frame;
 mod grid;
-mod header;
-mod margin;
+mod label;
 mod object;
 mod opensudoku;
 mod plain;
+mod record;
 mod row;
-mod rule;
+mod run;
 mod symbol;
 #[cfg(test)]
 mod tests;
@@ -21,10 +20,12 @@ use std::collections::VecDeque;
 use std::str::FromStr;
 
 use self::comment::uncommented;
-use self::cursor::Cursor;
-use self::grid::{Habits, Line};
+use self::cursor::{Cursor, Place};
+use self::grid::Habits;
+use self::row::Mistake;
+use self::vector::Vector;
 use super::Board;
-use crate::base::{Diagnostic, Error, Result, Source};
+use crate::base::{Diagnostic, Error, Result, Source, limits};
 
 /// Streams the boards of a file, in any of the layouts that `docs/sudoku.md` lists.
 ///
@@ -51,27 +52,32 @@ pub struct Reader {
     solution: Board,
     has_solution: bool,
     habits: Habits,
+    /// The header of the table that is being read, or its latest row with a board.
+    table: String,
     section: Section,
-    nesting: vector::Nesting,
-    queue: VecDeque<Queued>,
-    row: row::Row,
-    /// The cells so far of the board being read.
-    codes: Vec<u16>,
+    vector: Vector,
+    queue: VecDeque<Entry>,
+    /// The error that follows the boards in the queue.
+    failure: Option<Error>,
+    warnings: usize,
 }
 
-/// A board that was read along with an earlier one.
 #[derive(Debug)]
-struct Queued {
+struct Entry {
     line: usize,
     board: Board,
     solution: Option<Board>,
 }
 
-impl Queued {
-    fn new(line: usize, codes: &[u16]) -> Self {
-        let mut board = Board::default();
-        fill(&mut board, codes);
-        Self { line, board, solution: None }
+impl Entry {
+    fn new(line: usize, codes: &[u16], solution: Option<&[u16]>) -> Self {
+        let board = |codes: &[u16]| {
+            let mut board = Board::default();
+            board.reshape(codes.len().isqrt().isqrt()).copy_from_slice(codes);
+            symbol::resolve(&mut board);
+            board
+        };
+        Self { line, board: board(codes), solution: solution.map(board) }
     }
 }
 
@@ -94,11 +100,12 @@ impl Reader {
             solution: Board::default(),
             has_solution: false,
             habits: Habits::default(),
+            table: String::new(),
             section: Section::None,
-            nesting: vector::Nesting::default(),
+            vector: Vector::default(),
             queue: VecDeque::new(),
-            row: row::Row::default(),
-            codes: Vec::new(),
+            failure: None,
+            warnings: 0,
         }
     }
 
@@ -128,6 +135,11 @@ impl Reader {
         self.start
     }
 
+    /// What was doubtful in the text read so far, such as a skipped line with a number in it.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        self.cursor.source.warnings()
+    }
+
     /// The name of the file in messages.
     pub(crate) fn name(&self) -> &str {
         self.cursor.source.name()
@@ -141,7 +153,8 @@ impl Reader {
     #[inline]
     fn read_plain(&mut self, board: &mut Board) -> bool {
         if self.section != Section::None
-            || self.nesting.is_open()
+            || self.vector.is_open()
+            || self.failure.is_some()
             || !self.queue.is_empty()
             || self.size.is_some_and(|size| size != 9)
         {
@@ -166,85 +179,139 @@ impl Reader {
             _ => return false,
         };
         board.reshape(3).copy_from_slice(&cells);
-        self.habits.column = self.has_solution.then_some(title::Column::BEFORE_SOLUTION);
+        self.table.clear();
+        if self.has_solution {
+            self.table += "puzzle,solution";
+        }
         self.start = self.cursor.number + blank;
         self.cursor.skip(blank + bytes, blank + lines);
         true
     }
 
     fn read_any(&mut self, board: &mut Board) -> Result<bool> {
-        if self.cursor.number == 1 && !self.nesting.is_open() && self.boards == 0 {
+        if self.queue.is_empty() && self.failure.is_none() {
+            self.failure = self.fill_queue().err();
+        }
+        let Some(next) = self.queue.pop_front() else {
+            return self.failure.clone().map_or(Ok(false), Err);
+        };
+        (self.start, *board) = (next.line, next.board);
+        self.has_solution = next.solution.map(|it| self.solution = it).is_some();
+        Ok(true)
+    }
+
+    /// Reads on until there is a board, or the file ends.
+    fn fill_queue(&mut self) -> Result<()> {
+        if self.cursor.number == 1 {
             self.habits.has_candidates = self.lists_candidates()?;
         }
-        // Text is skipped as a title, and a number as a label, in the hope of a board to come.
-        let (mut first_title, mut label) = (None, None);
-        loop {
-            if let Some(next) = self.queue.pop_front() {
-                self.check_size(next.board.size())?;
-                (self.start, *board) = (next.line, next.board);
-                self.has_solution = next.solution.map(|it| self.solution = it).is_some();
-                return Ok(true);
-            }
-            if self.nesting.is_open() && self.read_vector(board)? {
-                return Ok(true);
-            }
-            if !self.cursor.has_line()? {
-                break;
-            }
-            self.start = self.cursor.number;
-            let line = self.cursor.line();
-            if let Some(section) = self.section.after(line) {
-                self.section = section;
-            } else if self.section == Section::Other {
-                // The player's progress, which is no part of the puzzle.
-            } else if self.boards == 0 && line.trim_start().starts_with('<') {
-                let games = opensudoku::games(&self.cursor.rest()?)?;
-                self.queue.extend(games.iter().map(|(line, cells)| Queued::new(*line, cells)));
-                continue;
-            } else if self.opens_object()? {
-                self.read_object()?;
-                continue;
-            } else if self.nesting.enter(self.cursor.line()) {
-                if self.read_vector(board)? {
-                    return Ok(true);
+        let (mut first, mut last, mut doubtful) = (None, None, Vec::new());
+        while self.queue.is_empty() && self.cursor.has_line()? {
+            let place = self.cursor.place();
+            let line = uncommented(place.text());
+            if let Some(mistake) = self.read_from(&place, line)? {
+                if self.check_title(line, mistake)? && doubtful.len() < limits::REPORTED_ERRORS {
+                    doubtful.push(place.clone());
                 }
-                continue;
-            } else if !self.habits.has_candidates && self.read_framed(board)? {
-                return Ok(true);
-            } else {
-                match self.classify(0)? {
-                    Line::Empty if row::is_vacant(self.cursor.line()) => self.habits.column = None,
-                    Line::Empty | Line::Rule => {}
-                    Line::Cells if self.read_laid_out(board)? => return Ok(true),
-                    Line::Cells => continue,
-                    Line::Text(error) if title::is_lone_number(uncommented(self.cursor.line())) => {
-                        label = Some(error);
-                    }
-                    Line::Text(error) => {
-                        self.check_title(error)?;
-                        first_title.get_or_insert_with(|| {
-                            self.cursor.here("expected a board, found text")
-                        });
-                    }
-                }
+                first = first.or(Some(place.clone()));
+                last = Some(place.clone());
+                self.cursor.advance();
             }
+        }
+        // Above a grid, a number in a title is no board that was cut short.
+        let is_grid = self.queue.front().is_some_and(|it| it.line + 1 < self.cursor.number);
+        if self.queue.is_empty() {
+            // A lone number counts or numbers the boards to come.
+            let number = last.filter(|it| it.text().trim().parse::<u16>().is_ok());
+            if let Some(message) = self.vector.unfinished() {
+                return Err(self.cursor.here(message).into());
+            } else if let Some(place) = number.or(first.filter(|_| self.boards == 0)) {
+                return Err(place.says("expected a board, found text").into());
+            } else if self.boards == 0 {
+                return Err(self.cursor.source.diagnostic("there is no board in this file").into());
+            }
+        }
+        for place in
+            doubtful.iter().filter(|_| !is_grid).take(limits::REPORTED_ERRORS - self.warnings)
+        {
+            let warning = place.says("this line has no board, so it is skipped as a title");
+            self.cursor.source.warn(warning.with_help("if it is one, start it with `# `"));
+            self.warnings += 1;
+        }
+        Ok(())
+    }
+
+    /// Reads what starts on the current line, which is `line` without its comment. If that is only
+    /// text, it stays on the line and says why that is not a row.
+    fn read_from<'a>(&mut self, place: &Place, line: &'a str) -> Result<Option<Mistake<'a>>> {
+        if self.vector.is_open() {
+            self.read_vector(place.text())?;
+        } else if let Some(section) = self.section.after(line) {
+            self.section = section;
             self.cursor.advance();
+        } else if self.section == Section::Other {
+            // The player's progress, which is no part of the puzzle.
+            self.cursor.advance();
+        } else if self.boards == 0 && self.table.is_empty() && line.trim_start().starts_with('<') {
+            check_cells(&[], 9, self.size).map_err(|message| place.says(message))?;
+            self.queue = opensudoku::games(&self.cursor.take(|_| false)?)?.into();
+        } else if self.read_object()? {
+        } else if let Some(start) = vector::opening(line) {
+            self.vector = Vector::new(self.size);
+            self.read_vector(&place.text()[start..])?;
+        } else {
+            match self.habits.parse(line) {
+                Ok(row) if title::is_word(line, &row) => return Ok(Some(Mistake::NotACell(line))),
+                Ok(row) => self.read_run(row)?,
+                Err(_) if row::is_spacer(line) => self.pass_spacer(),
+                Err(_) if self.read_labelled(line)? || self.read_record(line)? => {}
+                Err(mistake) => return Ok(Some(mistake)),
+            }
         }
-        match (label, self.boards) {
-            (Some(error), _) => Err(error.into()),
-            (None, 0) => Err(first_title
-                .unwrap_or_else(|| self.cursor.source.diagnostic("there is no board in this file"))
-                .into()),
-            (None, _) => Ok(false),
+        Ok(None)
+    }
+
+    fn read_vector(&mut self, text: &str) -> Result<()> {
+        let read = self.vector.read(text, self.cursor.number, &mut self.queue);
+        read.map_err(|(piece, message)| self.cursor.at(piece, message))?;
+        self.cursor.advance();
+        Ok(())
+    }
+
+    /// Moves past a blank line, a comment or a rule. An empty row ends a table.
+    fn pass_spacer(&mut self) {
+        if self.cursor.line().chars().all(row::is_separator) {
+            self.table.clear();
         }
+        self.cursor.advance();
+    }
+
+    fn push(&mut self, place: &Place, codes: &[u16], solution: Option<&[u16]>) -> Result<()> {
+        check_cells(codes, codes.len().isqrt(), self.size).map_err(|it| place.says(it))?;
+        self.queue.push_back(Entry::new(place.number, codes, solution));
+        Ok(())
+    }
+
+    /// Queues a board that stands on the current line, unless it is a solution without its puzzle.
+    fn push_line(&mut self, codes: &[u16], solution: Option<&[u16]>) -> Result<()> {
+        let place = self.cursor.place();
+        if self.queue.is_empty() {
+            if !codes.iter().any(|&code| symbol::may_be_blank(code))
+                && let Some(field) = self.board_field(place.text())
+            {
+                return Err(self.missing(&field).into());
+            }
+            place.text().clone_into(&mut self.table);
+        }
+        self.push(&place, codes, solution)
     }
 
     /// Whether this is an `.sdx` file, by its name or by having too many candidates for typing slips.
     fn lists_candidates(&mut self) -> Result<bool> {
         let (mut rows, mut pencilled) = (0, 0);
         self.cursor.look_ahead(|line| {
-            let words = || uncommented(line).split_whitespace();
-            if words().count() == 9 && words().all(row::is_pencilled) {
+            let words = || line.split_whitespace();
+            if words().count() == 9 && words().all(symbol::is_pencilled) {
                 rows += 1;
                 pencilled += words().filter(|word| word.len() > 1).count();
                 return rows < 9;
@@ -254,16 +321,16 @@ impl Reader {
         let is_named = self.cursor.source.extension().as_deref() == Some("sdx");
         Ok(rows == 9 && (is_named || pencilled >= 9))
     }
+}
 
-    fn check_size(&self, found: usize) -> Result<()> {
-        match self.size {
-            Some(size) if size != found => {
-                let message = format!("expected a {size}x{size} board, found {found}x{found}");
-                Err(self.cursor.here(message).into())
-            }
-            _ => Ok(()),
-        }
+/// Refuses cells of a board of another size than is `wanted`, and letters in a small one.
+fn check_cells(codes: &[u16], size: usize, wanted: Option<usize>) -> Result<(), String> {
+    if let Some(wanted) = wanted.filter(|&wanted| wanted != size) {
+        return Err(format!("expected a {wanted}x{wanted} board, found {size}x{size}"));
+    } else if !codes.iter().all(|&code| symbol::fits(code, size)) {
+        return Err(format!("a {size}x{size} board has no letters"));
     }
+    Ok(())
 }
 
 impl Section {
@@ -280,13 +347,7 @@ impl Section {
 /// Whether the first of nine plain rows could number the columns, with a tenth row to come.
 #[inline]
 fn may_have_header(text: &[u8], cells: &[u16; 81]) -> bool {
-    text.get(plain::GRID_BYTES) != Some(&b'\n') && header::is_ruler(&cells[..9])
-}
-
-/// Makes a board from the codes of all its cells.
-fn fill(board: &mut Board, codes: &[u16]) {
-    board.reshape(codes.len().isqrt().isqrt()).copy_from_slice(codes);
-    symbol::resolve(board);
+    text.get(plain::GRID_BYTES) != Some(&b'\n') && symbol::is_ruler(&cells[..9])
 }
 
 /// Reads exactly one board, in any layout.

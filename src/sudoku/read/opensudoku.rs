@@ -2,13 +2,10 @@
 
 use roxmltree::Document;
 
-use super::plain;
+use super::{Entry, plain};
 use crate::base::{Block, Result, limits};
 
-/// A puzzle, and the line that it is on.
-pub(super) type Game = (usize, [u16; 81]);
-
-pub(super) fn games(block: &Block) -> Result<Vec<Game>> {
+pub(super) fn games(block: &Block) -> Result<Vec<Entry>> {
     check_nesting(block)?;
     // The default options refuse a DTD, so no entity is ever resolved.
     let document = Document::parse(&block.text).map_err(|fault| {
@@ -27,7 +24,7 @@ pub(super) fn games(block: &Block) -> Result<Vec<Game>> {
             let mut cells = [0; 81];
             match game.attribute("data").map(str::trim) {
                 Some(data) if data.len() == 81 && plain::line(data.as_bytes(), &mut cells) => {
-                    Ok((line, cells))
+                    Ok(Entry::new(line, &cells, None))
                 }
                 _ => Err(block.at_span(game.range(), "expected 81 digits in `data`").into()),
             }

@@ -60,7 +60,7 @@ pub(super) fn repeats(codes: &[u16]) -> bool {
 }
 
 /// The value in the standard alphabet, with 0 for a blank.
-pub(super) fn standard_value(code: u16, size: usize) -> u16 {
+fn standard_value(code: u16, size: usize) -> u16 {
     match code {
         ZERO => 0,
         X if size <= 9 => 0,
@@ -97,4 +97,19 @@ fn alphabet_of(board: &Board) -> Alphabet {
     } else {
         Alphabet::Standard
     }
+}
+
+/// Whether the cells count up from 0 or 1.
+#[inline]
+pub(super) fn is_ruler(codes: &[u16]) -> bool {
+    let values = || codes.iter().map(|&code| usize::from(standard_value(code, codes.len())));
+    values().eq(1..=codes.len()) || values().eq(0..codes.len())
+}
+
+/// Whether a word of an `.sdx` file is a player's entry, or candidates in increasing order.
+pub(super) fn is_pencilled(word: &str) -> bool {
+    let digits = word.strip_prefix(['u', 'U']).unwrap_or(word).as_bytes();
+    !digits.is_empty()
+        && digits.iter().all(|digit| matches!(digit, b'1'..=b'9'))
+        && digits.is_sorted_by(|a, b| a < b)
 }

@@ -71,12 +71,13 @@ fn every_layout_gives_the_same_puzzle() {
 #[test]
 fn random_boards_survive_each_layout() {
     let random = &mut Random::new(2);
-    let layouts: [fn(&Board) -> String; 7] = [
+    let layouts: [fn(&Board) -> String; 8] = [
         |board| format!("{board}\n"),
         |board| format!("  {board} rated 1.2\n"),
         |board| format!("{board:#}\n\n"),
         |board| format!("Puzzle 1\n{}\n", rows(board, " ", "-").join("\n")),
         |board| rows(board, ",", "").join("\n") + "\n\n",
+        |board| rows(board, ";", "0").join("\n") + "\n" + &";".repeat(board.size() - 1) + "\n",
         |board| rows(board, "\t", "").join("\n") + "\n\n",
         |board| format!("[[{}]] ", rows(board, ", ", "0").join("],\n [")),
     ];
@@ -270,6 +271,12 @@ fn headers_and_margins_are_left_out() {
     }
     for (text, board) in [
         ("| | | | |\n|-|-|-|-|\n| |4| |1|\n|2| |4| |\n| |3| |2|", ".....4.12.4..3.2"),
+        ("| | | | |\n|-|-|-|-|\n| |4| |1|\n|2| |4| |\n| |3| |2|\n| | | | |", ".4.12.4..3.2...."),
+        (
+            "|1|2|3|4|\n|---|---|---|---|\n|-|-|-|-|\n|-|4|-|1|\n|2|-|4|-|\n|-|3|-|2|",
+            ".....4.12.4..3.2",
+        ),
+        (",1,1,,3,\n,2,,4,,\n,3,2,,4,\n,4,,3,,", "1.3..4..2.4..3.."),
         (",A,B,C,D\n,4,,,\n,,,1,\n,3,,,\n,,,3,", "4.....1.3.....3."),
         (",1,2,3,4\n,4,,,\n,,,1,\n,3,,,\n,,,3,", "4.....1.3.....3."),
         (",4,,,\n,,,1,\n3,,,,\n,,,,", ".4.....13......."),

@@ -1,14 +1,15 @@
 //! The file that the server is started with. Only here does the workbench read the disk.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use super::draft::{Data, Draft, Parsed, base_name, renamed, unpacked};
 use super::import;
 use super::opened::Opened;
-use crate::base::{Diagnostic, Result, Source, limits, lock, on_own_stack};
+use crate::base::{Block, Diagnostic, Result, Source, limits, lock, on_own_stack};
 use crate::format::{BitOrder, Format, Reading, rank3};
-use crate::language::outline::Outline;
+use crate::language::{self, outline::Outline};
 use crate::problem::Csp;
 
 pub(crate) struct Given {
@@ -34,13 +35,22 @@ impl Given {
         warn: &mut dyn FnMut(&[Diagnostic]),
     ) -> Result<Self> {
         let path = source.name().to_owned();
-        let mut draft = Draft::new(&path, source.rest()?.text);
+        let model = source.rest()?;
+        let mut replacement = None;
+        if let Some(path) = &reading.data {
+            let mut source = Source::open_in(path, reading.encoding)?;
+            let text = source.rest()?;
+            warn(source.warnings());
+            replacement = language::replaced(&model, &text)?.map(|name| (name, text));
+        }
+        let replaced = replacement.as_ref().map(|(name, _)| name.clone());
+        let mut draft = Draft::new(&path, model.text);
         if reading.format.is_none() && !import::is_problem(&draft) {
             let mut notes = Vec::new();
             draft = import::adopt(draft, &mut notes)?;
             warn(&notes.into_iter().map(Diagnostic::new).collect::<Vec<_>>());
         }
-        let (parsed, data) = parse(&draft, reading, warn)?;
+        let (parsed, data) = parse(&draft, reading, replacement, warn)?;
         draft.data = data;
         draft.name = match unpacked(base_name(&draft.name)) {
             name if name.starts_with("<stdin>") => renamed("stdin", parsed.format),
@@ -53,7 +63,9 @@ impl Given {
                 rank3::write(instance, &instance.legend, &mut text)?;
                 draft.text = Some(String::from_utf8_lossy(&text).into_owned());
             }
-            _ if parsed.format == Format::Model => work_in(&mut draft, reading)?,
+            _ if parsed.format == Format::Model => {
+                work_in(&mut draft, reading, replaced.as_deref())?
+            }
             _ => {}
         }
         let fingerprint = fingerprint(&draft);
@@ -76,28 +88,33 @@ impl Given {
 fn parse(
     draft: &Draft,
     reading: &Reading,
+    replacement: Option<(String, Block)>,
     warn: &mut dyn FnMut(&[Diagnostic]),
 ) -> Result<(Parsed, Data)> {
-    let data = Arc::new(Mutex::new(Data::new()));
-    let (kept, instead, model) = (data.clone(), reading.data.clone(), PathBuf::from(&draft.name));
+    let data = Arc::new(Mutex::new(BTreeMap::from_iter(replacement)));
+    let (kept, encoding, model) = (data.clone(), reading.encoding, PathBuf::from(&draft.name));
     let options = reading.options().may_be_empty().data_loader(move |name| {
-        let path = instead.clone().unwrap_or_else(|| model.with_file_name("").join(name));
-        let mut kept = lock(&kept);
+        let (mut kept, mut warnings) = (lock(&kept), Vec::new());
         if !kept.contains_key(name) {
-            kept.insert(name.to_owned(), Source::open(&path)?.rest()?.text);
+            let mut source = Source::open_in(&model.with_file_name("").join(name), encoding)?;
+            kept.insert(name.to_owned(), source.rest()?);
+            warnings = source.warnings().to_vec();
         }
-        Ok(Source::from_text(&path.display().to_string(), &kept[name]))
+        let mut source = Source::from_text(&kept[name].file, &kept[name].text);
+        warnings.into_iter().for_each(|warning| source.warn(warning));
+        Ok(source)
     });
     let format = reading.format.map_or_else(|| draft.format(), Ok)?;
     let mut source = Source::from_text(&draft.name, draft.text());
     let csp = Csp::read(&mut source, &options.format(format));
     warn(source.warnings());
-    let data = std::mem::take(&mut *lock(&data));
+    let data =
+        std::mem::take(&mut *lock(&data)).into_iter().map(|(name, it)| (name, it.text)).collect();
     Ok((Parsed { csp: csp?, format, warnings: source.warnings().to_vec() }, data))
 }
 
 /// Writes `--set` and `--data` into a model.
-fn work_in(draft: &mut Draft, reading: &Reading) -> Result<()> {
+fn work_in(draft: &mut Draft, reading: &Reading, replaced: Option<&str>) -> Result<()> {
     if reading.settings.is_empty() && reading.data.is_none() {
         return Ok(());
     }
@@ -113,7 +130,11 @@ fn work_in(draft: &mut Draft, reading: &Reading) -> Result<()> {
     // The extension says how to read the file, so one of another kind cannot take the old name.
     for span in outline.data_files() {
         let old = &outline.text[span.clone()];
-        let Some(new) = other.as_ref().filter(|new| kind(new) != kind(old)) else { continue };
+        let Some(new) =
+            other.as_ref().filter(|new| replaced == Some(old) && kind(new) != kind(old))
+        else {
+            continue;
+        };
         let new = new.replace(['"', '\\', '\n'], "_");
         if let Some(text) = draft.data.remove(old) {
             draft.data.insert(new.clone(), text);

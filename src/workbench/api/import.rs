@@ -28,6 +28,7 @@ struct File {
 pub(super) fn answer(request: Request) -> Result<Value> {
     let (mut room, is_alone) = (limits::DRAFT_BYTES, request.files.len() == 1);
     let (mut problems, mut others, mut data) = (Vec::new(), Vec::new(), Data::new());
+    let mut notes = Vec::new();
     for file in request.files {
         let name = base_name(&file.name);
         let bytes = STANDARD
@@ -35,6 +36,7 @@ pub(super) fn answer(request: Request) -> Result<Value> {
             .map_err(|_| Diagnostic::new("the file is not in base 64").in_file(name))?;
         let mut source = Source::from_reader(name, Cursor::new(bytes))?;
         let draft = Draft::new(unpacked(name), read(&mut source, &mut room)?);
+        notes.extend(source.warnings().iter().map(Diagnostic::to_string));
         if !matches!(source.extension().as_deref(), Some("json" | "csv")) {
             if is_problem(&draft) { problems.push(draft) } else { others.push(draft) }
         } else if is_alone && Puzzle::read(name, draft.text()).is_ok() {
@@ -54,7 +56,6 @@ pub(super) fn answer(request: Request) -> Result<Value> {
             "open one problem at a time, not both {first} and {second}"
         )));
     }
-    let mut notes = Vec::new();
     let draft = problems.pop().map(|draft| adopt(draft, &mut notes)).transpose()?;
     let draft = draft.map(|draft| Draft { data: data.clone(), ..draft });
     Ok(json!({"draft": draft, "data": data, "notes": notes}))

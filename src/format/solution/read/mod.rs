@@ -2,11 +2,9 @@
 
 mod table;
 
-use super::text::{self, Target, spelling};
-use crate::base::json::{Json, at_key};
-use crate::base::loose_json;
-use crate::base::sheet;
+use super::text::{self, Json, Target, spelling};
 use crate::base::{Block, Diagnostic, Result, Source, counted, limits, printable, quoted};
+use crate::base::{json, sheet};
 use crate::language::spelling::in_any_form;
 use crate::problem::model::names::identifier;
 use crate::problem::model::{Declaration, Kind, Problem, Set, VarId};
@@ -28,10 +26,11 @@ impl Proposal {
 
 /// Reads one or more proposals. Unless `partial`, each must give every variable a value.
 pub(crate) fn read(source: &mut Source, problem: &Problem, partial: bool) -> Result<Vec<Proposal>> {
-    let block = source.rest_within(limits::ANSWER_BYTES)?;
+    let mut block = source.rest_within(limits::ANSWER_BYTES)?;
     let mut reader =
         Reader { problem, partial, current: Proposal::empty(problem), given: 0, done: Vec::new() };
-    if loose_json::start(&block.text).starts_with(['{', '[']) {
+    if json::opens(&block.text) {
+        json::make_plain(&mut block);
         reader.json(&block, source)?;
     } else if !reader.table(&block)? {
         reader.lines(&block).map_err(|fault| reader.unknown_header(&block).unwrap_or(fault))?;
@@ -167,15 +166,17 @@ impl Reader<'_> {
     }
 
     fn json(&mut self, block: &Block, source: &Source) -> Result<(), Diagnostic> {
-        let json = Json::parse(block)?;
-        let is_own = self.problem.declared("solutions").is_some() && json.get("complete").is_none();
-        for solution in if is_own { std::slice::from_ref(&json) } else { json.solutions() } {
-            let Json::Object(pairs) = solution else {
+        let json = json::parse(block)?;
+        let is_own = self.problem.declared("solutions").is_some()
+            && json.as_object().is_none_or(|it| it.get("complete").is_none());
+        for solution in if is_own { std::slice::from_ref(&json) } else { json::solutions(&json) } {
+            let Some(object) = solution.as_object() else {
                 return Err(source.diagnostic("expected a JSON object, such as `{\"x\": 3}`"));
             };
-            for (key, value) in pairs {
-                let target = self.target(key);
-                self.assign(key, &target, value).map_err(|message| at_key(block, key, message))?;
+            for pair in &object.properties {
+                let (key, value) = (pair.name.as_str(), Json::from(&pair.value));
+                (self.assign(key, &self.target(key), &value))
+                    .map_err(|message| json::at(block, &pair.name, message))?;
             }
             self.end().map_err(|message| source.diagnostic(message))?;
         }

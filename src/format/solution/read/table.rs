@@ -3,10 +3,10 @@
 use std::iter::Peekable;
 
 use super::Reader;
-use crate::base::json::Json;
 use crate::base::sheet::{self, Row};
 use crate::base::{Block, Diagnostic, quoted};
 use crate::format::solution::csv::FORMULA;
+use crate::format::solution::text::Json;
 use crate::problem::model::{Declaration, Kind, Set};
 
 impl<'a> Reader<'a> {
