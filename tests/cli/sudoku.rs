@@ -120,6 +120,7 @@ fn a_board_that_is_cut_short_is_never_skipped_in_silence() {
         ("name,board\ngood,@\nbad,53007\n", 2, "expected a board, found `53007`", ":3:5"),
         ("name,board\nbad,53007\ngood,@\n", 2, "expected a board, found `53007`", ":2:5"),
         ("good;@\nbad;53\n", 2, "expected a board, found `53`", ":2:5"),
+        ("good @\nmistyped 1-3--4-12-o--3-2\n", 2, "expected a number", ":2:"),
         ("bad,53007\ngood,@\n", 0, "skipped as a title", ":1:1"),
         ("@\nbad,530\n@\n", 0, "skipped as a title", ":2:1"),
         ("good @\nbad 53..7\n", 0, "skipped as a title", ":2:1"),

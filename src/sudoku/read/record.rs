@@ -95,7 +95,8 @@ fn is_numeric(word: &str) -> bool {
 
 /// Whether a word is nearer to a mistyped board than to a name or a date.
 pub(super) fn looks_like_board(word: &str) -> bool {
-    word.bytes().filter(|byte| matches!(byte, b'0'..=b'9' | b'.' | b'?')).count() >= 13
+    let count = |cells: &[u8]| word.bytes().filter(|byte| cells.contains(byte)).count();
+    count(b"0123456789.?") >= 13 || word.len() == 16 && count(b"01234.?-_*") >= 14
 }
 
 /// The words that are a board, right or mistyped, or the end of one that is written in groups.
