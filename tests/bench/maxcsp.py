@@ -25,8 +25,8 @@ def clauses(variables: int, count: int, width: int, rng: random.Random) -> Lines
 
 
 def cut(rng: random.Random) -> Lines:
-    """The greatest cut of a dense graph: nearly half of the wishes break."""
-    return (f"102: {a} {b} 0\n" for a, b in combinations(range(1, 45), 2) if rng.random() < 0.5)
+    """The heaviest cut of a complete graph: nearly half of the wishes break."""
+    return (f"102 {rng.randint(1, 9)}: {a} {b} 0\n" for a, b in combinations(range(1, 33), 2))
 
 
 def cover(rng: random.Random) -> Lines:
@@ -49,7 +49,7 @@ FAMILIES: dict[str, Callable[[random.Random], Lines]] = {
     "random 2-SAT, 100 variables": lambda rng: clauses(100, 500, 2, rng),
     "random 3-SAT, 60 variables": lambda rng: clauses(60, 420, 3, rng),
     "random 3-SAT, 5,000 variables": lambda rng: clauses(5000, 30000, 3, rng),
-    "maximum cut, 44 nodes": cut,
+    "maximum cut, 32 nodes": cut,
     "vertex cover, 2,000 nodes": cover,
     "parity, 400 variables": parity,
 }

@@ -1,5 +1,6 @@
 //! Runs the engines on a finite-domain problem.
 
+mod clauses;
 mod count;
 mod elimination;
 mod incumbent;
@@ -9,7 +10,6 @@ mod race;
 mod sat;
 #[cfg(test)]
 mod tests;
-mod varisat;
 mod workers;
 
 use std::ops::ControlFlow;

@@ -2,9 +2,9 @@
 
 use std::sync::Mutex;
 
+use super::clauses;
 use super::incumbent::Incumbent;
 use super::neighbourhoods::Neighbourhoods;
-use super::varisat;
 use super::workers::{Local, Tree};
 use crate::base::{Budget, ErrorKind, Result, Stats, Stopped, Worker, in_parallel, limits, lock};
 use crate::cp::{Search, State, Strategy, ValueOrder, VarOrder};
@@ -103,7 +103,7 @@ fn race(
         (None, Engine::Sat) => {
             let mut encoding = Encoding::of(&flat, limits::COMPILED_LITERALS, budget)
                 .map_err(|refusal| refusal.error(problem))?;
-            let _ = varisat::host(&flat, &mut encoding, incumbent, report, &mut |_| Ok(()));
+            let _ = clauses::host(&flat, &mut encoding, incumbent, report, &mut |_| Ok(()));
             return Ok(Stats::default());
         }
         (None, _) => {}
@@ -173,7 +173,7 @@ fn race(
             }
         }
         let _ = if is_auto && thread == home(2) {
-            varisat::join(&mut scheduler, thread == 0, incumbent, report)
+            clauses::join(&mut scheduler, thread == 0, incumbent, report)
         } else {
             scheduler.run(report)
         };
