@@ -65,6 +65,10 @@ impl Error {
         Self { kind, diagnostics: vec![Diagnostic::new(format!("cannot {action}: {cause}"))] }
     }
 
+    pub(crate) fn json(&self) -> serde_json::Value {
+        self.diagnostics.iter().map(Diagnostic::json).collect()
+    }
+
     /// The broad cause.
     pub fn kind(&self) -> ErrorKind {
         self.kind

@@ -1,6 +1,6 @@
 //! The sizes past which input is refused. `docs/limits.md` lists them for users.
 
-use super::grouped;
+use super::{Error, Result, grouped};
 
 /// Variables in a Boolean problem.
 pub(crate) const VARIABLES: u64 = 100_000_000;
@@ -113,4 +113,10 @@ pub(crate) const CULPRITS: usize = 1_000;
 /// The message that refuses `what`, a plural noun, for passing `limit`.
 pub(crate) fn too_many(what: &str, limit: u64) -> String {
     format!("too many {what}: the limit is {}", grouped(limit))
+}
+
+/// Refuses a `count` of `what` that is past the limit.
+#[inline]
+pub(crate) fn check(what: &str, count: u64, limit: u64) -> Result<()> {
+    if count > limit { Err(Error::input(too_many(what, limit))) } else { Ok(()) }
 }

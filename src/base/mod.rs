@@ -17,6 +17,7 @@ mod text;
 pub(crate) mod typography;
 mod unpack;
 mod worker;
+pub(crate) mod xml;
 
 pub(crate) use buckets::Buckets;
 pub use budget::Budget;
@@ -30,5 +31,5 @@ pub(crate) use random::Random;
 pub use source::Source;
 pub(crate) use source::{Block, TextEncoding};
 pub(crate) use stats::Stats;
-pub(crate) use text::{counted, grouped, printable, quoted};
+pub(crate) use text::{counted, grouped, listed, printable, quoted, shortened};
 pub(crate) use worker::{Ticks, Turn, Worker};

@@ -35,9 +35,21 @@ pub(crate) fn printable(text: &str) -> Cow<'_, str> {
 
 /// Quotes a piece of the input for a message, cutting it short if it is long.
 pub(crate) fn quoted(text: &str) -> String {
-    match text.char_indices().nth(40) {
-        Some((cut, _)) => format!("`{}…`", printable(&text[..cut])),
-        None => format!("`{}`", printable(text)),
+    format!("`{}`", printable(&shortened(text, 40)))
+}
+
+/// At most so many characters of a text, and `…` if it has more.
+pub(crate) fn shortened(text: &str, most: usize) -> Cow<'_, str> {
+    let cut = |(end, _)| format!("{}…", text[..end].trim_end()).into();
+    text.char_indices().nth(most).map_or(text.into(), cut)
+}
+
+/// `a, b and 3 more`, for the first items of a list of `count`.
+pub(crate) fn listed(first: impl Iterator<Item = String>, count: u64) -> String {
+    let first = Vec::from_iter(first);
+    match count - first.len() as u64 {
+        0 => first.join(", "),
+        more => format!("{} and {} more", first.join(", "), grouped(more)),
     }
 }
 

@@ -7,8 +7,7 @@ use super::method::named;
 use super::output::Output;
 use super::{Exit, report};
 use crate::base::Result;
-use crate::format::Format;
-use crate::format::convert;
+use crate::format::{Format, convert};
 use crate::graph::Network;
 
 /// Write a problem in another format, with the same number of solutions

@@ -2,11 +2,11 @@
 
 use std::io::Write;
 
+use super::Exit;
 use super::input::ProblemArgs;
 use super::method::{EngineName, PartArgs};
 use super::output::Output;
-use super::search::{SearchArgs, write_stats};
-use super::{Exit, interrupt, report};
+use super::search::SearchArgs;
 use crate::base::Result;
 use crate::solve::{self, Count, Status};
 
@@ -36,19 +36,11 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
     let stats = args.search.shown(csp.as_ref(), count.stats.clone());
     let mut out = Output::stdout();
     if args.search.json {
-        let (complete, stats) = (count.is_exact, stats.json());
-        writeln!(
-            out,
-            "{{\"status\": \"{status}\", \"complete\": {complete}, \"count\": {count}, \"stats\": {stats}}}"
-        )?;
+        let complete = count.is_exact;
+        write!(out, "{{\"status\": \"{status}\", \"complete\": {complete}, \"count\": {count}")?;
     } else {
         writeln!(out, "{}{count}", if count.is_exact { "" } else { "at least " })?;
-        write_stats(&stats, &mut out)?;
     }
-    out.finish()?;
-    if !count.is_exact {
-        report::notice(interrupt::cause(&options.budget));
-        return Ok(Exit::Unfinished);
-    }
-    Ok(Exit::of(status == Status::Satisfiable))
+    let verdict = count.is_exact.then_some(status == Status::Satisfiable);
+    args.search.conclude(&stats, verdict, &options.budget, out)
 }

@@ -3,16 +3,15 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use clap::ValueEnum;
-
 use super::method::named;
 use super::report;
 use super::search::within;
 use crate::base::{Budget, Error, Result, Source, TextEncoding, printable};
-use crate::format::{BitOrder, Format, ReadOptions, Reading};
+use crate::format::{BitOrder, Format, ReadOptions};
+use crate::language::ModelOptions;
 use crate::problem::Csp;
 
-#[derive(Clone, Copy, clap::Args)]
+#[derive(Clone, Copy, Default, PartialEq, clap::Args)]
 pub(super) struct TextArgs {
     /// The encoding of any file that is not Unicode, such as windows-1251 [default: windows-1252]
     #[arg(long, value_name = "NAME", value_parser = encoding, help_heading = "Input")]
@@ -60,7 +59,7 @@ pub(super) struct ProblemArgs {
     target: Option<PathBuf>,
 }
 
-#[derive(Clone, clap::Args)]
+#[derive(Clone, Default, PartialEq, clap::Args)]
 pub(super) struct InputArgs {
     /// The file's format, if its content and extension do not tell
     #[arg(long, value_name = "FORMAT", ignore_case = true, help_heading = "Input")]
@@ -68,7 +67,8 @@ pub(super) struct InputArgs {
     from: Option<Format>,
     /// Which variable of a rank-3 line is position 0
     #[arg(long, value_name = "END", default_value = "last", help_heading = "Input")]
-    bit_order: End,
+    #[arg(value_parser = named(vec![(BitOrder::Last, "last"), (BitOrder::First, "first")]))]
+    bit_order: BitOrder,
     /// Give a model's `let` another value; may be repeated
     #[arg(long, value_name = "NAME=VALUE", value_parser = setting, help_heading = "Input")]
     set: Vec<(String, String)>,
@@ -84,24 +84,12 @@ fn setting(text: &str) -> Result<(String, String), &'static str> {
     Ok((name.trim().trim_matches('`').into(), value.into()))
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum End {
-    Last,
-    First,
-}
-
 impl InputArgs {
-    pub(super) fn reading(&self) -> Reading {
-        Reading {
-            format: self.from,
-            bit_order: match self.bit_order {
-                End::Last => BitOrder::Last,
-                End::First => BitOrder::First,
-            },
-            settings: self.set.clone(),
-            data: self.data.clone(),
-            encoding: self.text.encoding,
-        }
+    pub(super) fn options(&self) -> ReadOptions {
+        let (settings, data_file, encoding) =
+            (self.set.clone(), self.data.clone(), self.text.encoding);
+        let model = ModelOptions { settings, data_file, encoding, ..Default::default() };
+        ReadOptions { format: self.from, bit_order: self.bit_order, model }
     }
 }
 
@@ -126,15 +114,18 @@ impl ProblemArgs {
 
     /// Reads the problem, and adds these rules to it if it has finite domains.
     pub(super) fn read_with(&self, rules: &[String]) -> Result<Csp> {
-        let mut options = self.input.reading().options().sparing(self.target.clone());
+        let mut options = self.input.options();
+        options.model.target = self.target.clone();
         if let Some(data) = self.input.data.as_deref().filter(|&data| data == Path::new("-")) {
             check_one_stdin(&self.file, data)?;
-            options = options.data_text(self.input.text.open(data)?.rest()?);
+            options.model.data_text = Some(self.input.text.open(data)?.rest()?);
         }
         let mut source = self.input.text.open(&self.file)?;
         let format = options.format_of(&mut source)?;
-        let rules = if matches!(format, Format::Rank3 | Format::Cnf) { &[] } else { rules };
-        Csp::read(&mut source, &rules.iter().fold(options.format(format), ReadOptions::extra_rule))
+        if !matches!(format, Format::Rank3 | Format::Cnf) {
+            options.model.extra_rules = rules.into();
+        }
+        Csp::read(&mut source, &options.format(format))
     }
 
     /// Reads the problem, unless the budget is spent first.

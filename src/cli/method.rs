@@ -1,6 +1,7 @@
 //! The flags that say how to search: the engine, the textbook's method, and the part.
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use strum::{EnumMessage, VariantArray};
 
 use crate::cp::{ValueOrder, VarOrder};
 use crate::solve::names::{VALUE_ORDERS, VAR_ORDERS, algorithms};
@@ -20,23 +21,30 @@ pub(super) struct MethodArgs {
     value_order: Option<ValueOrder>,
 }
 
-/// Each choice with its name, and then its other names.
-type Names<T> = Vec<(T, Vec<&'static str>)>;
-
+/// Takes each choice by its name, or by the other names that follow it.
 pub(super) fn named<T: Copy + Send + Sync + 'static>(
     choices: Vec<(T, &'static str)>,
 ) -> impl TypedValueParser<Value = T> {
-    let choices: Names<T> =
-        choices.into_iter().map(|(choice, names)| (choice, names.split(' ').collect())).collect();
-    let values = choices
-        .iter()
-        .map(|(_, names)| clap::builder::PossibleValue::new(names[0]).aliases(names[1..].to_vec()));
-    PossibleValuesParser::new(values).try_map(move |name| {
-        choices
-            .iter()
-            .find(|(_, names)| names.iter().any(|it| it.eq_ignore_ascii_case(&name)))
-            .map(|&(choice, _)| choice)
-            .ok_or("unknown name")
+    one_of(Vec::from_iter(choices.into_iter().map(|(choice, names)| {
+        let (name, others) = names.split_once(' ').unwrap_or((names, ""));
+        (choice, PossibleValue::new(name).aliases(others.split_whitespace()))
+    })))
+}
+
+/// Takes each variant by its name, with its comment as its help.
+pub(super) fn variants<T>() -> impl TypedValueParser<Value = T>
+where
+    T: Copy + Send + Sync + VariantArray + EnumMessage + Into<&'static str>,
+{
+    let value = |it: T| PossibleValue::new(it.into()).help(it.get_documentation().unwrap_or(""));
+    one_of(T::VARIANTS.iter().map(|&it| (it, value(it))).collect())
+}
+
+fn one_of<T: Copy + Send + Sync + 'static>(
+    choices: Vec<(T, PossibleValue)>,
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(choices.iter().map(|it| it.1.clone())).try_map(move |name| {
+        choices.iter().find(|it| it.1.matches(&name, true)).map(|it| it.0).ok_or("unknown name")
     })
 }
 

@@ -2,6 +2,8 @@
 
 use std::io::{self, Write};
 
+use strum::VariantArray;
+
 use super::Exit;
 use super::output::Output;
 use crate::base::{Error, Result, quoted};
@@ -47,8 +49,8 @@ fn describe(relation: Relation, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "\nformula:    {}", simplest_formula(relation))?;
     let clauses = relation.fewest_clauses().iter().map(|&clause| written(clause));
     writeln!(out, "clauses:    {}", listed(clauses, "\n            "))?;
-    let classes = Class::ALL.into_iter().filter(|class| class.contains(relation));
-    writeln!(out, "classes:    {}", listed(classes.map(|class| class.name().into()), ", "))?;
+    let classes = Class::VARIANTS.iter().filter(|class| class.contains(relation));
+    writeln!(out, "classes:    {}", listed(classes.map(|class| <&str>::from(class).into()), ", "))?;
     let irrelevant = Position::ALL.into_iter().filter(|&position| relation.is_irrelevant(position));
     writeln!(
         out,

@@ -19,7 +19,7 @@ pub(super) fn error(error: &Error) {
 
 /// For a program that reads only stdout.
 pub(super) fn error_as_json(error: &Error) {
-    let errors: serde_json::Value = error.diagnostics().iter().map(Diagnostic::json).collect();
+    let errors = error.json();
     let _ =
         writeln!(stdout(), "{{\"status\": \"ERROR\", \"complete\": false, \"errors\": {errors}}}");
 }

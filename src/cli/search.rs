@@ -4,8 +4,9 @@ use std::io::{self, Write};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-use super::interrupt;
-use crate::base::{Budget, Stats};
+use super::output::Output;
+use super::{Exit, interrupt, report};
+use crate::base::{Budget, Result, Stats};
 use crate::problem::Csp;
 use crate::solve::Options;
 
@@ -93,6 +94,26 @@ impl SearchArgs {
             stats.set_seconds("seconds", self.start.elapsed());
         }
         stats
+    }
+
+    /// Ends the output with the statistics, which close the object of `--json`. There is no verdict
+    /// if the search was stopped.
+    pub(super) fn conclude(
+        &self,
+        stats: &Stats,
+        verdict: Option<bool>,
+        budget: &Budget,
+        mut out: Output,
+    ) -> Result<Exit> {
+        match self.json {
+            true => writeln!(out, ", \"stats\": {}}}", stats.json())?,
+            false => write_stats(stats, &mut out)?,
+        }
+        out.finish()?;
+        if verdict.is_none() {
+            report::notice(interrupt::cause(budget));
+        }
+        Ok(verdict.map_or(Exit::Unfinished, Exit::of))
     }
 }
 

@@ -8,7 +8,6 @@ use super::input::InputArgs;
 use super::output::Output;
 use super::{Exit, interrupt, report};
 use crate::base::{Error, Result};
-use crate::format::Reading;
 use crate::workbench::{Given, Server};
 
 /// Open the workbench in a browser, to build a problem and watch it being solved
@@ -30,12 +29,13 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> Result<Exit> {
-    let reading = args.input.reading();
     let given = match &args.file {
-        Some(file) => {
-            Some(Given::read(args.input.text.open(file)?, &reading, &mut report::warnings)?)
-        }
-        None if reading == Reading::default() => None,
+        Some(file) => Some(Given::read(
+            args.input.text.open(file)?,
+            args.input.options(),
+            &mut report::warnings,
+        )?),
+        None if args.input == InputArgs::default() => None,
         None => {
             return Err(Error::input(
                 "`--from`, `--bit-order`, `--set`, `--data` and `--encoding` need a file to read",

@@ -94,7 +94,7 @@ impl Args {
             Parameters { walk_probability, tabu_tenure, temperature, cooling, restart_interval };
         let settings = given.settings(algorithm, self.steps.is_none().then_some(DEFAULT_MOVES))?;
         if given.used_by(algorithm) != given {
-            report::warning(&format!("{} does not use all of these parameters", algorithm.name()));
+            report::warning(&format!("{algorithm} does not use all of these parameters"));
         }
         Ok(settings)
     }

@@ -1,6 +1,6 @@
 //! Rank-3 constraints as clauses, and back. The original variables keep their numbers.
 
-use crate::base::{Error, Result, limits};
+use crate::base::{Result, limits};
 use crate::problem::cnf::{Cnf, Lit};
 use crate::problem::rank3::{Constraint, Instance, Relation};
 
@@ -22,12 +22,8 @@ pub(crate) fn rank3_to_cnf(instance: &Instance) -> Cnf {
 /// outputs are new variables, but their inputs determine them, so they add no solutions.
 pub(crate) fn cnf_to_rank3(cnf: &Cnf) -> Result<Instance> {
     let gates: usize = cnf.clauses().map(|clause| clause.len().saturating_sub(3)).sum();
-    if (cnf.variables() + gates) as u64 > limits::VARIABLES {
-        return Err(Error::input(limits::too_many(
-            "variables in the rank-3 form",
-            limits::VARIABLES,
-        )));
-    }
+    let variables = (cnf.variables() + gates) as u64;
+    limits::check("variables in the rank-3 form", variables, limits::VARIABLES)?;
     let mut instance = Instance::new(cnf.variables());
     for clause in cnf.clauses() {
         push_clause(&mut instance, clause);

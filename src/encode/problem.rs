@@ -10,10 +10,8 @@ use crate::problem::rank3::{Constraint, Position, simplest_formula};
 
 /// Each constraint becomes one hard rule, whatever its weight. Unused variables are kept.
 pub(crate) fn boolean_to_problem(boolean: Boolean<'_>, budget: &Budget) -> Result<Problem> {
-    if boolean.variables() as u64 > limits::MODEL_VARIABLES {
-        let what = "variables for a finite-domain problem";
-        return Err(Error::input(limits::too_many(what, limits::MODEL_VARIABLES)));
-    }
+    let what = "variables for a finite-domain problem";
+    limits::check(what, boolean.variables() as u64, limits::MODEL_VARIABLES)?;
     let mut problem = Problem::default();
     for var in Var::all(boolean.variables()) {
         let name = format!("x{var}");

@@ -7,10 +7,8 @@ use crate::base::{Budget, Diagnostic, Result};
 use crate::encode::{boolean_to_problem, cnf_to_rank3, problem_to_cnf, rank3_to_cnf};
 use crate::format::{Format, cspif, dimacs, rank3};
 use crate::language::write as write_model;
-use crate::problem::Boolean;
-use crate::problem::Csp;
-use crate::problem::View;
 use crate::problem::model::Problem;
+use crate::problem::{Boolean, Csp, View};
 
 impl Csp {
     /// Writes the problem with the same number of solutions, and warns of whatever the format cannot hold.

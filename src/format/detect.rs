@@ -6,6 +6,7 @@ use nom::combinator::opt;
 use super::token::{keyword, number, signed, skip_blanks, symbol, word};
 use super::{Format, rank3};
 use crate::base::{Result, Source, quoted};
+use crate::sudoku::{Board, Reader};
 
 const SUDOKU: &str = "this looks like a sudoku: try `arcwise sudoku solve`";
 
@@ -48,7 +49,7 @@ pub(super) fn detect(source: &mut Source) -> Result<Format> {
         let is_sudoku = line.split(|&byte| byte == b':').next().is_some_and(is_packed_board)
             || line.starts_with(b"<") && block.text.contains("<opensudoku");
         return by_content(line).filter(|_| !is_sudoku).or(by_extension).ok_or_else(|| {
-            let next: Vec<&[u8]> = lines.filter(|line| !is_remark(line)).take(20).collect();
+            let next: Vec<&[u8]> = lines.filter(|line| !is_remark(line)).take(40).collect();
             block
                 .at(line, "this is not a problem in any format that arcwise reads")
                 .with_help(if is_sudoku { SUDOKU } else { advice(line, &next) })
@@ -99,33 +100,17 @@ fn advice(line: &[u8], next: &[&[u8]]) -> &'static str {
     }
 }
 
-/// A rough test, since the sudoku reader lies in a later layer than this one.
+/// Whether the sudoku reader finds a board, in lines that are not all shaped like clauses.
 fn is_sudoku(lines: &[&[u8]]) -> bool {
-    let (mut rows, mut has_board) = (0, false);
-    for line in lines {
-        has_board |= line.split(|byte| !is_cell(byte)).any(is_packed_board);
-        let words: Vec<&[u8]> =
-            line.split(|byte| !is_cell(byte)).filter(|it| !it.is_empty()).collect();
-        let is_clause =
-            matches!(words[..], [ref literals @ .., b"0"] if !literals.contains(&&b"0"[..]));
-        if is_clause && !line.contains(&b',') || line.iter().any(u8::is_ascii_alphabetic) {
-            continue;
-        }
-        let fields = line.split(|byte| b",;\t".contains(byte)).count();
-        let widths = [words.len(), words.iter().map(|word| word.len()).sum(), fields];
-        rows += usize::from(widths.iter().any(|width| [4, 9, 16, 25].contains(width)));
-        has_board |= widths[..2].contains(&81) && words.len() > 1
-            || widths[1] == 16 && [4, 16].contains(&words.len());
-    }
-    has_board || rows >= 3
-}
-
-fn is_cell(byte: &u8) -> bool {
-    byte.is_ascii_digit() || b"._*-".contains(byte)
+    let text = String::from_utf8_lossy(&lines.concat()).into_owned();
+    let is_clause =
+        |line: &str| line.split_whitespace().skip_while(|&word| word != "0").count() == 1;
+    !text.lines().all(is_clause)
+        && Reader::new(Source::from_text("", text)).read(&mut Board::default()).is_ok()
 }
 
 fn is_packed_board(word: &[u8]) -> bool {
     [16, 81].contains(&word.len())
-        && word.iter().all(is_cell)
+        && word.iter().all(|byte| b"0123456789._*-".contains(byte))
         && word.iter().any(u8::is_ascii_digit)
 }

@@ -10,8 +10,7 @@ use super::header::Header;
 use super::token::{explain, keyword, number, signed, skip_blanks, skip_line};
 use super::write_comments;
 use crate::base::{Block, Diagnostic, Result, Source, counted, limits};
-use crate::problem::cnf::push_literals;
-use crate::problem::cnf::{Cnf, Lit};
+use crate::problem::cnf::{Cnf, Lit, push_literals};
 
 struct Reader {
     cnf: Cnf,
@@ -74,7 +73,13 @@ impl Reader {
                 }
                 b' ' | b'\t' | b'\x0C' => skip_blanks(input),
                 b'c' | b'C' | b'#' => self.comment(block, input),
-                b'p' | b'P' => self.header(block, input, line)?,
+                b'p' | b'P' => {
+                    let is_first = self.header.is_none() && self.cnf.len() + self.open.len() == 0;
+                    let (rest, header) =
+                        Header::read(block, input, line, ("cnf", "clause"), is_first)?;
+                    (self.cnf, self.header) = (Cnf::new(header.variables), Some(header));
+                    rest
+                }
                 b'%' => {
                     self.in_trailer = true;
                     skip_line(input)
@@ -101,21 +106,6 @@ impl Reader {
             self.projection = Some(block.at(&input[..input.len() - rest.len()], message));
         }
         rest
-    }
-
-    fn header<'a>(
-        &mut self,
-        block: &Block,
-        input: &'a [u8],
-        line: usize,
-    ) -> Result<&'a [u8], Diagnostic> {
-        let (rest, header) = Header::read(block, input, line, ("cnf", "clause"))?;
-        if self.header.is_some() || self.cnf.len() + self.open.len() > 0 {
-            return Err(header.diagnostic("a file has one header, before its clauses"));
-        }
-        self.cnf = Cnf::new(header.variables);
-        self.header = Some(header);
-        Ok(rest)
     }
 
     /// Reads up to the next 0, or to the end of the line.

@@ -22,6 +22,7 @@ impl Header {
         input: &'a [u8],
         line: usize,
         (kind, noun): (&'static str, &'static str),
+        is_first: bool,
     ) -> Result<(&'a [u8], Self), Diagnostic> {
         let (rest, ((), _, variables, items, ())) = (
             keyword("p"),
@@ -49,10 +50,11 @@ impl Header {
         let rest = skip_line(rest);
         let text = block.text[block.span(&input[..input.len() - rest.len()])].to_owned();
         let line = Block { file: block.file.clone(), text, first_line: line };
-        Ok((
-            rest,
-            Self { variables: variables.value as usize, items: items.value as usize, noun, line },
-        ))
+        if !is_first {
+            return Err(line.at(&line.text, format!("a file has one header, before its {noun}s")));
+        }
+        let (variables, items) = (variables.value as usize, items.value as usize);
+        Ok((rest, Self { variables, items, noun, line }))
     }
 
     pub(super) fn diagnostic(&self, message: impl Into<String>) -> Diagnostic {

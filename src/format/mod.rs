@@ -17,7 +17,6 @@ mod token;
 use std::io::{self, Write};
 
 pub(crate) use convert::{convert, finite_domain};
-pub(crate) use read::Reading;
 pub use read::{BitOrder, Format, ReadOptions};
 
 use crate::base::{Error, Source, printable};

@@ -60,26 +60,17 @@ impl Reader {
                 }
                 b' ' | b'\t' | b'\x0C' => skip_blanks(input),
                 b'c' | b'C' | b'#' => super::token::legend_comment(input, &mut self.legend),
-                b'p' | b'P' => self.header(block, input, line)?,
+                b'p' | b'P' => {
+                    let is_first = self.header.is_none() && self.instance.constraints().is_empty();
+                    let (rest, header) =
+                        Header::read(block, input, line, ("csp", "constraint"), is_first)?;
+                    (self.instance, self.header) = (Instance::new(header.variables), Some(header));
+                    rest
+                }
                 _ => return Err(unexpected(block, input, "a relation number").with_help(SHAPE)),
             };
         }
         Ok(())
-    }
-
-    fn header<'a>(
-        &mut self,
-        block: &Block,
-        input: &'a [u8],
-        line: usize,
-    ) -> Result<&'a [u8], Diagnostic> {
-        let (rest, header) = Header::read(block, input, line, ("csp", "constraint"))?;
-        if self.header.is_some() || !self.instance.constraints().is_empty() {
-            return Err(header.diagnostic("a file has one header, before its constraints"));
-        }
-        self.instance = Instance::new(header.variables);
-        self.header = Some(header);
-        Ok(rest)
     }
 
     #[inline]

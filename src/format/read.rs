@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{detect, dimacs, rank3};
-use crate::base::{Block, Budget, Result, Source, TextEncoding};
+use crate::base::{Result, Source};
 use crate::language::{self, ModelOptions};
 use crate::problem::Csp;
 
@@ -26,7 +26,7 @@ pub enum Format {
 
 impl Format {
     pub(crate) const WRITABLE: [Self; 4] = [Self::Rank3, Self::Cnf, Self::Cspif, Self::Model];
-    /// Each with its name, and then its other names.
+    /// In their order, each with its extension and then its other names.
     pub(crate) const NAMED: [(Self, &str); 5] = [
         (Self::Rank3, "csp"),
         (Self::Cnf, "cnf dimacs"),
@@ -36,13 +36,7 @@ impl Format {
     ];
 
     pub(crate) fn extension(self) -> &'static str {
-        match self {
-            Self::Rank3 => "csp",
-            Self::Cnf => "cnf",
-            Self::Cspif => "xml",
-            Self::Model => "model",
-            Self::FlatZinc => "fzn",
-        }
+        Self::NAMED[self as usize].1.split(' ').next().unwrap_or_default()
     }
 }
 
@@ -60,42 +54,12 @@ pub enum BitOrder {
 /// How to read a problem.
 #[derive(Clone, Debug, Default)]
 pub struct ReadOptions {
-    format: Option<Format>,
-    bit_order: BitOrder,
-    model: ModelOptions,
-}
-
-/// What a user may say about reading a file.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Reading {
     pub(crate) format: Option<Format>,
     pub(crate) bit_order: BitOrder,
-    pub(crate) settings: Vec<(String, String)>,
-    pub(crate) data: Option<PathBuf>,
-    pub(crate) encoding: Option<TextEncoding>,
-}
-
-impl Reading {
-    pub(crate) fn options(&self) -> ReadOptions {
-        let (settings, data_file) = (self.settings.clone(), self.data.clone());
-        let model =
-            ModelOptions { settings, data_file, encoding: self.encoding, ..Default::default() };
-        ReadOptions { format: self.format, bit_order: self.bit_order, model }
-    }
+    pub(crate) model: ModelOptions,
 }
 
 impl ReadOptions {
-    pub(crate) fn sparing(mut self, target: Option<PathBuf>) -> Self {
-        self.model.target = target;
-        self
-    }
-
-    /// Gives the text of the file that [`data`](Self::data) names, so that it is not opened.
-    pub(crate) fn data_text(mut self, text: Block) -> Self {
-        self.model.data_text = Some(text);
-        self
-    }
-
     /// Reads this format, whatever the content and the extension suggest.
     #[must_use]
     pub fn format(mut self, format: Format) -> Self {
@@ -142,26 +106,6 @@ impl ReadOptions {
         loader: impl Fn(&str) -> Result<Source> + Send + Sync + 'static,
     ) -> Self {
         self.model.loader = Some(Arc::new(loader));
-        self
-    }
-
-    /// Adds a rule in the modelling language to a finite-domain problem, after all of its own.
-    /// It is one constraint for each repetition, and their [line](Csp::line) is 0.
-    #[must_use]
-    pub(crate) fn extra_rule(mut self, text: impl Into<String>) -> Self {
-        self.model.extra_rules.push(text.into());
-        self
-    }
-
-    /// Accepts a model without any variable or rule, as one that is still being written.
-    pub(crate) fn may_be_empty(mut self) -> Self {
-        self.model.may_be_empty = true;
-        self
-    }
-
-    /// Makes reading a model fail once this is spent.
-    pub(crate) fn within(mut self, budget: &Budget) -> Self {
-        self.model.budget = budget.clone();
         self
     }
 

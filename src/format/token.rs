@@ -3,9 +3,8 @@
 use nom::IResult;
 use nom::error::{ErrorKind, ParseError};
 
-use crate::base::printable;
 use crate::base::typography::MINUS_SIGNS;
-use crate::base::{Block, Diagnostic, limits, quoted};
+use crate::base::{Block, Diagnostic, limits, printable, quoted};
 use crate::problem::cnf::Var;
 use crate::problem::legend::Entry;
 

@@ -21,7 +21,9 @@ pub(crate) struct ModelOptions {
     pub(crate) target: Option<PathBuf>,
     /// Unrolling stops once it is spent.
     pub(crate) budget: Budget,
+    /// Rules to add after the problem's own. Their line is 0.
     pub(crate) extra_rules: Vec<String>,
+    /// Accepts a model without any variable or rule, as one that is still being written.
     pub(crate) may_be_empty: bool,
 }
 

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::fault::Span;
 use super::parse::Parser;
-use super::syntax::{self, Form, LabelPart, Loop, NameId, Names, Node, loop_names};
+use super::syntax::{self, Form, Loop, NameId, Names, Node, loop_names};
 use super::token::{Class, Lexer, Token};
 use crate::base::{Diagnostic, Result, Source};
 
@@ -203,11 +203,7 @@ impl Walk<'_> {
                 Shape::Var { declared: declared.collect(), domain }
             }
             syntax::Statement::Rule(rule) => {
-                let shown = rule.label.iter().flatten().filter_map(|part| match part {
-                    LabelPart::Value(node) => Some(node),
-                    LabelPart::Text(_) => None,
-                });
-                self.repeated(shown.chain([&rule.body]).chain(&rule.weight), &rule.loops);
+                self.repeated(rule.nodes(), &rule.loops);
                 let first = &tokens[if rule.label.is_some() { 2 } else { 0 }];
                 let body = first.span.start..tokens[tokens.len() - 1].span.end;
                 Shape::Rule { body, is_repeated: !rule.loops.is_empty() }
@@ -231,22 +227,7 @@ impl Walk<'_> {
     }
 
     fn node(&mut self, node: &Node) {
-        let mut all =
-            |nodes: &mut dyn Iterator<Item = &Node>| nodes.for_each(|node| self.node(node));
         match &node.form {
-            Form::Integer(_) | Form::Boolean(_) | Form::Text(_) | Form::Whole => {}
-            Form::Range(pair) | Form::In(pair) | Form::NotIn(pair) => all(&mut pair.iter()),
-            Form::If(parts) => all(&mut parts.iter()),
-            Form::Logic(_, nodes) | Form::Call(_, nodes) => all(&mut nodes.iter()),
-            Form::Sum(terms) => all(&mut terms.iter().map(|(_, node)| node)),
-            Form::Index(base, rest) => all(&mut [&**base].into_iter().chain(rest)),
-            Form::Product(first, rest) => {
-                all(&mut [&**first].into_iter().chain(rest.iter().map(|(_, node)| node)))
-            }
-            Form::Compare(first, rest) => {
-                all(&mut [&**first].into_iter().chain(rest.iter().map(|(_, node)| node)))
-            }
-            Form::Not(inner) => self.node(inner),
             Form::List(items) | Form::Set(items) => self.repeated(&items.nodes, &items.loops),
             Form::Name(id) if self.bound.contains(id) => {}
             Form::Name(id) => {
@@ -259,6 +240,7 @@ impl Walk<'_> {
                 let name = self.names.text(*id).to_owned();
                 self.uses.extend(token.map(|token| Word { name, span: token.span }));
             }
+            form => form.operands().into_iter().for_each(|node| self.node(node)),
         }
     }
 }

@@ -1,5 +1,6 @@
 //! A model as it was written. A chain of operators is one node, so a long one is not a deep one.
 
+use std::iter::once;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
@@ -72,6 +73,31 @@ pub(super) enum Form {
     If(Box<[Node; 3]>),
 }
 
+impl Form {
+    /// The nodes right below it, in the order of the text. Those of a list or a set may stand under
+    /// loops, and are left out.
+    pub(super) fn operands(&self) -> Vec<&Node> {
+        match self {
+            Self::Range(pair) | Self::In(pair) | Self::NotIn(pair) => pair.iter().collect(),
+            Self::If(parts) => parts.iter().collect(),
+            Self::Logic(_, nodes) | Self::Call(_, nodes) => nodes.iter().collect(),
+            Self::Sum(terms) => terms.iter().map(|term| &term.1).collect(),
+            Self::Index(base, rest) => once(&**base).chain(rest).collect(),
+            Self::Product(first, rest) => {
+                once(&**first).chain(rest.iter().map(|it| &it.1)).collect()
+            }
+            Self::Compare(first, rest) => {
+                once(&**first).chain(rest.iter().map(|it| &it.1)).collect()
+            }
+            Self::Not(inner) => vec![inner],
+            Self::Integer(_) | Self::Boolean(_) | Self::Text(_) | Self::Name(_) | Self::Whole => {
+                vec![]
+            }
+            Self::List(_) | Self::Set(_) => vec![],
+        }
+    }
+}
+
 /// What stands between brackets: several items, or one that is repeated.
 pub(super) struct Items {
     pub(super) nodes: Vec<Node>,
@@ -135,6 +161,17 @@ pub(super) struct WrittenRule {
     /// Only a wish has one.
     pub(super) weight: Option<Node>,
     pub(super) loops: Vec<Loop>,
+}
+
+impl WrittenRule {
+    /// All that stands under its loops.
+    pub(super) fn nodes(&self) -> impl Iterator<Item = &Node> {
+        let shown = self.label.iter().flatten().filter_map(|part| match part {
+            LabelPart::Value(node) => Some(node),
+            LabelPart::Text(_) => None,
+        });
+        shown.chain([&self.body]).chain(&self.weight)
+    }
 }
 
 pub(super) struct Variables {

@@ -168,13 +168,15 @@ fn written_models_read_back_with_the_same_solutions() {
 
 #[test]
 fn settings_and_extra_rules_see_the_model() {
-    let options = ReadOptions::default().set("n", "1").set("n", "k + 1").extra_rule("x > k");
+    let mut options = ReadOptions::default().set("n", "1").set("n", "k + 1");
+    options.model.extra_rules.push("x > k".into());
     let problem = read_with("let k = 2\nlet n = 9\nvar x in 1..n\nx > 0", options).unwrap();
     assert_eq!(problem_solutions(&problem), [[3]]);
     assert_eq!(Vec::from_iter(problem.rules().iter().map(|rule| rule.line)), [4, 0]);
 
     let xml = "<CSP><VARIABLE TYPE=\"String\"><NAME>v</NAME><VALUE>a</VALUE><VALUE>b</VALUE></VARIABLE></CSP>";
-    let options = ReadOptions::default().extra_rule("v != a");
+    let mut options = ReadOptions::default();
+    options.model.extra_rules.push("v != a".into());
     let csp = Csp::read(&mut Source::from_text("a.xml", xml), &options).unwrap();
     let problem = csp.problem().unwrap();
     assert_eq!(problem_solutions(problem), [[problem.symbol_number("b").unwrap()]]);

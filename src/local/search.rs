@@ -6,8 +6,7 @@ use super::compile::compile;
 use super::domains::Domains;
 use super::graph::{Graph, UNDEFINED};
 use super::scores::Scores;
-use super::tuning;
-use super::{Algorithm, Settings};
+use super::{Algorithm, Settings, tuning};
 use crate::base::Random;
 use crate::problem::model::{Problem, VarId};
 

@@ -1,8 +1,12 @@
 //! The algorithms and their parameters.
 
+use serde::{Deserialize, Serialize};
+use strum::{Display, IntoStaticStr, VariantArray};
+
 use crate::base::{Error, Result};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "kebab-case")]
 pub(crate) enum Algorithm {
     RandomSampling,
     RandomWalk,
@@ -10,35 +14,13 @@ pub(crate) enum Algorithm {
     MinConflicts,
     Tabu,
     SimulatedAnnealing,
+    #[strum(to_string = "constraint-weighting")]
     Weighting,
 }
 
-impl Algorithm {
-    pub(crate) const ALL: [Self; 7] = [
-        Self::RandomSampling,
-        Self::RandomWalk,
-        Self::GreedyDescent,
-        Self::MinConflicts,
-        Self::Tabu,
-        Self::SimulatedAnnealing,
-        Self::Weighting,
-    ];
-
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::RandomSampling => "random-sampling",
-            Self::RandomWalk => "random-walk",
-            Self::GreedyDescent => "greedy-descent",
-            Self::MinConflicts => "min-conflicts",
-            Self::Tabu => "tabu",
-            Self::SimulatedAnnealing => "simulated-annealing",
-            Self::Weighting => "constraint-weighting",
-        }
-    }
-}
-
 /// What a user may set. Whatever is not set has the algorithm's default.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Serialize)]
+#[serde(rename_all = "camelCase")]
 pub(crate) struct Parameters {
     pub(crate) walk_probability: Option<f64>,
     pub(crate) tabu_tenure: Option<u32>,

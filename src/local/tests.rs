@@ -1,3 +1,5 @@
+use strum::VariantArray;
+
 use super::compile::compile;
 use super::scores::Scores;
 use super::{Algorithm, Event, Search, Settings, State};
@@ -56,7 +58,7 @@ fn scores_match_a_fresh_computation_and_the_evaluator() {
     let mut random = Random::new(1);
     for seed in 0..7000 {
         let problem = random_problem(&mut random, seed % 2 == 0);
-        let (graph, algorithm) = (compile(&problem), Algorithm::ALL[seed % 7]);
+        let (graph, algorithm) = (compile(&problem), Algorithm::VARIANTS[seed % 7]);
         let mut search = Search::new(&problem, limited(algorithm, 15), seed as u64);
         let mut state = State::Searching;
         while state == State::Searching {
@@ -86,7 +88,7 @@ fn each_algorithm_reaches_the_optimum_of_small_problems() {
         let problem = random_problem(&mut random, seed % 2 == 0);
         let best = problem_solutions(&problem).iter().map(|values| cost(&problem, values)).min();
         let steps = if best.is_some() { 200_000 } else { 100 };
-        let mut search = Search::new(&problem, limited(Algorithm::ALL[seed % 7], steps), 3);
+        let mut search = Search::new(&problem, limited(Algorithm::VARIANTS[seed % 7], steps), 3);
         let mut found = None;
         while search.run(u64::MAX) == State::Solved {
             assert!(problem.is_solved_by(search.values()));
@@ -107,7 +109,7 @@ fn a_seed_or_a_clone_repeats_exactly() {
         while search.step(&mut |event| events.push(event)) == State::Searching {}
         events
     };
-    for algorithm in Algorithm::ALL {
+    for &algorithm in Algorithm::VARIANTS {
         let new = |seed| Search::new(&magic(4), limited(algorithm, 200), seed);
         let (all, mut paused) = (events(new(1)), new(1));
         paused.step(&mut |event| assert!(matches!(event, Event::Start { .. })));
@@ -118,7 +120,7 @@ fn a_seed_or_a_clone_repeats_exactly() {
 
 #[test]
 fn a_problem_without_variables_ends_at_once() {
-    for algorithm in Algorithm::ALL {
+    for &algorithm in Algorithm::VARIANTS {
         let run = |holds| {
             Search::new(&integers(0, 1, [Expr::boolean(holds)]), Settings::new(algorithm), 1)
                 .run(1000)

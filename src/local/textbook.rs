@@ -2,8 +2,7 @@
 
 use super::domains::nearest;
 use super::search::Best;
-use super::tuning;
-use super::{Algorithm, Event, Reason, Search};
+use super::{Algorithm, Event, Reason, Search, tuning};
 use crate::problem::model::VarId;
 
 impl Search {

@@ -4,8 +4,7 @@
 
 use super::graph::UNDEFINED;
 use super::search::Best;
-use super::tuning;
-use super::{Event, Reason, Search};
+use super::{Event, Reason, Search, tuning};
 use crate::problem::model::VarId;
 
 #[derive(Clone, Copy)]

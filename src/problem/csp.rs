@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Boolean;
-use crate::base::{Error, Result, limits, printable};
+use crate::base::{Result, limits, printable};
 use crate::problem::cnf::Cnf;
 use crate::problem::model::Problem;
 use crate::problem::rank3::Instance;
@@ -103,13 +103,8 @@ impl Csp {
     /// Holds a Boolean problem that was made in code to the limits that a reader checks.
     pub(crate) fn check_limits(&self) -> Result<()> {
         let weight = self.as_instance().map_or(0, Instance::total_weight);
-        Err(Error::input(if self.variables() as u64 > limits::VARIABLES {
-            limits::too_many("variables", limits::VARIABLES)
-        } else if weight > limits::TOTAL_WEIGHT {
-            limits::too_many("units of weight", limits::TOTAL_WEIGHT)
-        } else {
-            return Ok(());
-        }))
+        limits::check("variables", self.variables() as u64, limits::VARIABLES)?;
+        limits::check("units of weight", weight, limits::TOTAL_WEIGHT)
     }
 }
 

@@ -34,14 +34,10 @@ pub(crate) struct Walk<'a> {
 
 impl<'a> Walk<'a> {
     pub(crate) fn new(cnf: &'a Cnf, seed: u64) -> Self {
-        let uses = cnf
-            .clauses()
-            .enumerate()
-            .flat_map(|(index, clause)| clause.iter().map(move |lit| (lit.index(), index as u32)));
         let mut random = Random::new(seed);
         let mut walk = Self {
             cnf,
-            clauses_of: Buckets::new(2 * cnf.variables(), uses),
+            clauses_of: cnf.occurrences(),
             values: (0..cnf.variables()).map(|_| random.coin()).collect(),
             supports: vec![Support::default(); cnf.len()],
             breaks: vec![0; cnf.variables()],

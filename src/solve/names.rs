@@ -1,5 +1,7 @@
 //! What users call the textbook's methods. Each choice has its name, and then its other names.
 
+use strum::VariantArray;
+
 use super::Algorithm;
 use crate::cp::{Inference, ValueOrder, VarOrder};
 use crate::local;
@@ -28,10 +30,6 @@ pub(crate) fn algorithms() -> Vec<(Algorithm, &'static str)> {
         (Inference::ForwardChecking, "forward-checking fc"),
         (Inference::ArcConsistency, "arc-consistency domain-splitting ac gac mac"),
     ];
-    let local =
-        local::Algorithm::ALL.map(|algorithm| (Algorithm::Local(algorithm), algorithm.name()));
-    tree.map(|(inference, names)| (Algorithm::Tree(inference), names))
-        .into_iter()
-        .chain(local)
-        .collect()
+    let local = local::Algorithm::VARIANTS.iter().map(|&it| (Algorithm::Local(it), it.into()));
+    tree.into_iter().map(|(it, names)| (Algorithm::Tree(it), names)).chain(local).collect()
 }

@@ -137,9 +137,8 @@ impl Options {
     /// Searches only one of `parts` disjoint parts, counted from 1. Together they hold every solution,
     /// and they are the same on every machine that has the same version of arcwise.
     pub fn part(mut self, part: usize, parts: usize) -> Result<Self> {
-        if parts as u64 > limits::PARTS {
-            return Err(Error::input(limits::too_many("parts", limits::PARTS)));
-        } else if !(1..=parts).contains(&part) {
+        limits::check("parts", parts as u64, limits::PARTS)?;
+        if !(1..=parts).contains(&part) {
             return Err(Error::input(format!(
                 "there is no part {part} of {parts}: parts count from 1"
             )));

@@ -11,28 +11,19 @@ use crate::base::{Error, Result, Stats, limits};
 use crate::sat::Proof;
 
 /// The verdict of a search. It is displayed as on an `s` line.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+#[strum(serialize_all = "UPPERCASE")]
 #[non_exhaustive]
 pub enum Status {
     /// There is a solution.
     Satisfiable,
     /// There is a solution, and it is proved that none is better.
+    #[strum(to_string = "OPTIMUM FOUND")]
     Optimum,
     /// There is none.
     Unsatisfiable,
     /// The search stopped before it could tell.
     Unknown,
-}
-
-impl fmt::Display for Status {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Satisfiable => "SATISFIABLE",
-            Self::Optimum => "OPTIMUM FOUND",
-            Self::Unsatisfiable => "UNSATISFIABLE",
-            Self::Unknown => "UNKNOWN",
-        })
-    }
 }
 
 /// The result of [`solve`](super::solve).
@@ -144,10 +135,8 @@ impl Count {
 
     /// Refuses a number that would take too long to put in decimal.
     pub(crate) fn printable(self) -> Result<Self> {
-        let message = || limits::too_many("binary digits in the count", limits::COUNT_BITS);
-        (self.number.bits() <= limits::COUNT_BITS)
-            .then_some(self)
-            .ok_or_else(|| Error::input(message()))
+        limits::check("binary digits in the count", self.number.bits(), limits::COUNT_BITS)?;
+        Ok(self)
     }
 }
 

@@ -4,11 +4,9 @@ use super::{Value, Verified};
 use crate::base::{Error, Result, Source, counted};
 use crate::format::solution::Proposal;
 use crate::format::{self};
-use crate::problem::Boolean;
-use crate::problem::Csp;
-use crate::problem::View;
 use crate::problem::cnf::Assignment;
 use crate::problem::model::{Expr, Kind, Problem, VarId};
+use crate::problem::{Boolean, Csp, View};
 
 /// The result of [`verify`].
 #[derive(Clone, Debug)]

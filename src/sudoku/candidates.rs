@@ -3,7 +3,7 @@
 //! Unlike the rank-3 model, this grows with what is unknown and not with the board, so it serves any size.
 
 use super::Board;
-use crate::base::{Error, Result, limits};
+use crate::base::{Result, limits};
 use crate::problem::cnf::{Assignment, Cnf, Lit, Var};
 
 /// The largest group whose members exclude each other pair by pair; a larger one is split.
@@ -58,12 +58,8 @@ impl<'a> Clues<'a> {
                 }
             }
             groups.push(own);
-            if candidates.len() as u64 > limits::SUDOKU_CANDIDATES {
-                return Err(Error::input(limits::too_many(
-                    "open candidates to search",
-                    limits::SUDOKU_CANDIDATES,
-                )));
-            }
+            let open = candidates.len() as u64;
+            limits::check("open candidates to search", open, limits::SUDOKU_CANDIDATES)?;
         }
         let mut cnf = Cnf::new(candidates.len());
         for (slot, group) in groups.iter().enumerate() {

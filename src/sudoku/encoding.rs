@@ -4,7 +4,6 @@
 //! ones, so the instance has exactly one solution for each solution of the puzzle.
 
 use std::collections::VecDeque;
-use std::fmt;
 
 use super::{Board, Unit};
 use crate::base::{Error, Result, limits};
@@ -21,7 +20,8 @@ const SUM: Relation = Relation::new(41);
 const EITHER: Relation = Relation::new(169);
 
 /// How a cell's value is spelled in Boolean variables.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+#[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Encoding {
     /// The bits of the value less one, the highest first.
@@ -49,15 +49,6 @@ impl Encoding {
             Self::Binary => limits::BINARY_BOARD_SIZE,
             Self::OneHot => limits::ONE_HOT_BOARD_SIZE,
         }
-    }
-}
-
-impl fmt::Display for Encoding {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Binary => "binary",
-            Self::OneHot => "one-hot",
-        })
     }
 }
 
@@ -188,10 +179,7 @@ impl EncodedPuzzle {
 
     fn build(puzzle: &Board, encoding: Encoding, cells: usize, units: Vec<Unit>) -> Result<Self> {
         let (size, limit) = (puzzle.size(), encoding.largest_size());
-        if size > limit {
-            let what = format!("rows for the {encoding} encoding");
-            return Err(Error::input(limits::too_many(&what, limit as u64)));
-        }
+        limits::check(&format!("rows for the {encoding} encoding"), size as u64, limit as u64)?;
         puzzle.check_range().map_err(|fault| Error::input(fault.to_string()))?;
         let instance = Instance::new(cells * encoding.width(size));
         let mut model =

@@ -38,7 +38,7 @@ fn pages(
         for (puzzle, number) in page.iter().zip(&mut numbers) {
             write!(out, "<figure><figcaption><b>Puzzle {number}</b>")?;
             if !is_solved {
-                let (difficulty, clues) = (puzzle.difficulty().name(), puzzle.clue_count());
+                let (difficulty, clues) = (puzzle.difficulty(), puzzle.clue_count());
                 write!(out, "<span>{difficulty}, {clues} clues</span>")?;
             }
             write!(out, "</figcaption>")?;

@@ -12,7 +12,7 @@ use axum::response::{IntoResponse, Response};
 use serde_json::json;
 use tokio::sync::Semaphore;
 
-use super::api::{Failure, Workbench};
+use super::api::Workbench;
 use super::{Given, assets};
 use crate::base::{Budget, Error, Result, limits};
 
@@ -160,11 +160,8 @@ async fn call(shared: Arc<Shared>, route: String, body: Body) -> Response {
     let _guard = CancelOnDrop(budget.clone());
     let work = tokio::task::spawn_blocking(move || {
         let _turn = turn;
-        match shared.workbench.answer(&route, &body, &budget) {
-            Ok(answer) => reply(StatusCode::OK, answer.to_string()),
-            Err(Failure::NoRoute) => refusal(StatusCode::NOT_FOUND, "there is no such route"),
-            Err(Failure::Malformed(why)) => refusal(StatusCode::BAD_REQUEST, &why),
-        }
+        let (status, answer) = shared.workbench.answer(&route, &body, &budget);
+        reply(StatusCode::from_u16(status).unwrap_or_default(), answer.to_string())
     });
     work.await.unwrap_or_else(|panic| {
         refusal(StatusCode::INTERNAL_SERVER_ERROR, &Error::internal(panic).to_string())

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use serde_json::{Value, json};
 
 use super::Report;
-use crate::base::{counted, printable};
+use crate::base::{counted, listed, printable};
 use crate::problem::model::{Kind, Problem, Rule, Set, VarId};
 use crate::solve::Verified;
 
@@ -37,7 +37,10 @@ pub(super) fn text(
     }?;
     let scope = involved(report, problem);
     for group in scope.chunk_by(|&a, b| problem.declaration(a).variables().contains(b)) {
-        let names = listed(group.iter().map(|&var| problem.name(var)), group.len() as u64);
+        let names = listed(
+            group.iter().take(MOST_LISTED).map(|&var| problem.name(var)),
+            group.len() as u64,
+        );
         let line = format!("{names} in {}", domain(problem, group[0]));
         writeln!(out, "c   over {}", printable(&line))?;
     }
@@ -138,15 +141,7 @@ fn domain(problem: &Problem, var: VarId) -> String {
         (Set::Range(low, high), Kind::Integer) => format!("{low}..{high}"),
         (set, kind) => {
             let values = set.iter().map(|value| problem.show_value(value, kind));
-            format!("{{{}}}", listed(values, set.len()))
+            format!("{{{}}}", listed(values.take(MOST_LISTED), set.len()))
         }
-    }
-}
-
-fn listed(items: impl Iterator<Item = String>, count: u64) -> String {
-    let shown = items.take(MOST_LISTED).collect::<Vec<_>>().join(", ");
-    match count.saturating_sub(MOST_LISTED as u64) {
-        0 => shown,
-        more => format!("{shown} and {more} more"),
     }
 }

@@ -16,6 +16,7 @@ const AHEAD: usize = 64;
 /// How long a stream is still read once the budget is spent.
 const GRACE: Duration = Duration::from_millis(200);
 
+#[derive(Default)]
 pub(super) struct Batch {
     boards: Vec<Board>,
     /// The line of each board; the boards past these are spare.
@@ -27,6 +28,20 @@ pub(super) struct Batch {
 impl Batch {
     pub(super) fn boards(&self) -> &[Board] {
         &self.boards[..self.lines.len()]
+    }
+
+    /// Reads up to `size` boards in place of these, and says whether more may follow.
+    pub(super) fn fill(&mut self, reader: &mut Reader, size: usize) -> Result<bool> {
+        self.lines.clear();
+        while self.lines.len() < size && self.boards().last().is_none_or(|it| it.size() <= 9) {
+            let count = self.lines.len();
+            self.boards.resize_with(self.boards.len().max(count + 1), Board::default);
+            if !reader.read(&mut self.boards[count])? {
+                return Ok(false);
+            }
+            self.lines.push(reader.line());
+        }
+        Ok(true)
     }
 }
 
@@ -106,7 +121,7 @@ pub(super) fn run<W: Worker, S: Sink<W::Results>>(
 
 impl<R: Default, S: Sink<R>> Shared<R, S> {
     fn serve(&self, mut worker: impl Worker<Results = R>) {
-        let mut batch = Batch { boards: Vec::new(), lines: Vec::new(), offset: 0 };
+        let mut batch = Batch::default();
         loop {
             let Some((index, more)) = lock(&self.input).fill(&mut batch) else { return };
             let mut results = R::default();
@@ -151,23 +166,9 @@ impl Input {
     /// Gives the batch's index, and whether more may follow.
     fn fill(&mut self, batch: &mut Batch) -> Option<(usize, Result<bool>)> {
         let reader = self.reader.as_mut()?;
-        batch.lines.clear();
         batch.offset = self.boards;
         // The first batches are small, so that a short file is shared too.
-        let size = self.batch_size.min(64 + self.boards / 4);
-        let more = loop {
-            let count = batch.lines.len();
-            if count == batch.boards.len() {
-                batch.boards.push(Board::default());
-            }
-            match reader.read(&mut batch.boards[count]) {
-                Ok(true) => batch.lines.push(reader.line()),
-                end => break end,
-            }
-            if count + 1 == size || batch.boards[count].size() > 9 {
-                break Ok(true);
-            }
-        };
+        let more = batch.fill(reader, self.batch_size.min(64 + self.boards / 4));
         if more != Ok(true) {
             self.reader = None;
         }

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::ValueEnum;
 
+use super::batches::Batch;
 use crate::base::{Budget, Diagnostic, Error, ErrorKind, Result};
 use crate::cli::input::TextArgs;
 use crate::cli::search::within;
@@ -70,13 +71,13 @@ impl BoardArgs {
         let Some(mut reader) = self.reader_within(budget)? else { return Ok(false) };
         loop {
             let read = within(budget, move || {
-                let mut batch = Vec::new();
-                let more = read_batch(&mut reader, &mut batch);
+                let mut batch = Batch::default();
+                let more = batch.fill(&mut reader, BATCH);
                 (reader, batch, more)
             });
             let Some((returned, batch, more)) = read else { return Ok(false) };
             reader = returned;
-            for (board, line) in &batch {
+            for (board, line) in batch.boards().iter().zip(&batch.lines) {
                 each(board, *line).map_err(|error| blame(error, reader.name(), *line))?;
             }
             if !more? {
@@ -84,18 +85,6 @@ impl BoardArgs {
             }
         }
     }
-}
-
-/// Returns whether there may be more.
-fn read_batch(reader: &mut Reader, batch: &mut Vec<(Board, usize)>) -> Result<bool> {
-    let mut board = Board::default();
-    while batch.len() < BATCH {
-        if !reader.read(&mut board)? {
-            return Ok(false);
-        }
-        batch.push((board.clone(), reader.line()));
-    }
-    Ok(true)
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]

@@ -8,10 +8,10 @@ use serde_json::json;
 use super::boards::{self, BoardArgs};
 use super::generate::{self, seed_or_random};
 use crate::base::{Result, Stats, Stopped, counted};
+use crate::cli::Exit;
 use crate::cli::input::TextArgs;
 use crate::cli::output::Output;
-use crate::cli::search::{SearchArgs, write_stats};
-use crate::cli::{Exit, interrupt, report};
+use crate::cli::search::SearchArgs;
 use crate::sudoku::{Board, Generator, Panel};
 
 /// Check that the validator, the reducer and varisat agree on each board and on spoiled copies
@@ -68,9 +68,8 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
     let stats = args.search.shown(None, stats);
     let mut out = Output::stdout();
     if args.search.json {
-        let (findings, stats) = (json!(findings), stats.json());
         write!(out, "{{\"complete\": {is_complete}, \"boards\": {boards}, ")?;
-        writeln!(out, "\"disagreements\": {findings}, \"stats\": {stats}}}")?;
+        write!(out, "\"disagreements\": {}", json!(findings))?;
     } else {
         findings.iter().try_for_each(|finding| writeln!(out, "{finding}"))?;
         let boards = counted(boards, "board");
@@ -78,15 +77,7 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
             0 => writeln!(out, "the validator, the reducer and varisat agree on {boards}")?,
             count => writeln!(out, "{} on {boards}", counted(count, "disagreement"))?,
         }
-        write_stats(&stats, &mut out)?;
     }
-    out.finish()?;
-    if !is_complete {
-        report::notice(interrupt::cause(&budget));
-    }
-    Ok(if is_complete || !findings.is_empty() {
-        Exit::of(findings.is_empty())
-    } else {
-        Exit::Unfinished
-    })
+    let exit = args.search.conclude(&stats, is_complete.then_some(true), &budget, out)?;
+    Ok(if findings.is_empty() { exit } else { Exit::No })
 }

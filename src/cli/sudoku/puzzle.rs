@@ -9,7 +9,8 @@ use serde_json::json;
 
 use super::boards::Layout;
 use super::generate::seed_or_random;
-use crate::base::{Error, Result, Stats, counted, limits};
+use crate::base::{Result, Stats, counted, limits};
+use crate::cli::method::variants;
 use crate::cli::output::Output;
 use crate::cli::search::{SearchArgs, write_stats};
 use crate::cli::{Exit, interrupt, report};
@@ -27,11 +28,11 @@ pub(super) struct Args {
     #[arg(value_parser = count, allow_negative_numbers = true)]
     count: u64,
     /// What the puzzles should need [default: whatever comes]
-    #[arg(long, ignore_case = true)]
-    difficulty: Option<Level>,
+    #[arg(long, ignore_case = true, value_parser = variants::<Difficulty>())]
+    difficulty: Option<Difficulty>,
     /// The symmetry of the pattern of clues
-    #[arg(long, default_value = "none", ignore_case = true)]
-    symmetry: Pattern,
+    #[arg(long, default_value = "none", ignore_case = true, value_parser = variants::<Symmetry>())]
+    symmetry: Symmetry,
     /// The number of rows: 4, 9, 16 or 25
     #[arg(long, value_name = "N", default_value_t = 9, value_parser = size)]
     size: usize,
@@ -43,30 +44,6 @@ pub(super) struct Args {
     output: Option<PathBuf>,
     #[command(flatten)]
     search: SearchArgs,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Level {
-    /// Singles
-    Easy,
-    /// Locked candidates, pairs or triples
-    Medium,
-    /// Fish or wings
-    Hard,
-    /// Guessing
-    Expert,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Pattern {
-    /// Clues anywhere
-    None,
-    /// The same after a half turn
-    Rotate,
-    /// The same from left to right
-    Mirror,
-    /// The same across the diagonal from the top left
-    Diagonal,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -144,7 +121,7 @@ fn write_json(puzzle: &Puzzle, index: usize, out: &mut Output) -> io::Result<()>
         "puzzle": puzzle.clues.to_string(),
         "solution": puzzle.solution.to_string(),
         "clues": puzzle.clue_count(),
-        "difficulty": puzzle.difficulty().name(),
+        "difficulty": puzzle.difficulty().to_string(),
     });
     write!(out, "{}{entry}", if index > 0 { ", " } else { "" })
 }
@@ -159,28 +136,10 @@ impl Args {
     }
 
     fn request(&self) -> Result<Request> {
-        if self.format() == Format::Html && self.count > limits::SHEET_PUZZLES {
-            return Err(Error::input(limits::too_many(
-                "puzzles for a sheet",
-                limits::SHEET_PUZZLES,
-            )));
+        if self.format() == Format::Html {
+            limits::check("puzzles for a sheet", self.count, limits::SHEET_PUZZLES)?;
         }
-        Ok(Request {
-            size: self.size,
-            count: self.count,
-            difficulty: self.difficulty.map(|level| match level {
-                Level::Easy => Difficulty::Easy,
-                Level::Medium => Difficulty::Medium,
-                Level::Hard => Difficulty::Hard,
-                Level::Expert => Difficulty::Expert,
-            }),
-            symmetry: match self.symmetry {
-                Pattern::None => Symmetry::None,
-                Pattern::Rotate => Symmetry::Rotate,
-                Pattern::Mirror => Symmetry::Mirror,
-                Pattern::Diagonal => Symmetry::Diagonal,
-            },
-            seed: seed_or_random(self.search.seed),
-        })
+        let &Self { size, count, difficulty, symmetry, .. } = self;
+        Ok(Request { size, count, difficulty, symmetry, seed: seed_or_random(self.search.seed) })
     }
 }

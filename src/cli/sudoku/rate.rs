@@ -6,11 +6,11 @@ use serde_json::json;
 
 use super::boards::BoardArgs;
 use crate::base::{Result, Stats};
+use crate::cli::Exit;
 use crate::cli::output::Output;
-use crate::cli::search::{SearchArgs, write_stats};
-use crate::cli::{Exit, interrupt, report};
+use crate::cli::search::SearchArgs;
 use crate::sudoku::Board;
-use crate::sudoku::human::{self, Difficulty, Rating, Step, Technique};
+use crate::sudoku::human::{self, Rating, Step};
 use crate::sudoku::solver::Solver;
 
 /// Give each puzzle's difficulty, and the hardest technique that it needs
@@ -61,34 +61,27 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
     tally.into_iter().for_each(|(class, count)| stats.set(class, count));
     let stats = args.search.shown(None, stats);
     if args.search.json {
-        write!(out, "{{\"complete\": {is_complete}, \"puzzles\": [{}], ", answers.join(", "))?;
-        writeln!(out, "\"stats\": {}}}", stats.json())?;
-    } else {
-        write_stats(&stats, &mut out)?;
+        write!(out, "{{\"complete\": {is_complete}, \"puzzles\": [{}]", answers.join(", "))?;
     }
-    out.finish()?;
-    if !is_complete {
-        report::notice(interrupt::cause(&budget));
-        return Ok(Exit::Unfinished);
-    }
-    Ok(Exit::of(all_unique))
+    args.search.conclude(&stats, is_complete.then_some(all_unique), &budget, out)
 }
 
 fn class(rating: Rating) -> &'static str {
     match rating {
-        Rating::Unique(_) => rating.difficulty().map_or("", Difficulty::name),
+        Rating::Unique(_) => rating.difficulty().map_or("", Into::into),
         Rating::NoSolution => "none",
         Rating::Multiple => "multiple",
         Rating::Unknown => "unknown",
     }
 }
 
-fn reason(rating: Rating) -> &'static str {
+fn reason(rating: Rating) -> String {
     match rating {
-        Rating::Unique(hardest) => hardest.map_or("already solved", Technique::name),
-        Rating::NoSolution => "no solution",
-        Rating::Multiple => "several solutions",
-        Rating::Unknown => "unfinished",
+        Rating::Unique(Some(hardest)) => hardest.name(),
+        Rating::Unique(None) => "already solved".into(),
+        Rating::NoSolution => "no solution".into(),
+        Rating::Multiple => "several solutions".into(),
+        Rating::Unknown => "unfinished".into(),
     }
 }
 
@@ -101,8 +94,8 @@ impl Args {
         let mut answer = json!({
             "line": line,
             "result": result,
-            "difficulty": rating.difficulty().map(Difficulty::name),
-            "technique": hardest.map(Technique::name),
+            "difficulty": rating.difficulty().map(<&str>::from),
+            "technique": hardest.map(|it| it.name()),
         });
         if self.steps {
             answer["steps"] = (steps.iter())

@@ -8,9 +8,9 @@ use serde_json::json;
 use super::batches::{self, Batch, Sink, Worker};
 use super::boards::{BoardArgs, Layout};
 use crate::base::{Budget, Error, Result, Stats};
+use crate::cli::Exit;
 use crate::cli::output::Output;
-use crate::cli::search::{SearchArgs, write_stats};
-use crate::cli::{Exit, interrupt, report};
+use crate::cli::search::SearchArgs;
 use crate::solve::Status;
 use crate::sudoku::sat::{self, Solutions};
 use crate::sudoku::simd;
@@ -107,16 +107,10 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
         };
         write!(out, "{{\"status\": \"{status}\", \"complete\": {is_complete}, \"puzzles\": [")?;
         out.write_all(&total.text)?;
-        writeln!(out, "], \"stats\": {}}}", stats.json())?;
-    } else {
-        write_stats(&stats, &mut out)?;
+        write!(out, "]")?;
     }
-    out.finish()?;
-    if !is_complete {
-        report::notice(interrupt::cause(&options.budget));
-        return Ok(Exit::Unfinished);
-    }
-    Ok(Exit::of(total.none + total.multiple == 0))
+    let verdict = is_complete.then_some(total.none + total.multiple == 0);
+    args.search.conclude(&stats, verdict, &options.budget, out)
 }
 
 impl Worker for Answerer {

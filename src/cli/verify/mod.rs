@@ -10,10 +10,9 @@ use super::input::{ProblemArgs, check_one_stdin};
 use super::output::Output;
 use crate::base::{Error, Result};
 use crate::format::{self, dimacs, rank3};
-use crate::problem::Boolean;
-use crate::problem::View;
 use crate::problem::cnf::{Assignment, Cnf, Lit, Var};
 use crate::problem::rank3::{Instance, Reduction};
+use crate::problem::{Boolean, View};
 use crate::solve::{Judged, conjunction};
 
 /// Check an assignment, and name each constraint that it violates
@@ -43,17 +42,16 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
     let mut source = args.problem.input.text.open(&args.assignment)?;
     let csp = args.problem.read()?;
     let mut out = Output::stdout();
-    let (verdict, printed) = match csp.view() {
+    let (verdicts, printed) = match csp.view() {
         View::Boolean(csp) => {
             let assignments = format::assignment::read(&mut source, csp.variables(), args.partial)?;
-            let verdicts: Vec<Option<bool>> = assignments
-                .iter()
-                .map(|a| if args.max { Some(true) } else { conjunction(csp.verdicts(a)) })
-                .collect();
-            (
-                conjunction(verdicts.iter().copied()),
-                print(args, csp, &assignments, &verdicts, &mut out),
-            )
+            let verdict = |it| if args.max { Some(true) } else { conjunction(csp.verdicts(it)) };
+            let verdicts = Vec::from_iter(assignments.iter().map(verdict));
+            let printed = print(&verdicts, args.trace || args.max, &mut out, &|index, out| {
+                let (file, assignment) = (&args.problem.name(), &assignments[index]);
+                Report { csp, file, assignment }.write(args, verdicts[index], out)
+            });
+            (verdicts, printed)
         }
         View::Model(_) if args.max => {
             return Err(Error::input(
@@ -64,42 +62,31 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
             let proposals = format::solution::read(&mut source, problem, args.partial)?;
             let judged: Vec<_> =
                 proposals.into_iter().map(|one| Judged::new(problem, one)).collect();
-            (
-                conjunction(judged.iter().map(|one| one.verdict)),
-                model::print(args, &judged, &mut out),
-            )
+            let verdicts = Vec::from_iter(judged.iter().map(|one| one.verdict));
+            let report = |index: usize, out: &mut dyn Write| judged[index].report(args, out);
+            let printed =
+                print(&verdicts, args.trace || problem.sense().is_some(), &mut out, &report);
+            (verdicts, printed)
         }
     };
     out.finish_after(printed)?;
-    Ok(verdict.map_or(Exit::Unfinished, Exit::of))
+    Ok(conjunction(verdicts.into_iter()).map_or(Exit::Unfinished, Exit::of))
 }
 
+/// The verdict on all, and a report on each that is not true, or on every one if `is_detailed`.
 fn print(
-    args: &Args,
-    csp: Boolean<'_>,
-    assignments: &[Assignment],
     verdicts: &[Option<bool>],
+    is_detailed: bool,
     out: &mut dyn Write,
+    report: &dyn Fn(usize, &mut dyn Write) -> io::Result<()>,
 ) -> io::Result<()> {
     writeln!(out, "{}", word(conjunction(verdicts.iter().copied())))?;
-    for (index, (assignment, &verdict)) in assignments.iter().zip(verdicts).enumerate() {
-        if verdict == Some(true) && !args.trace && !args.max {
-            continue;
+    for index in (0..verdicts.len()).filter(|&it| is_detailed || verdicts[it] != Some(true)) {
+        if verdicts.len() > 1 {
+            let verdict = word(verdicts[index]);
+            writeln!(out, "c solution {} of {}: {verdict}", index + 1, verdicts.len())?;
         }
-        if assignments.len() > 1 {
-            writeln!(out, "c solution {} of {}: {}", index + 1, assignments.len(), word(verdict))?;
-        }
-        let report = Report { csp, file: &args.problem.name(), assignment };
-        report.violations(args.max, out)?;
-        if args.trace {
-            report.trace(out)?;
-        }
-        if args.max {
-            report.weight(out)?;
-        }
-        if verdict.is_none() {
-            report.residue(out)?;
-        }
+        report(index, out)?;
     }
     Ok(())
 }
@@ -119,15 +106,27 @@ struct Report<'a> {
 }
 
 impl Report<'_> {
+    fn write(&self, args: &Args, verdict: Option<bool>, out: &mut dyn Write) -> io::Result<()> {
+        self.violations(args.max, out)?;
+        if args.trace {
+            self.trace(out)?;
+        }
+        if args.max {
+            self.weight(out)?;
+        }
+        if verdict.is_none() { self.residue(out) } else { Ok(()) }
+    }
+
     /// The values of a constraint's variables, each once.
-    fn values(&self, index: usize) -> Vec<Lit> {
+    fn values(&self, index: usize) -> String {
         let mut scope: Vec<Var> = match self.csp {
             Boolean::Rank3(instance) => instance.constraints()[index].variables().to_vec(),
             Boolean::Cnf(cnf) => cnf.clause(index).iter().map(|lit| lit.var()).collect(),
         };
         scope.sort_unstable();
         scope.dedup();
-        scope.into_iter().filter_map(|var| Some(var.lit(self.assignment.value(var)?))).collect()
+        let value = |var: Var| Some(shown(var.lit(self.assignment.value(var)?)));
+        Vec::from_iter(scope.into_iter().filter_map(value)).join(" ")
     }
 
     fn weight(&self, out: &mut dyn Write) -> io::Result<()> {
@@ -138,22 +137,15 @@ impl Report<'_> {
 
     fn violations(&self, is_weighed: bool, out: &mut dyn Write) -> io::Result<()> {
         for index in self.csp.violated(self.assignment) {
-            let values: Vec<String> = self.values(index).into_iter().map(shown).collect();
-            let mut cause = if values.is_empty() {
-                "never holds".into()
-            } else {
-                format!("is violated by {}", values.join(" "))
+            let mut cause = match self.values(index) {
+                values if values.is_empty() => "never holds".into(),
+                values => format!("is violated by {values}"),
             };
             if is_weighed {
                 cause += &format!(" (weight {})", self.csp.weight(index));
             }
-            writeln!(
-                out,
-                "{}:{}: {} {cause}",
-                self.file,
-                self.csp.line(index),
-                self.csp.describe(index)
-            )?;
+            let (line, constraint) = (self.csp.line(index), self.csp.describe(index));
+            writeln!(out, "{}:{line}: {constraint} {cause}", self.file)?;
         }
         Ok(())
     }
@@ -169,14 +161,8 @@ impl Report<'_> {
                 }
                 writeln!(out)?;
             } else {
-                let values: Vec<String> = self.values(index).into_iter().map(shown).collect();
-                writeln!(
-                    out,
-                    "{} [{}] -> {}",
-                    self.csp.describe(index),
-                    values.join(" "),
-                    word(verdict)
-                )?;
+                let (clause, values) = (self.csp.describe(index), self.values(index));
+                writeln!(out, "{clause} [{values}] -> {}", word(verdict))?;
             }
         }
         Ok(())

@@ -6,7 +6,7 @@ use super::{Args, word};
 use crate::base::printable;
 use crate::format::solution::Proposal;
 use crate::problem::model::Expr;
-use crate::solve::{Judged, conjunction};
+use crate::solve::Judged;
 
 /// The values that are listed beside a rule.
 const SHOWN: usize = 100;
@@ -28,7 +28,7 @@ impl Judged<'_> {
         shown.chain(more).collect::<Vec<_>>().join(", ")
     }
 
-    fn report(&self, args: &Args, out: &mut dyn Write) -> io::Result<()> {
+    pub(super) fn report(&self, args: &Args, out: &mut dyn Write) -> io::Result<()> {
         let (problem, file) = (self.problem, args.problem.name());
         for (var, value) in &self.proposal.strays {
             writeln!(
@@ -77,18 +77,4 @@ impl Judged<'_> {
             .then(|| problem.score(&self.proposal.values));
         score.flatten().map_or(Ok(()), |score| writeln!(out, "c objective: {score}"))
     }
-}
-
-pub(super) fn print(args: &Args, judged: &[Judged], out: &mut dyn Write) -> io::Result<()> {
-    writeln!(out, "{}", word(conjunction(judged.iter().map(|one| one.verdict))))?;
-    for (index, one) in judged.iter().enumerate() {
-        if one.verdict == Some(true) && !args.trace && one.problem.sense().is_none() {
-            continue;
-        }
-        if judged.len() > 1 {
-            writeln!(out, "c solution {} of {}: {}", index + 1, judged.len(), word(one.verdict))?;
-        }
-        one.report(args, out)?;
-    }
-    Ok(())
 }

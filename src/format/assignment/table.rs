@@ -2,8 +2,7 @@
 
 use super::Reader;
 use super::words::{TRUTH, truth, variable_named};
-use crate::base::sheet;
-use crate::base::{Diagnostic, counted, quoted};
+use crate::base::{Diagnostic, counted, quoted, sheet};
 use crate::problem::cnf::Assignment;
 
 fn is_name(cell: &str) -> bool {

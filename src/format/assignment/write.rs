@@ -2,8 +2,7 @@
 
 use std::io::{self, Write};
 
-use crate::problem::cnf::Assignment;
-use crate::problem::cnf::push_literals;
+use crate::problem::cnf::{Assignment, push_literals};
 
 /// The SAT competitions allow a line this many characters, with its end.
 const LONGEST_LINE: usize = 4096;

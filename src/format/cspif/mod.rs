@@ -4,7 +4,6 @@ mod parts;
 mod read;
 #[cfg(test)]
 mod tests;
-mod tidy;
 mod types;
 mod write;
 

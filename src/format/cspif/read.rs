@@ -1,11 +1,11 @@
 //! Reads CSPIF.
 
-use roxmltree::{Document, Node};
+use roxmltree::Node;
 use rustc_hash::FxHashMap;
 
-use super::tidy::Tidy;
 use super::types::{Type, Typed};
 use super::{table, table_size, table_text};
+use crate::base::xml::Tidy;
 use crate::base::{Block, Diagnostic, Result, Source, counted, limits, quoted};
 use crate::problem::model::{Declaration, Expr, Kind, Problem, Rule, Set, VarId};
 
@@ -15,7 +15,7 @@ pub(in crate::format) fn read(source: &mut Source) -> Result<Problem> {
     if tidy.text.trim().is_empty() {
         return Err(crate::format::empty(source));
     }
-    let document = Document::parse(&tidy.text).map_err(|fault| malformed(&block, &tidy, &fault))?;
+    let document = tidy.parse(&block)?;
     let mut reader = Reader {
         block: &block,
         tidy: &tidy,
@@ -29,16 +29,6 @@ pub(in crate::format) fn read(source: &mut Source) -> Result<Problem> {
     reader.warnings.into_iter().for_each(|warning| source.warn(warning));
     outcome?;
     Ok(reader.problem)
-}
-
-fn malformed(block: &Block, tidy: &Tidy, fault: &roxmltree::Error) -> Diagnostic {
-    let place = fault.pos();
-    let lines = tidy.text.split_inclusive('\n').take((place.row as usize).saturating_sub(1));
-    let line: usize = lines.map(str::len).sum();
-    let before = tidy.text[line..].chars().take((place.col as usize).saturating_sub(1));
-    let start = tidy.origin(line + before.map(char::len_utf8).sum::<usize>());
-    let cause = fault.to_string().replace(&format!(" at {place}"), "");
-    block.at_span(start..start + 1, format!("this is not valid XML: {cause}"))
 }
 
 /// More than these would hide the first, and each costs a pass over the file.

@@ -7,7 +7,7 @@ use crate::base::{limits, quoted};
 use crate::problem::model::{Comparison, Expr, Global, Kind, Problem, VarId};
 
 /// Any type but `Custom`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
 pub(super) enum Type {
     Equals,
     LessThan,
@@ -37,19 +37,7 @@ impl Type {
     ];
 
     pub(super) fn name(self) -> &'static str {
-        match self {
-            Self::Equals => "Equals",
-            Self::LessThan => "LessThan",
-            Self::GreaterThan => "GreaterThan",
-            Self::And => "And",
-            Self::Or => "Or",
-            Self::XOr => "XOr",
-            Self::Implies => "Implies",
-            Self::True => "True",
-            Self::False => "False",
-            Self::Queens(_) => "Queens",
-            Self::Crossword(..) => "Crossword",
-        }
+        self.into()
     }
 
     pub(super) fn arguments(self) -> Vec<i64> {

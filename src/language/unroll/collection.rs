@@ -1,7 +1,7 @@
 //! Builds lists and sets, and flattens them.
 
 use super::super::fault::{Fault, Outcome, Span};
-use super::super::syntax::{Items, Name, Node};
+use super::super::syntax::{Items, Node};
 use super::super::value::{Keying, Value, common_kind};
 use super::Unroller;
 use super::pairing::Pairing;
@@ -39,11 +39,7 @@ impl Unroller {
     }
 
     /// `keyed(keys, values)`: the values, indexed by the keys.
-    pub(super) fn keyed(&mut self, arguments: &[Node], span: &Span) -> Outcome<Value> {
-        let [keys, values] = arguments else {
-            let message = format!("`keyed` takes 2 arguments, not {}", arguments.len());
-            return Err(Fault::new(span, message).help("write `keyed(keys, values)`"));
-        };
+    pub(super) fn keyed(&mut self, keys: &Node, values: &Node) -> Outcome<Value> {
         let lead = self.value(keys)?;
         let index = self.set_of(&lead, true, &keys.span)?;
         let (mut list, span) = (self.value(values)?, &values.span);
@@ -67,16 +63,10 @@ impl Unroller {
     /// `keys(list)` is the set of its indices, and `values(list)` its items indexed from 1.
     pub(super) fn keys_or_values(
         &mut self,
-        name: &Name,
-        arguments: &[Node],
+        wants_keys: bool,
+        node: &Node,
         span: &Span,
     ) -> Outcome<Value> {
-        let name = self.names.text(name.id);
-        let [node] = arguments else {
-            let message = format!("`{name}` takes 1 argument, not {}", arguments.len());
-            return Err(Fault::new(span, message).help(format!("write `{name}(list)`")));
-        };
-        let wants_keys = name == "keys";
         let list = self.value(node)?;
         let (keys, kind) =
             list.index().ok_or_else(|| self.mismatch("a list", &list, &node.span))?;

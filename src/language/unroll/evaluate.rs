@@ -22,13 +22,13 @@ impl Unroller {
             Form::List(items) => return self.list(items, span),
             Form::Set(items) => return self.set(items, span),
             Form::If(parts) => return self.conditional(parts, span),
-            Form::Call(name, arguments) if self.names.text(name.id) == "keyed" => {
-                return self.keyed(arguments, span);
-            }
             Form::Call(name, arguments)
-                if matches!(self.names.text(name.id), "keys" | "values") =>
+                if matches!(self.names.text(name.id), "keyed" | "keys" | "values") =>
             {
-                return self.keys_or_values(name, arguments, span);
+                return match self.function(name, arguments, span)? {
+                    "keyed" => self.keyed(&arguments[0], &arguments[1]),
+                    name => self.keys_or_values(name == "keys", &arguments[0], span),
+                };
             }
             Form::Range(ends) => {
                 let low = self.integer(&ends[0], "the start of a range")?;

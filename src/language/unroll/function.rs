@@ -71,7 +71,13 @@ pub(super) fn folded(global: Global) -> Expr {
 }
 
 impl Unroller {
-    pub(super) fn call(&mut self, name: &Name, arguments: &[Node], span: &Span) -> Outcome<Expr> {
+    /// The name of the function, once it is known to take so many arguments.
+    pub(super) fn function(
+        &self,
+        name: &Name,
+        arguments: &[Node],
+        span: &Span,
+    ) -> Outcome<&'static str> {
         let written = self.names.text(name.id);
         let &(name, parameters) =
             FUNCTIONS.iter().find(|(name, _)| *name == written).ok_or_else(Fault::reported)?;
@@ -81,6 +87,11 @@ impl Unroller {
             let help = format!("write `{name}({})`", parameters.join(", "));
             return Err(Fault::new(span, message).help(help));
         }
+        Ok(name)
+    }
+
+    pub(super) fn call(&mut self, name: &Name, arguments: &[Node], span: &Span) -> Outcome<Expr> {
+        let name = self.function(name, arguments, span)?;
         let overflow = || Fault::overflow(span);
         match name {
             "abs" => match self.number(&arguments[0])? {

@@ -5,6 +5,7 @@
 
 use std::sync::Arc;
 
+use petgraph::unionfind::UnionFind;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::super::fault::Span;
@@ -35,8 +36,7 @@ enum Role {
 
 #[derive(Default)]
 pub(super) struct Groups {
-    /// By symbol: another in its group, or itself if it stands for the group.
-    parents: Vec<usize>,
+    joined: UnionFind<usize>,
     /// By symbol: where it was first compared.
     spans: Vec<Option<Span>>,
     /// The sets whose members are joined, kept so that no other gets their address.
@@ -59,26 +59,17 @@ fn identity(set: &Set) -> Identity {
 }
 
 impl Groups {
-    fn root(&mut self, mut symbol: usize) -> usize {
-        while self.parents[symbol] != symbol {
-            self.parents[symbol] = self.parents[self.parents[symbol]];
-            symbol = self.parents[symbol];
-        }
-        symbol
-    }
-
     fn join(&mut self, one: Option<usize>, other: Option<usize>) -> Option<usize> {
         let (Some(one), Some(other)) = (one, other) else { return one.or(other) };
-        let (one, other) = (self.root(one), self.root(other));
-        self.parents[other] = one;
+        self.joined.union(one, other);
         Some(one)
     }
 
     fn of_symbol(&mut self, symbol: i64, span: &Span) -> Option<usize> {
         let symbol = symbol as usize;
-        if symbol >= self.parents.len() {
-            self.parents.extend(self.parents.len()..=symbol);
-            self.spans.resize(symbol + 1, None);
+        while self.spans.len() <= symbol {
+            self.joined.new_set();
+            self.spans.push(None);
         }
         self.spans[symbol].get_or_insert_with(|| self.setting.as_ref().unwrap_or(span).clone());
         Some(symbol)
@@ -136,7 +127,7 @@ impl Unroller {
         let mut compared: Vec<(usize, usize)> = Vec::new();
         for symbol in 0..groups.spans.len() {
             if groups.spans[symbol].is_some() && !self.warned.contains(&(symbol as i64)) {
-                compared.push((groups.root(symbol), symbol));
+                compared.push((groups.joined.find_mut(symbol), symbol));
             }
         }
         compared.sort_unstable_by_key(|&(root, symbol)| {

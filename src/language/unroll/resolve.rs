@@ -72,12 +72,8 @@ impl Unroller {
     }
 
     fn check(&mut self, node: &Node, scope: &mut Scope) {
-        let mut all = |nodes: &mut dyn Iterator<Item = &Node>| {
-            nodes.for_each(|node| self.check(node, scope));
-        };
+        let operands = node.form.operands().into_iter();
         match &node.form {
-            Form::Integer(_) | Form::Boolean(_) | Form::Whole => {}
-            Form::Range(pair) => all(&mut pair.iter()),
             Form::In(pair) | Form::NotIn(pair) => match &pair[1].form {
                 Form::Set(items) | Form::List(items)
                     if items.loops.is_empty()
@@ -88,11 +84,8 @@ impl Unroller {
                 }
                 _ => self.check_compared(pair.iter(), scope),
             },
-            Form::If(parts) => all(&mut parts.iter()),
-            Form::Logic(_, nodes) => all(&mut nodes.iter()),
-            Form::Sum(terms) => all(&mut terms.iter().map(|(_, node)| node)),
             Form::Index(base, rest) => {
-                all(&mut [&**base].into_iter().chain(rest));
+                operands.for_each(|node| self.check(node, scope));
                 if let (Form::Name(list), [Node { form: Form::Name(index), .. }]) =
                     (&base.form, &rest[..])
                     && let Some(&ids) = scope.ids.get(index).filter(|_| !scope.binds(*list))
@@ -100,16 +93,7 @@ impl Unroller {
                     self.warn_if_by_place(*list, ids, &node.span);
                 }
             }
-            Form::Product(first, rest) => {
-                all(&mut [&**first].into_iter().chain(rest.iter().map(|(_, node)| node)));
-            }
-            Form::Compare(first, rest) => {
-                self.check_compared(
-                    [&**first].into_iter().chain(rest.iter().map(|(_, node)| node)),
-                    scope,
-                );
-            }
-            Form::Not(inner) => self.check(inner, scope),
+            Form::Compare(..) => self.check_compared(operands, scope),
             Form::Text(text) => _ = self.strays.remove(&self.problem.intern_spelt(text)),
             Form::Name(id) => self.check_name(*id, &node.span, scope),
             Form::List(items) => self.check_repeated(&items.nodes, &items.loops, scope),
@@ -129,6 +113,7 @@ impl Unroller {
                     None => arguments.iter().for_each(|node| self.check(node, scope)),
                 }
             }
+            _ => operands.for_each(|node| self.check(node, scope)),
         }
     }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::super::fault::{Fault, ONE_OBJECTIVE, Outcome, Span};
-use super::super::syntax::{LabelPart, Name, Node, Variables, WrittenRule, loop_names};
+use super::super::syntax::{Name, Node, Variables, WrittenRule, loop_names};
 use super::super::value::Value;
 use super::{Binding, Unroller};
 use crate::base::{limits, quoted};
@@ -89,11 +89,7 @@ impl Unroller {
     }
 
     pub(in super::super) fn rule(&mut self, written: &WrittenRule, line: usize) -> Outcome<()> {
-        let shown = written.label.iter().flatten().filter_map(|part| match part {
-            LabelPart::Value(node) => Some(node),
-            LabelPart::Text(_) => None,
-        });
-        self.resolve(shown.chain([&written.body]).chain(&written.weight), &written.loops, false)?;
+        self.resolve(written.nodes(), &written.loops, false)?;
         let text: Arc<str> = written.text.as_str().into();
         let (names, span) = (loop_names(&written.loops), &written.body.span);
         self.repeat(&written.loops, Self::has_room_for_rules, &mut |this, is_kept| {

@@ -1,7 +1,7 @@
 //! A conjunction of clauses, and its verifier.
 
 use super::{Assignment, Lit, Var};
-use crate::base::LineMap;
+use crate::base::{Buckets, LineMap};
 
 /// A formula in conjunctive normal form. Its clauses are kept exactly as given.
 ///
@@ -110,5 +110,12 @@ impl Cnf {
     /// The literals of all the clauses, end to end.
     pub(crate) fn literals(&self) -> &[Lit] {
         &self.literals
+    }
+
+    /// For each literal, the clauses that have it.
+    pub(crate) fn occurrences<'a>(&'a self) -> Buckets<u32> {
+        let uses =
+            |(clause, index): (&'a [Lit], u32)| clause.iter().map(move |lit| (lit.index(), index));
+        Buckets::new(2 * self.variables, self.clauses().zip(0..).flat_map(uses))
     }
 }

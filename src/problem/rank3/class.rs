@@ -1,38 +1,25 @@
 //! Schaefer's classes: an instance whose relations all lie in one of them is easy.
 
+use strum::{IntoStaticStr, VariantArray};
+
 use super::Relation;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr, VariantArray)]
 pub(crate) enum Class {
+    #[strum(to_string = "0-valid")]
     ZeroValid,
+    #[strum(to_string = "1-valid")]
     OneValid,
     Horn,
+    #[strum(to_string = "dual Horn")]
     DualHorn,
+    #[strum(to_string = "bijunctive (2-SAT)")]
     Bijunctive,
+    #[strum(to_string = "affine")]
     Affine,
 }
 
 impl Class {
-    pub(crate) const ALL: [Self; 6] = [
-        Self::ZeroValid,
-        Self::OneValid,
-        Self::Horn,
-        Self::DualHorn,
-        Self::Bijunctive,
-        Self::Affine,
-    ];
-
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::ZeroValid => "0-valid",
-            Self::OneValid => "1-valid",
-            Self::Horn => "Horn",
-            Self::DualHorn => "dual Horn",
-            Self::Bijunctive => "bijunctive (2-SAT)",
-            Self::Affine => "affine",
-        }
-    }
-
     /// Each class is the set of relations whose rows are closed under one operation.
     pub(crate) fn contains(self, relation: Relation) -> bool {
         let closed = |operation: fn(u8, u8, u8) -> u8| {

@@ -1,7 +1,7 @@
 //! A set of rank-3 constraints.
 
 use super::Constraint;
-use crate::base::{Error, LineMap, Result, limits};
+use crate::base::{LineMap, Result, limits};
 use crate::problem::cnf::Var;
 
 /// A Boolean CSP over relations of rank 3.
@@ -55,9 +55,7 @@ impl Instance {
     #[inline]
     pub fn push_weighted(&mut self, constraint: Constraint, weight: u64) -> Result<()> {
         let total = self.total_weight().saturating_add(weight);
-        if total > limits::TOTAL_WEIGHT {
-            return Err(Error::input(limits::too_many("units of weight", limits::TOTAL_WEIGHT)));
-        }
+        limits::check("units of weight", total, limits::TOTAL_WEIGHT)?;
         if weight != 1 {
             self.weights.resize(self.constraints.len(), 1);
             self.weights.push(weight);

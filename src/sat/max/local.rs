@@ -8,8 +8,7 @@
 use super::Started;
 use super::part::Part;
 use super::wishes::Clauses;
-use crate::base::Random;
-use crate::base::{Ticks, Turn, Worker};
+use crate::base::{Random, Ticks, Turn, Worker};
 use crate::problem::cnf::{Lit, Var};
 
 struct Local<'a> {

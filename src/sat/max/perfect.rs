@@ -4,9 +4,8 @@
 //! costs at least the lightest wish. It cannot be paused, so when it shares a thread it starts
 //! again with four times the effort, which wastes a bounded share of its work.
 
-use super::Decide;
-use super::Started;
 use super::part::Part;
+use super::{Decide, Started};
 use crate::base::{Ticks, Turn, Worker};
 use crate::problem::cnf::Var;
 use crate::sat::tuning;

@@ -15,8 +15,7 @@ use crate::sat::parity::parities;
 use crate::sat::proof::Proof;
 use crate::sat::simplify::{Progress, Simplified, simplify};
 use crate::sat::simulate::Simulation;
-use crate::sat::tuning;
-use crate::sat::{counter, enumerate};
+use crate::sat::{counter, enumerate, tuning};
 
 /// The count and `true`, or a lower bound and `false`.
 pub(super) fn count(input: Boolean<'_>, options: &Options, stats: &mut Stats) -> (BigUint, bool) {

@@ -16,8 +16,7 @@ use crate::sat::parity::parities;
 use crate::sat::proof::{Certificate, Proof};
 use crate::sat::simplify::{Progress, Simplified, simplify};
 use crate::sat::simulate::Simulation;
-use crate::sat::tuning;
-use crate::sat::{Finding, schaefer};
+use crate::sat::{Finding, schaefer, tuning};
 
 type Answer = Result<Option<Assignment>, Stopped>;
 
@@ -88,7 +87,7 @@ impl Portfolio<'_> {
         let cnf = input.clauses();
         let is_dense = cnf.variables() <= 2 * cnf.literals().len() + 1000;
         if let (Some(class), true) = (schaefer::class_of(&cnf), is_dense) {
-            self.recognise(class.name());
+            self.recognise(class.into());
             let (engine, solution) = schaefer::solve(&cnf, class, proof, &self.options.budget)?;
             return Ok(self.answered(engine, solution));
         }
@@ -166,7 +165,7 @@ impl Portfolio<'_> {
         let cnf = formula.to_cnf(proof);
         budget.check()?;
         if let Some(class) = schaefer::class_of(&cnf) {
-            self.recognise(class.name());
+            self.recognise(class.into());
             let (engine, solution) = schaefer::solve(&cnf, class, proof, budget)?;
             return Ok(decided(self.answered(engine, solution)));
         }

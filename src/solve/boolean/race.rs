@@ -15,9 +15,8 @@ use crate::sat::formula::Formula;
 use crate::sat::lookahead::Lookahead;
 use crate::sat::proof::Proof;
 use crate::sat::simulate::Simulation;
-use crate::sat::tuning;
 use crate::sat::walk::Walk;
-use crate::sat::{Finding, cdcl};
+use crate::sat::{Finding, cdcl, tuning};
 use crate::solve::scheduler::Scheduler;
 
 pub(super) struct Finish {

@@ -4,8 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::ops::ControlFlow;
 
 use super::{count::count, list::list, portfolio::solve};
-use crate::base::Budget;
-use crate::base::{Random, Stats};
+use crate::base::{Budget, Random, Stats};
 use crate::encode::{cnf_to_rank3, rank3_to_cnf};
 use crate::problem::Boolean;
 use crate::problem::cnf::{Assignment, Cnf, Lit, Var};

@@ -8,7 +8,7 @@ use crate::problem::cnf::{Assignment, Var};
 
 /// The places of the rules that lead to a conflict, in that order; or without one, the forced values.
 pub(super) fn refute(part: &Part) -> Result<Vec<usize>, Assignment> {
-    let (cnf, occurrences) = (&part.cnf, part.occurrences());
+    let (cnf, occurrences) = (&part.cnf, part.cnf.occurrences());
     let mut open: Vec<u32> = cnf.clauses().map(|clause| clause.len() as u32).collect();
     // A stack follows one line of reasoning to its end before it starts the next.
     let mut ready: Vec<usize> = (0..cnf.len()).rev().filter(|&index| open[index] <= 1).collect();

@@ -69,7 +69,7 @@ impl<'a> Walk<'a> {
         let support = |clause: &[Lit]| clause.iter().filter(|&&l| start.is_true(l)).count() as u32;
         let mut walk = Self {
             part,
-            occurrences: part.occurrences(),
+            occurrences: part.cnf.occurrences(),
             support: part.cnf.clauses().map(support).collect(),
             faults: vec![0; rules + 1],
             violated: 0,

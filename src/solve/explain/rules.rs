@@ -1,6 +1,5 @@
 //! A Boolean problem as one group of clauses for each constraint.
 
-use crate::base::Buckets;
 use crate::problem::Boolean;
 use crate::problem::cnf::{Cnf, Lit};
 
@@ -60,16 +59,5 @@ impl Rules {
             }
         }
         part
-    }
-}
-
-impl Part {
-    /// For each literal, the clauses that have it.
-    pub(super) fn occurrences(&self) -> Buckets<u32> {
-        let pairs =
-            self.cnf.clauses().enumerate().flat_map(|(index, clause)| {
-                clause.iter().map(move |lit| (lit.index(), index as u32))
-            });
-        Buckets::new(2 * self.cnf.variables(), pairs)
     }
 }

@@ -3,12 +3,9 @@ use super::minimise::{Answer, Oracle};
 use super::oracle::BooleanOracle;
 use super::rules::Rules;
 use super::*;
-use crate::base::Random;
-use crate::base::Stopped;
-use crate::problem::Boolean;
-use crate::problem::Csp;
-use crate::problem::cnf::Cnf;
-use crate::problem::cnf::Var;
+use crate::base::{Random, Stopped};
+use crate::problem::cnf::{Cnf, Var};
+use crate::problem::{Boolean, Csp};
 use crate::testing::{assignments, holds_by_table, pigeons, random_cnf, random_instance};
 
 fn is_satisfiable(csp: Boolean<'_>, set: &[usize], given: &[Lit]) -> bool {

@@ -1,14 +1,17 @@
 //! The record of one step, and its form in JSON.
 
+use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use super::Words;
 use crate::cp::ArcId;
 use crate::problem::model::{Ranges, VarId};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
 pub(crate) enum StepKind {
     /// An arc was taken from the queue, whether or not that removed anything.
+    #[default]
     Revise,
     DeadEnd,
     /// The queue is empty.
@@ -25,26 +28,7 @@ pub(crate) enum StepKind {
     GaveUp,
 }
 
-impl StepKind {
-    fn name(self) -> &'static str {
-        match self {
-            Self::Revise => "revise",
-            Self::DeadEnd => "dead-end",
-            Self::Consistent => "consistent",
-            Self::Split => "split",
-            Self::Backtrack => "backtrack",
-            Self::Solution => "solution",
-            Self::Exhausted => "exhausted",
-            Self::Start => "start",
-            Self::Move => "move",
-            Self::Stay => "stay",
-            Self::Restart => "restart",
-            Self::GaveUp => "gave-up",
-        }
-    }
-}
-
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Step {
     pub(crate) kind: StepKind,
     pub(crate) sentence: String,
@@ -69,20 +53,7 @@ pub(crate) struct Step {
 
 impl Step {
     pub(super) fn new(kind: StepKind, depth: usize, sentence: impl Into<String>) -> Self {
-        Self {
-            kind,
-            sentence: sentence.into(),
-            depth,
-            rule: None,
-            var: None,
-            removed: Ranges::default(),
-            domain: None,
-            requeued: Vec::new(),
-            is_exact: true,
-            change: None,
-            conflicts: None,
-            values: None,
-        }
+        Self { kind, sentence: sentence.into(), depth, is_exact: true, ..Self::default() }
     }
 
     /// Nothing is cut short here but the sentence.
@@ -91,8 +62,7 @@ impl Step {
         let rule = |rule| json!({"index": rule, "name": words.rule(rule)});
         let variable = |var| json!({"index": var, "name": problem.name(var)});
         let value = |var, value| problem.json_value(value, problem.declaration(var).kind);
-        let mut json =
-            json!({"kind": self.kind.name(), "depth": self.depth, "sentence": self.sentence});
+        let mut json = json!({"kind": self.kind, "depth": self.depth, "sentence": self.sentence});
         if let Some(index) = self.rule {
             json["rule"] = rule(index);
         }

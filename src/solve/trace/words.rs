@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use serde_json::{Value, json};
 
-use crate::base::{grouped, printable};
+use crate::base::{listed, printable, shortened};
 use crate::cp::ArcId;
 use crate::problem::model::{Expr, Global, Kind, Problem, Ranges, Set, VarId};
 
@@ -24,9 +24,8 @@ pub(crate) struct Words {
 
 /// The first items, and how many more there are.
 pub(super) fn list(items: impl ExactSizeIterator<Item = String>) -> String {
-    let more = items.len().saturating_sub(MOST_SAID);
-    let said = items.take(MOST_SAID).collect::<Vec<_>>().join(", ");
-    if more == 0 { said } else { format!("{said} and {} more", grouped(more as u64)) }
+    let count = items.len() as u64;
+    listed(items.take(MOST_SAID), count)
 }
 
 impl Words {
@@ -50,10 +49,11 @@ impl Words {
             let is_plain = has_variables && !(is_table && rule.bindings.is_empty());
             let ground = (rule.label.is_none() && is_plain).then(|| self.problem.show(&rule.expr));
             let short = ground.filter(|text| text.chars().count() <= LONGEST_NAME);
+            let text = shortened(&rule.text, LONGEST_NAME);
             let name = short.unwrap_or_else(|| match (&rule.label, &*rule.bindings) {
                 (Some(label), _) => label.to_string(),
-                (None, "") => shortened(&rule.text),
-                (None, bindings) => format!("{} for {bindings}", shortened(&rule.text)),
+                (None, "") => text.into(),
+                (None, bindings) => format!("{text} for {bindings}"),
             });
             printable(&name).into_owned()
         })
@@ -118,11 +118,8 @@ impl Words {
     pub(super) fn values(&self, var: VarId, values: &Ranges) -> String {
         let runs = self.runs(var, values, MOST_SAID as u64);
         let (said, rest) = runs.split_at(runs.len().min(MOST_SAID));
-        let said = list(said.iter().map(|&run| self.run(var, run)));
-        match rest.iter().map(|(low, high)| high.abs_diff(*low) + 1).sum() {
-            0 => said,
-            more => format!("{said} and {} more", grouped(more)),
-        }
+        let more: u64 = rest.iter().map(|(low, high)| high.abs_diff(*low) + 1).sum();
+        listed(said.iter().map(|&run| self.run(var, run)), said.len() as u64 + more)
     }
 
     /// `A = 1` or `A in {1, 2}`, cut short if it is long.
@@ -150,12 +147,5 @@ impl Words {
             false => json!({"from": low, "to": high}),
         };
         self.whole(var, values).into_iter().map(item).collect()
-    }
-}
-
-fn shortened(text: &str) -> String {
-    match text.char_indices().nth(LONGEST_NAME) {
-        Some((end, _)) => format!("{}…", text[..end].trim_end()),
-        None => text.into(),
     }
 }

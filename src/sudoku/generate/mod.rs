@@ -98,9 +98,8 @@ impl Generator {
         let mut random = Random::new(seed);
         let bases = if size == 4 {
             every_small_base(first, first_rows, count, &mut random)?
-        } else if count > limits::GENERATED_BOARDS {
-            return Err(Error::input(limits::too_many("boards", limits::GENERATED_BOARDS)));
         } else {
+            limits::check("boards", count, limits::GENERATED_BOARDS)?;
             let bases = count.min(BASES).max(count.div_ceil(first_rows));
             unrelated_bases(size, bases as usize, &mut random)?
         };

@@ -19,6 +19,8 @@ pub(super) use grid::{Grid, bits};
 pub(crate) use step::Step;
 pub(crate) use technique::{Difficulty, Technique};
 
+use strum::VariantArray;
+
 use super::Board;
 use super::solver::Solver;
 use crate::base::{Budget, Error, Result, limits};
@@ -46,12 +48,7 @@ pub(crate) fn rate(
     solver: &mut Solver,
     budget: &Budget,
 ) -> Result<(Rating, Vec<Step>)> {
-    if puzzle.size() > limits::HUMAN_BOARD_SIZE {
-        return Err(Error::input(limits::too_many(
-            "rows to rate",
-            limits::HUMAN_BOARD_SIZE as u64,
-        )));
-    }
+    limits::check("rows to rate", puzzle.size() as u64, limits::HUMAN_BOARD_SIZE as u64)?;
     let unrated = |rating| Ok((rating, Vec::new()));
     if budget.is_spent() {
         return unrated(Rating::Unknown);
@@ -98,7 +95,7 @@ impl Grid {
             if self.is_broken() || self.is_solved() {
                 return None;
             }
-            let step = (Technique::ALL.into_iter())
+            let step = (Technique::VARIANTS.iter().copied())
                 .take_while(|technique| technique.difficulty() <= most)
                 .find_map(|technique| self.find(technique))?;
             self.apply(&step);

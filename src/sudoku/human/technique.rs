@@ -1,26 +1,35 @@
 //! The techniques, and the difficulty that each stands for.
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+use strum::{Display, EnumMessage, IntoStaticStr, VariantArray};
+
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Display,
+    EnumMessage,
+    IntoStaticStr,
+    VariantArray,
+)]
+#[strum(serialize_all = "lowercase")]
 pub(crate) enum Difficulty {
+    /// Singles
     Easy,
+    /// Locked candidates, pairs or triples
     Medium,
+    /// Fish or wings
     Hard,
+    /// Guessing
     Expert,
 }
 
-impl Difficulty {
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::Easy => "easy",
-            Self::Medium => "medium",
-            Self::Hard => "hard",
-            Self::Expert => "expert",
-        }
-    }
-}
-
 /// From the easiest to the hardest.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "snake_case")]
 pub(crate) enum Technique {
     HiddenSingle,
     NakedSingle,
@@ -29,30 +38,21 @@ pub(crate) enum Technique {
     HiddenPair,
     NakedTriple,
     HiddenTriple,
+    #[strum(to_string = "X-wing")]
     XWing,
     Swordfish,
     Jellyfish,
+    #[strum(to_string = "XY-wing")]
     XyWing,
+    #[strum(to_string = "XYZ-wing")]
     XyzWing,
     Guessing,
 }
 
 impl Technique {
-    pub(super) const ALL: [Self; 13] = [
-        Self::HiddenSingle,
-        Self::NakedSingle,
-        Self::LockedCandidates,
-        Self::NakedPair,
-        Self::HiddenPair,
-        Self::NakedTriple,
-        Self::HiddenTriple,
-        Self::XWing,
-        Self::Swordfish,
-        Self::Jellyfish,
-        Self::XyWing,
-        Self::XyzWing,
-        Self::Guessing,
-    ];
+    pub(crate) fn name(self) -> String {
+        <&str>::from(self).replace('_', " ")
+    }
 
     pub(crate) fn difficulty(self) -> Difficulty {
         match self {
@@ -60,24 +60,6 @@ impl Technique {
             _ if self <= Self::HiddenTriple => Difficulty::Medium,
             _ if self <= Self::XyzWing => Difficulty::Hard,
             _ => Difficulty::Expert,
-        }
-    }
-
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::HiddenSingle => "hidden single",
-            Self::NakedSingle => "naked single",
-            Self::LockedCandidates => "locked candidates",
-            Self::NakedPair => "naked pair",
-            Self::HiddenPair => "hidden pair",
-            Self::NakedTriple => "naked triple",
-            Self::HiddenTriple => "hidden triple",
-            Self::XWing => "X-wing",
-            Self::Swordfish => "swordfish",
-            Self::Jellyfish => "jellyfish",
-            Self::XyWing => "XY-wing",
-            Self::XyzWing => "XYZ-wing",
-            Self::Guessing => "guessing",
         }
     }
 }

@@ -37,7 +37,7 @@ fn every_technique_fires_and_none_removes_the_true_value() {
             assert_eq!(grid.board(), &puzzle.solution);
         }
     }
-    assert_eq!(Vec::from_iter(fired), Technique::ALL);
+    assert_eq!(Vec::from_iter(fired), Technique::VARIANTS);
 }
 
 fn reshuffled(puzzle: &Board, random: &mut Random) -> Board {

@@ -46,14 +46,7 @@ fn lines(random: &mut Random) -> [usize; 9] {
 
 /// A solved board of any size, by a random walk from the one of shifted rows. It needs no search.
 pub(super) fn walk(size: usize, random: &mut Random) -> Result<Board> {
-    let mut board = Board::new(size)?;
-    let order = board.order();
-    let mut labels: Vec<u16> = (1..=size as u16).collect();
-    random.shuffle(&mut labels);
-    for (cell, value) in board.cells_mut().iter_mut().enumerate() {
-        let (row, column) = (cell / size, cell % size);
-        *value = labels[(row % order * order + row / order + column) % size];
-    }
+    let (order, mut board) = (size.isqrt(), shifted(size, random)?);
     for _ in 0..16 * size * size {
         let (across, along) = if random.coin() { (size, 1) } else { (1, size) };
         let one = random.below(size);
@@ -72,4 +65,16 @@ fn exchange<F: Fn(usize) -> usize>(cells: &mut [u16], size: usize, one: F, other
         cells.swap(one(at), other(at));
         next = (0..size).find(|&twin| twin != at && cells[one(twin)] == cells[one(at)]);
     }
+}
+
+/// The board of shifted rows, with its values relabelled.
+pub(in crate::sudoku) fn shifted(size: usize, random: &mut Random) -> Result<Board> {
+    let (order, mut board) = (size.isqrt(), Board::new(size)?);
+    let mut labels: Vec<u16> = (1..=size as u16).collect();
+    random.shuffle(&mut labels);
+    for (cell, value) in board.cells_mut().iter_mut().enumerate() {
+        let (row, column) = (cell / size, cell % size);
+        *value = labels[(row % order * order + row / order + column) % size];
+    }
+    Ok(board)
 }

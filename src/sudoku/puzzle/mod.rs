@@ -1,6 +1,6 @@
 //! Makes puzzles that have exactly one solution.
 
-mod grids;
+pub(super) mod grids;
 mod large;
 mod nine;
 mod symmetry;
@@ -56,10 +56,8 @@ impl Maker {
     /// Fails if the request cannot be met.
     pub(crate) fn new(request: Request) -> Result<Self> {
         let mut seeds = Random::new(request.seed);
-        if Board::new(request.size)?.size() > limits::HUMAN_BOARD_SIZE {
-            let limit = limits::HUMAN_BOARD_SIZE as u64;
-            return Err(Error::input(limits::too_many("rows for a puzzle", limit)));
-        }
+        let size = Board::new(request.size)?.size() as u64;
+        limits::check("rows for a puzzle", size, limits::HUMAN_BOARD_SIZE as u64)?;
         let chosen = (request.size == 4).then(|| choose_tiny(&request, &mut seeds)).transpose()?;
         Ok(Self { request, seeds, chosen, missing: request.count })
     }
@@ -100,8 +98,7 @@ impl Maker {
 fn choose_tiny(request: &Request, random: &mut Random) -> Result<Vec<Board>> {
     if let Some(difficulty) = request.difficulty.filter(|&wanted| wanted > Difficulty::Easy) {
         return Err(Error::input(format!(
-            "no 4x4 puzzle is {}: singles solve them all; try `--size 9`",
-            difficulty.name()
+            "no 4x4 puzzle is {difficulty}: singles solve them all; try `--size 9`"
         )));
     }
     let mut all = tiny::all(request.symmetry)?;

@@ -1,13 +1,17 @@
 //! The symmetries that a pattern of clues can have.
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+use strum::{EnumMessage, IntoStaticStr, VariantArray};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumMessage, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "lowercase")]
 pub(crate) enum Symmetry {
+    /// Clues anywhere
     None,
-    /// A half turn.
+    /// The same after a half turn
     Rotate,
-    /// Left to right.
+    /// The same from left to right
     Mirror,
-    /// In the diagonal from the top left.
+    /// The same across the diagonal from the top left
     Diagonal,
 }
 

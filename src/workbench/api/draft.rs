@@ -59,8 +59,9 @@ impl Draft {
 
     pub(super) fn parse_within(&self, budget: &Budget) -> Result<Parsed> {
         let (format, data) = (self.format()?, self.data.clone());
-        let options = ReadOptions::default().format(format).may_be_empty().within(budget);
-        let options = options.data_loader(move |name| load(&data, name));
+        let mut options =
+            ReadOptions::default().format(format).data_loader(move |name| load(&data, name));
+        (options.model.may_be_empty, options.model.budget) = (true, budget.clone());
         let mut source = Source::from_text(&self.name, self.text());
         let csp = Csp::read(&mut source, &options)?;
         Ok(Parsed { csp, format, warnings: source.warnings().to_vec() })

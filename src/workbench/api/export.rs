@@ -12,10 +12,7 @@ use super::edit::converted;
 use super::opened::Drawn;
 use super::places::{self, Places};
 use crate::base::{Error, Result, quoted};
-use crate::format::Format;
-use crate::format::convert;
-use crate::format::cspif;
-use crate::format::finite_domain;
+use crate::format::{Format, convert, cspif, finite_domain};
 use crate::language::outline::{Outline, Shape};
 use crate::problem::model::Rule;
 

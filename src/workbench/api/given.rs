@@ -8,8 +8,8 @@ use super::draft::{Data, Draft, Parsed, base_name, renamed, unpacked};
 use super::import;
 use super::opened::Opened;
 use crate::base::{Block, Diagnostic, Result, Source, limits, lock, on_own_stack};
-use crate::format::{BitOrder, Format, Reading, rank3};
-use crate::language::{self, outline::Outline};
+use crate::format::{BitOrder, Format, ReadOptions, rank3};
+use crate::language::{self, ModelOptions, outline::Outline};
 use crate::problem::Csp;
 
 pub(crate) struct Given {
@@ -31,40 +31,41 @@ impl Given {
     /// The draft needs no flags: they are worked into its name and its text.
     pub(crate) fn read(
         mut source: Source,
-        reading: &Reading,
+        mut options: ReadOptions,
         warn: &mut dyn FnMut(&[Diagnostic]),
     ) -> Result<Self> {
+        options.model.may_be_empty = true;
         let path = source.name().to_owned();
         let model = source.rest()?;
         let mut replacement = None;
-        if let Some(path) = &reading.data {
-            let mut source = Source::open_in(path, reading.encoding)?;
+        if let Some(path) = &options.model.data_file {
+            let mut source = Source::open_in(path, options.model.encoding)?;
             let text = source.rest()?;
             warn(source.warnings());
             replacement = language::replaced(&model, &text)?.map(|name| (name, text));
         }
         let replaced = replacement.as_ref().map(|(name, _)| name.clone());
         let mut draft = Draft::new(&path, model.text);
-        if reading.format.is_none() && !import::is_problem(&draft) {
+        if options.format.is_none() && !import::is_problem(&draft) {
             let mut notes = Vec::new();
             draft = import::adopt(draft, &mut notes)?;
             warn(&notes.into_iter().map(Diagnostic::new).collect::<Vec<_>>());
         }
-        let (parsed, data) = parse(&draft, reading, replacement, warn)?;
+        let (parsed, data) = parse(&draft, &options, replacement, warn)?;
         draft.data = data;
         draft.name = match unpacked(base_name(&draft.name)) {
             name if name.starts_with("<stdin>") => renamed("stdin", parsed.format),
-            name if reading.format.is_some() => renamed(name, parsed.format),
+            name if options.format.is_some() => renamed(name, parsed.format),
             name => name.to_owned(),
         };
         match parsed.csp.as_instance() {
-            Some(instance) if reading.bit_order == BitOrder::First => {
+            Some(instance) if options.bit_order == BitOrder::First => {
                 let mut text = Vec::new();
                 rank3::write(instance, &instance.legend, &mut text)?;
                 draft.text = Some(String::from_utf8_lossy(&text).into_owned());
             }
             _ if parsed.format == Format::Model => {
-                work_in(&mut draft, reading, replaced.as_deref())?
+                work_in(&mut draft, &options.model, replaced.as_deref())?
             }
             _ => {}
         }
@@ -87,13 +88,15 @@ impl Given {
 /// Reads as every other command does, and keeps each data file under the name that the model uses.
 fn parse(
     draft: &Draft,
-    reading: &Reading,
+    options: &ReadOptions,
     replacement: Option<(String, Block)>,
     warn: &mut dyn FnMut(&[Diagnostic]),
 ) -> Result<(Parsed, Data)> {
     let data = Arc::new(Mutex::new(BTreeMap::from_iter(replacement)));
-    let (kept, encoding, model) = (data.clone(), reading.encoding, PathBuf::from(&draft.name));
-    let options = reading.options().may_be_empty().data_loader(move |name| {
+    let (kept, encoding, model) =
+        (data.clone(), options.model.encoding, PathBuf::from(&draft.name));
+    let format = options.format.map_or_else(|| draft.format(), Ok)?;
+    let options = options.clone().data_loader(move |name| {
         let (mut kept, mut warnings) = (lock(&kept), Vec::new());
         if !kept.contains_key(name) {
             let mut source = Source::open_in(&model.with_file_name("").join(name), encoding)?;
@@ -104,7 +107,6 @@ fn parse(
         warnings.into_iter().for_each(|warning| source.warn(warning));
         Ok(source)
     });
-    let format = reading.format.map_or_else(|| draft.format(), Ok)?;
     let mut source = Source::from_text(&draft.name, draft.text());
     let csp = Csp::read(&mut source, &options.format(format));
     warn(source.warnings());
@@ -114,18 +116,18 @@ fn parse(
 }
 
 /// Writes `--set` and `--data` into a model.
-fn work_in(draft: &mut Draft, reading: &Reading, replaced: Option<&str>) -> Result<()> {
-    if reading.settings.is_empty() && reading.data.is_none() {
+fn work_in(draft: &mut Draft, options: &ModelOptions, replaced: Option<&str>) -> Result<()> {
+    if options.settings.is_empty() && options.data_file.is_none() {
         return Ok(());
     }
     let outline = Outline::of(draft.text())?;
     // The last value for a name counts.
-    let settings: Data = reading.settings.iter().cloned().collect();
+    let settings: Data = options.settings.iter().cloned().collect();
     let setting =
         |(name, value): (String, String)| Some((outline.value_of(&name)?, value.trim().to_owned()));
     let mut changes: Vec<_> = settings.into_iter().filter_map(setting).collect();
     let other =
-        reading.data.as_deref().and_then(Path::file_name).map(|name| name.to_string_lossy());
+        options.data_file.as_deref().and_then(Path::file_name).map(|name| name.to_string_lossy());
     let kind = |name: &str| Source::from_text(name, "").extension();
     // The extension says how to read the file, so one of another kind cannot take the old name.
     for span in outline.data_files() {

@@ -25,9 +25,7 @@ pub(super) fn table(request: Table, opened: &Opened) -> Result<Value> {
     let scope = rule.expr.scope();
     let rows =
         scope.iter().fold(1, |rows: u64, &var| rows.saturating_mul(problem.domain(var).len()));
-    if rows > limits::TABLE_ROWS {
-        return Err(Error::input(limits::too_many("rows in a truth table", limits::TABLE_ROWS)));
-    }
+    limits::check("rows in a truth table", rows, limits::TABLE_ROWS)?;
     let mut values = vec![0; problem.variables()];
     let holds = |mut row: u64| {
         for &var in scope.iter().rev() {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 use serde_json::{Value, json};
+use strum::VariantArray;
 
 use crate::base::{Budget, Error, Result, limits, quoted};
 use crate::local::{self, Parameters, Settings};
@@ -20,11 +21,8 @@ pub(super) struct Method {
     var_order: Option<String>,
     value_order: Option<String>,
     seed: Option<u64>,
-    walk_probability: Option<f64>,
-    tabu_tenure: Option<u32>,
-    temperature: Option<f64>,
-    cooling: Option<f64>,
-    restart_interval: Option<u64>,
+    #[serde(flatten)]
+    parameters: Parameters,
     moves: Option<u64>,
 }
 
@@ -43,13 +41,8 @@ impl Method {
 
     pub(super) fn settings(&self, algorithm: local::Algorithm) -> Result<Settings> {
         let moves = self.moves.unwrap_or(DEFAULT_MOVES);
-        if moves > limits::SHOWN_MOVES {
-            return Err(Error::input(limits::too_many("moves", limits::SHOWN_MOVES)));
-        }
-        let &Self { walk_probability, tabu_tenure, temperature, cooling, restart_interval, .. } =
-            self;
-        Parameters { walk_probability, tabu_tenure, temperature, cooling, restart_interval }
-            .settings(algorithm, Some(moves))
+        limits::check("moves", moves, limits::SHOWN_MOVES)?;
+        self.parameters.settings(algorithm, Some(moves))
     }
 
     pub(super) fn tracer(&self, problem: &Arc<Problem>, budget: &Budget) -> Result<Tracer> {
@@ -77,17 +70,10 @@ impl Method {
 /// Each algorithm of local search, with its default for every parameter that it uses.
 pub(super) fn local_defaults() -> Value {
     let defaults = |algorithm: local::Algorithm| {
-        let usual = Parameters::usual(algorithm);
-        let mut json = json!({
-            "algorithm": algorithm.name(),
-            "moves": DEFAULT_MOVES,
-            "walkProbability": usual.walk_probability,
-            "tabuTenure": usual.tabu_tenure,
-            "temperature": usual.temperature,
-            "cooling": usual.cooling,
-        });
+        let mut json = json!(Parameters::usual(algorithm));
+        (json["algorithm"], json["moves"]) = (algorithm.to_string().into(), DEFAULT_MOVES.into());
         json.as_object_mut().into_iter().for_each(|it| it.retain(|_, value| !value.is_null()));
         json
     };
-    local::Algorithm::ALL.into_iter().map(defaults).collect()
+    local::Algorithm::VARIANTS.iter().copied().map(defaults).collect()
 }

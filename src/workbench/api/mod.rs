@@ -26,4 +26,4 @@ mod steps;
 mod view;
 
 pub(crate) use given::Given;
-pub(super) use routes::{Failure, Workbench};
+pub(super) use routes::Workbench;

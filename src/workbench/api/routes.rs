@@ -13,7 +13,7 @@ use super::jobs::Jobs;
 use super::opened::Opened;
 use super::pace::Pace;
 use super::{Given, batch, edit, export, import, inspect, method, samples, solve, steps};
-use crate::base::{Budget, Diagnostic, Error, limits};
+use crate::base::{Budget, Error, limits};
 
 pub(in crate::workbench) struct Workbench {
     given: Option<Draft>,
@@ -22,14 +22,10 @@ pub(in crate::workbench) struct Workbench {
     jobs: Jobs,
 }
 
-/// What no page would send.
-pub(in crate::workbench) enum Failure {
-    NoRoute,
-    Malformed(String),
-}
-
 enum Refusal {
-    Failure(Failure),
+    NoRoute,
+    /// What no page would send.
+    Malformed(String),
     Error(Error),
     Gone,
 }
@@ -69,7 +65,7 @@ fn parse<T: DeserializeOwned>(body: &[u8]) -> Result<T, Refusal> {
         // A value of the wrong kind may be what a user typed.
         match cause.is_data() && serde_json::from_slice::<serde::de::IgnoredAny>(body).is_ok() {
             true => Error::input(message).into(),
-            false => Refusal::Failure(Failure::Malformed(message)),
+            false => Refusal::Malformed(message),
         }
     })
 }
@@ -84,26 +80,27 @@ impl Workbench {
         Self { given, fingerprint, cache: Cache::new(held, limits::OPEN_BYTES), jobs }
     }
 
-    /// The budget is spent once nobody waits for the answer.
+    /// The HTTP status, and the answer. The budget is spent once nobody waits for them.
     pub(in crate::workbench) fn answer(
         &self,
         route: &str,
         body: &[u8],
         budget: &Budget,
-    ) -> Result<Value, Failure> {
-        let mut answer = match self.route(route, body, budget) {
-            Ok(answer) => answer,
-            Err(Refusal::Failure(failure)) => return Err(failure),
-            Err(Refusal::Error(error)) => {
-                json!({"errors": error.diagnostics().iter().map(Diagnostic::json).collect::<Value>()})
+    ) -> (u16, Value) {
+        let (status, mut answer) = match self.route(route, body, budget) {
+            Ok(answer) => (200, answer),
+            Err(Refusal::NoRoute) => {
+                (404, json!({"errors": [{"message": "there is no such route"}]}))
             }
+            Err(Refusal::Malformed(why)) => (400, json!({"errors": [{"message": why}]})),
+            Err(Refusal::Error(error)) => (200, json!({"errors": error.json()})),
             Err(Refusal::Gone) => {
                 let message = "the server no longer has this problem, so it must be opened again";
-                json!({"errors": [{"message": message}], "isGone": true})
+                (200, json!({"errors": [{"message": message}], "isGone": true}))
             }
         };
         quote_large_integers(&mut answer);
-        Ok(answer)
+        (status, answer)
     }
 
     fn route(&self, route: &str, body: &[u8], budget: &Budget) -> Result<Value, Refusal> {
@@ -123,13 +120,15 @@ impl Workbench {
             "table" => inspect::table(parse(body)?, &*problem()?)?,
             "reduce" => inspect::reduce(parse(body)?, &*problem()?)?,
             "batch" => batch::answer(parse(body)?, &*problem()?, Pace::USUAL, budget)?,
-            "solve" => solve::solve(parse(body)?, &*problem()?, &self.jobs, budget)?,
-            "count" => solve::count(parse(body)?, &*problem()?, &self.jobs, budget)?,
+            "solve" | "count" => {
+                let work = if route == "solve" { solve::solve } else { solve::count };
+                parse::<solve::Request>(body)?.run(work, &*problem()?, &self.jobs, budget)?
+            }
             "stop" => {
                 self.jobs.stop(&parse::<Stop>(body)?.job);
                 json!({})
             }
-            _ => return Err(Refusal::Failure(Failure::NoRoute)),
+            _ => return Err(Refusal::NoRoute),
         })
     }
 

@@ -8,8 +8,8 @@ use serde_json::{Value, json};
 use super::capped::Capped;
 use super::jobs::Jobs;
 use super::opened::Opened;
-use super::view::shortened;
-use crate::base::{Budget, Instant, Result, limits};
+use super::view::LONGEST_TEXT;
+use crate::base::{Budget, Instant, Result, limits, shortened};
 use crate::problem::Csp;
 use crate::problem::legend::Legend;
 use crate::solve::{self, Explanation, Options, Status, Verified};
@@ -23,42 +23,42 @@ pub(super) struct Request {
     max: bool,
 }
 
-pub(super) fn count(
-    request: Request,
-    opened: &Opened,
-    jobs: &Jobs,
-    budget: &Budget,
-) -> Result<Value> {
-    let (job, start) = (jobs.start(&request.job, request.seconds, budget)?, Instant::now());
-    let count = solve::count(&opened.csp, &Options::default().budget(job.budget.clone()))?;
-    let seconds = start.elapsed().as_secs_f64();
-    let count = count.printable()?;
-    Ok(json!({"count": count.to_string(), "complete": count.is_exact(), "seconds": seconds}))
+impl Request {
+    /// Runs it as a job, and adds the time that it took to the answer.
+    pub(super) fn run(
+        self,
+        work: fn(&Opened, Options) -> Result<Value>,
+        opened: &Opened,
+        jobs: &Jobs,
+        budget: &Budget,
+    ) -> Result<Value> {
+        let (job, start) = (jobs.start(&self.job, self.seconds, budget)?, Instant::now());
+        let is_max = self.max && opened.csp.boolean().is_some();
+        let mut answer =
+            work(opened, Options::default().budget(job.budget.clone()).max_csp(is_max))?;
+        answer["seconds"] = start.elapsed().as_secs_f64().into();
+        Ok(answer)
+    }
 }
 
-pub(super) fn solve(
-    request: Request,
-    opened: &Opened,
-    jobs: &Jobs,
-    budget: &Budget,
-) -> Result<Value> {
-    let (job, start) = (jobs.start(&request.job, request.seconds, budget)?, Instant::now());
+pub(super) fn count(opened: &Opened, options: Options) -> Result<Value> {
+    let count = solve::count(&opened.csp, &options.max_csp(false))?.printable()?;
+    Ok(json!({"count": count.to_string(), "complete": count.is_exact()}))
+}
+
+pub(super) fn solve(opened: &Opened, options: Options) -> Result<Value> {
     let csp = &opened.csp;
-    let options = Options::default()
-        .budget(job.budget.clone())
-        .max_csp(request.max && csp.boolean().is_some());
     let outcome = solve::solve(csp, &options)?;
     let is_refuted = outcome.status() == Status::Unsatisfiable;
     let explanation = is_refuted.then(|| solve::explain(csp, &options)).transpose()?;
     let (solution, why) = (outcome.solution(), explanation.as_ref());
-    let (seconds, text) = (start.elapsed().as_secs_f64(), solution.map(|found| text(csp, found)));
+    let text = solution.map(|found| text(csp, found));
     let broken = solution.map(|found| broken(csp, found)).unwrap_or_default();
     let (conflict, repair) =
         (why.and_then(Explanation::conflict), why.and_then(Explanation::repair));
     Ok(json!({
         "status": outcome.status().to_string(),
         "complete": outcome.is_complete() && why.is_none_or(Explanation::is_complete),
-        "seconds": seconds,
         "objective": outcome.objective(),
         "bound": outcome.bound(),
         "isWhole": text.as_ref().is_none_or(|(_, is_whole)| *is_whole),
@@ -135,7 +135,7 @@ fn culprits(opened: &Opened, rules: &[usize]) -> Value {
     let culprit = |&rule: &usize| {
         let name = match &opened.drawn {
             Some(drawn) => drawn.words.rule(rule).to_owned(),
-            None => shortened(opened.csp.describe(rule)),
+            None => shortened(&opened.csp.describe(rule), LONGEST_TEXT).into(),
         };
         json!({"rule": rule, "line": opened.csp.line(rule), "name": name})
     };

@@ -6,14 +6,14 @@ use super::board;
 use super::draft::Parsed;
 use super::edit::{as_model, own_text};
 use super::opened::Drawn;
-use crate::base::{Diagnostic, Result, printable};
+use crate::base::{Diagnostic, Result, printable, shortened};
 use crate::format::Format;
 use crate::format::samples::first_remark;
 use crate::language::outline::{Outline, Shape, Statement};
 use crate::problem::model::{Kind, VarId};
 
 /// The most characters of a rule's text.
-const LONGEST_TEXT: usize = 300;
+pub(super) const LONGEST_TEXT: usize = 300;
 
 pub(super) fn of(id: &str, parsed: &Parsed, drawn: Option<&Drawn>, text: &str) -> Result<Value> {
     let Parsed { csp, format, warnings } = parsed;
@@ -105,7 +105,7 @@ fn rule(
     json!({
         "key": drawn.rule_keys[index],
         "name": drawn.words.rule(index),
-        "text": shortened(text),
+        "text": shortened(&text, LONGEST_TEXT),
         "label": rule.label,
         "line": rule.line,
         "scope": scope,
@@ -113,11 +113,4 @@ fn rule(
         "position": rule.position,
         "written": written,
     })
-}
-
-pub(super) fn shortened(text: String) -> String {
-    match text.char_indices().nth(LONGEST_TEXT) {
-        Some((end, _)) => format!("{}…", text[..end].trim_end()),
-        None => text,
-    }
 }

@@ -10,10 +10,11 @@ const RETRY_MS = 700;
 /** The server understood the request, and says why it cannot be met. */
 export class Refused extends Error {
   /**
-   * @param {Message[]} messages
+   * @param {Message[] | string} why
    * @param {boolean} isGone
    */
-  constructor(messages, isGone = false) {
+  constructor(why, isGone = false) {
+    const messages = typeof why === "string" ? [{ message: why }] : why;
     const [{ message, help }] = messages;
     super(capitalised(help ? `${message} (${help})` : message));
     this.messages = messages;
@@ -34,7 +35,7 @@ export async function call(route, request, signal) {
     const reply = await fetch(`api/${route}`, { method: "POST", headers, body, signal })
       .then(async (response) => ({ isOk: response.ok, text: await response.text() }))
       .catch(() => null);
-    if (signal?.aborted) throw new Refused([{ message: "no longer wanted" }]);
+    if (signal?.aborted) throw new Refused("no longer wanted");
     byId("lost").hidden = reply !== null;
     if (reply === null) {
       await new Promise((resume) => setTimeout(resume, RETRY_MS));

@@ -3,7 +3,7 @@
 /** @import { LocalMethod, Point, Routes } from "./types.js" */
 /** @import { Workspace } from "./workspace.js" */
 
-import { button, field, fill, html, select, tick } from "./dom.js";
+import { button, buttonRow, field, fieldGrid, fill, group, html, select, tick } from "./dom.js";
 import { report } from "./notice.js";
 import { plot, swatch } from "./plot.js";
 import { titled } from "./words.js";
@@ -41,20 +41,13 @@ export class Batch {
     });
     this.results = html("div", { id: "distribution" });
     this.elements = [
-      html(
-        "div",
-        { class: "fields algorithms", role: "group", "aria-label": "Algorithms to compare" },
+      group(
+        "Algorithms to compare",
+        "fields algorithms",
         ...this.boxes.map((box) => tick(titled(box.value), box)),
       ),
-      html(
-        "div",
-        { class: "fields" },
-        field("Runs of each", this.runs),
-        field("Measure", this.measure),
-      ),
-      html(
-        "div",
-        { class: "row" },
+      fieldGrid(field("Runs of each", this.runs), field("Measure", this.measure)),
+      buttonRow(
         this.start,
         button("Clear", () => this.#clear()),
       ),

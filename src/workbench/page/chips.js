@@ -1,6 +1,6 @@
 // Buttons that stand for values, of which any number can be chosen.
 
-import { button, html } from "./dom.js";
+import { button, group } from "./dom.js";
 
 /**
  * @param {string} label What the choice is for.
@@ -14,5 +14,5 @@ export function valueChips(label, values, chosen) {
     const element = button(value, toggle, { "aria-pressed": chosen.has(value) });
     return element;
   };
-  return html("div", { class: "chips", role: "group", "aria-label": label }, ...values.map(chip));
+  return group(label, "chips", ...values.map(chip));
 }

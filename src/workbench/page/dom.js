@@ -107,6 +107,23 @@ export function button(label, onclick, attributes = {}) {
 }
 
 /**
+ * @param {"p" | "div" | "button"} tag
+ * @param {string} name The class that the style sheets know it by.
+ */
+function styled(tag, name) {
+  return (/** @type {Child[]} */ ...children) => html(tag, { class: name }, ...children);
+}
+
+export const hint = styled("p", "hint");
+export const buttonRow = styled("div", "row");
+export const fieldGrid = styled("div", "fields");
+export const submit = styled("button", "primary");
+
+/** @type {(label: string, kind: string, ...children: Child[]) => HTMLElement} */
+export const group = (label, kind, ...children) =>
+  html("div", { class: kind, role: "group", "aria-label": label }, ...children);
+
+/**
  * @param {string} label
  * @param {HTMLElement} control
  */

@@ -5,7 +5,7 @@
 
 import { call } from "./api.js";
 import { Dialog } from "./dialog.js";
-import { button, html } from "./dom.js";
+import { button, hint, html } from "./dom.js";
 import { download } from "./files.js";
 import { discard, newWork, unreadable, works } from "./storage.js";
 import { counted, shortened } from "./words.js";
@@ -96,7 +96,7 @@ export function openGallery(workspace) {
       "section",
       { "aria-label": "Your work" },
       html("h3", {}, "Your work"),
-      html("p", { class: "hint" }, kept),
+      hint(kept),
       own.length > 0 && html("div", { class: "cards" }, ...own),
     ),
     html(

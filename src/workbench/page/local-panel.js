@@ -4,7 +4,7 @@
 /** @import { App } from "./main.js" */
 
 import { Batch } from "./batch.js";
-import { button, byId, field, fill, html, select } from "./dom.js";
+import { button, byId, field, fieldGrid, fill, html, select } from "./dom.js";
 import { plot } from "./plot.js";
 import { titled } from "./words.js";
 
@@ -45,7 +45,7 @@ export class LocalPanel {
       "Another seed",
       () => ((this.seed.valueAsNumber = Math.floor(Math.random() * 10_000)), restart()),
     );
-    this.parameters = html("div", { class: "fields" });
+    this.parameters = fieldGrid();
     this.conflicts = html("div", { id: "conflicts" });
     const batch = new Batch(app.workspace, (algorithm) => {
       const changes = PARAMETERS.flatMap(({ key, label }) => {
@@ -60,9 +60,7 @@ export class LocalPanel {
     });
     fill(
       byId("local"),
-      html(
-        "div",
-        { class: "fields" },
+      fieldGrid(
         field("Local algorithm", this.algorithm),
         html("div", { class: "seed" }, field("Seed", this.seed), reseed),
       ),

@@ -4,7 +4,7 @@
 /** @import { App } from "./main.js" */
 /** @import { Picture } from "./picture.js" */
 
-import { html, svg, update } from "./dom.js";
+import { hint, svg, update } from "./dom.js";
 import { has, isSingle } from "./domain.js";
 
 const CROWN =
@@ -48,11 +48,7 @@ export class QueensBoard {
     );
     this.elements = [
       this.board,
-      html(
-        "p",
-        { class: "hint" },
-        "Click a square to try a queen there, or a cross to see why not.",
-      ),
+      hint("Click a square to try a queen there, or a cross to see why not."),
     ];
   }
 

@@ -4,7 +4,7 @@
 /** @import { App } from "./main.js" */
 /** @import { Picture } from "./picture.js" */
 
-import { button, byId, fill, html, refill } from "./dom.js";
+import { button, buttonRow, byId, fill, group, hint, html, refill } from "./dom.js";
 import { report } from "./notice.js";
 import { counted } from "./words.js";
 
@@ -25,23 +25,13 @@ export class RelationsPanel {
   /** @param {App} app */
   constructor(app) {
     this.app = app;
-    this.switches = html("div", {
-      class: "chips",
-      role: "group",
-      "aria-label": "Variables to set",
-    });
+    this.switches = group("Variables to set", "chips");
     this.cards = html("div", { id: "cards", class: "stack" });
-    const hint = html(
-      "p",
-      { class: "hint" },
-      "A click sets a variable to 1, then to 0, then frees it.",
-    );
+    const advice = hint("A click sets a variable to 1, then to 0, then frees it.");
     fill(
       byId("relations"),
-      html(
-        "div",
-        { class: "row" },
-        hint,
+      buttonRow(
+        advice,
         button("Free all", () => this.#reset()),
       ),
       this.switches,
@@ -111,7 +101,7 @@ export class RelationsPanel {
     fill(
       this.cards,
       ...shown.map((rule) => this.#card(constraints[rule], rule)),
-      more > 0 && html("p", { class: "hint" }, `and ${more} more`),
+      more > 0 && hint(`and ${more} more`),
     );
     this.app.render();
   }

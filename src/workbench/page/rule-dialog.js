@@ -4,7 +4,7 @@
 
 import { rowsOf } from "./builtins.js";
 import { Dialog } from "./dialog.js";
-import { button, html } from "./dom.js";
+import { button, buttonRow, group, hint, html, submit } from "./dom.js";
 import { notify } from "./notice.js";
 import { RuleForm } from "./rule-form.js";
 import { truthTable } from "./truth-table.js";
@@ -19,7 +19,7 @@ export function addRule({ workspace, canvas }) {
     new RuleForm(variables, workspace.server.limits.tableRows, null),
   ];
   const add = () => workspace.edit({ kind: "add-rule", ...form.read() }, canvas.places());
-  dialog.show(dialog.form(add, ...form.elements, html("button", { class: "primary" }, "Add")));
+  dialog.show(dialog.form(add, ...form.elements, submit("Add")));
   form.kind.focus();
 }
 
@@ -43,9 +43,9 @@ export async function openRule(app, index) {
     button(network.variables[variable].name, () =>
       dialog.attempt(() => void app.revise({ rule: index, variable })),
     );
-  const arcs = html(
-    "div",
-    { class: "chips", role: "group", "aria-label": "Revise an arc" },
+  const arcs = group(
+    "Revise an arc",
+    "chips",
     html("span", {}, "Revise its arc to"),
     ...rule.scope.map(arc),
   );
@@ -55,12 +55,7 @@ export async function openRule(app, index) {
       html("output", {}, shortened(rule.text, 600)),
       !rule.isWish && arcs,
       rows && cells && truthTable(scope, rows, cells, null),
-      html(
-        "div",
-        { class: "row" },
-        html("p", { class: "hint" }, "It is one of a repeated rule, which is edited as text."),
-        asText,
-      ),
+      buttonRow(hint("It is one of a repeated rule, which is edited as text."), asText),
     );
   }
   // A wish is not edited as a table, which would drop its `prefer`.
@@ -78,10 +73,8 @@ export async function openRule(app, index) {
       () => workspace.edit({ kind: "change-rule", rule: index, ...form.read() }, canvas.places()),
       html("h3", {}, "Edit"),
       ...form.elements,
-      html(
-        "div",
-        { class: "row" },
-        html("button", { class: "primary" }, "Apply"),
+      buttonRow(
+        submit("Apply"),
         asText,
         button("Delete", () => dialog.attempt(remove), { class: "danger" }),
       ),

@@ -4,7 +4,7 @@
 
 import { Refused } from "./api.js";
 import { BUILTINS, rowsOf, tableText } from "./builtins.js";
-import { button, field, fill, html, refill, select, tick } from "./dom.js";
+import { button, buttonRow, field, fill, html, refill, select, tick } from "./dom.js";
 import { listed, literal } from "./domain.js";
 import { truthTable } from "./truth-table.js";
 import { counted, shortened } from "./words.js";
@@ -138,7 +138,7 @@ export class RuleForm {
       refill(
         this.details,
         truthTable(chosen, rows, cells, () => this.#preview()),
-        html("div", { class: "row" }, ...all),
+        buttonRow(...all),
       );
     } else fill(this.details);
     this.#preview();
@@ -156,14 +156,13 @@ export class RuleForm {
 
   /** The rule's text and label. It throws a refusal that says what is still missing. */
   read() {
-    const lacking = (/** @type {string} */ message) => new Refused([{ message }]);
     const [builtin, chosen, label] = [this.#builtin, this.#chosen, this.label.value.trim()];
     if (this.kind.value === EXPRESSION) return { text: this.expression.value.trim(), label };
     const [names, value] = [chosen.map(({ reference }) => reference), this.value.value.trim()];
     if (names.length === 1 && builtin?.takesValue && value) names.push(literal(chosen[0], value));
     const { least = 1, most = Infinity } = builtin ?? {};
     if (names.length < least || names.length > most) {
-      throw lacking(`choose ${least === most ? "" : "at least "}${counted(least, "variable")}`);
+      throw new Refused(`choose ${least === most ? "" : "at least "}${counted(least, "variable")}`);
     }
     const [numbers, isNegated] = [
       this.numbers.map((input) => input.valueAsNumber),
@@ -173,7 +172,9 @@ export class RuleForm {
     if (builtin?.text) return { text: negate(builtin.text(names, numbers)), label };
     const rows = rowsOf(chosen, this.mostRows);
     if (!rows)
-      throw lacking(`these variables make a table of more than ${counted(this.mostRows, "row")}`);
+      throw new Refused(
+        `these variables make a table of more than ${counted(this.mostRows, "row")}`,
+      );
     const allowed = rows.filter((row, place) =>
       builtin?.holds ? builtin.holds(row, numbers) !== isNegated : this.cells?.[place],
     );

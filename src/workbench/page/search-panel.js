@@ -4,7 +4,18 @@
 /** @import { App } from "./main.js" */
 /** @import { Run } from "./run.js" */
 
-import { button, byId, field, fill, html, reconcile, select, tick, write } from "./dom.js";
+import {
+  button,
+  byId,
+  field,
+  fieldGrid,
+  fill,
+  html,
+  reconcile,
+  select,
+  tick,
+  write,
+} from "./dom.js";
 import { arcText } from "./picture.js";
 import { arcName } from "./replay.js";
 import { Tree } from "./tree.js";
@@ -43,9 +54,7 @@ export class SearchPanel {
     const wide = button("Widen", widen, { class: "slight", "aria-pressed": false });
     fill(
       byId("search"),
-      html(
-        "div",
-        { class: "fields" },
+      fieldGrid(
         field("Algorithm", this.menus.algorithm),
         tick("Practice", practice),
         field("Variable order", this.menus.varOrder),

@@ -6,7 +6,7 @@
 /** @import { Picture } from "./picture.js" */
 
 import { Refused, call } from "./api.js";
-import { button, byId, field, fill, html, tick } from "./dom.js";
+import { button, buttonRow, byId, field, fieldGrid, fill, hint, html, tick } from "./dom.js";
 import { capitalised, counted, duration } from "./words.js";
 
 const WAITING = "Solve at full speed to see a solution, or the constraints that collide.";
@@ -55,18 +55,8 @@ export class SolvePanel {
     this.count = button("Count solutions", () => this.#start("count"));
     this.halt = button("Stop", () => this.stop(), { hidden: true });
     this.result = html("div", { id: "answer", class: "stack" });
-    const settings = html(
-      "div",
-      { class: "fields" },
-      field("Time limit in seconds", this.seconds),
-      this.maxField,
-    );
-    fill(
-      byId("solve"),
-      html("div", { class: "row" }, this.solve, this.count, this.halt),
-      settings,
-      this.result,
-    );
+    const settings = fieldGrid(field("Time limit in seconds", this.seconds), this.maxField);
+    fill(byId("solve"), buttonRow(this.solve, this.count, this.halt), settings, this.result);
     workspace.on("problem", () => {
       this.stop();
       this.maxField.hidden = !["csp", "cnf"].includes(workspace.view?.format ?? "");
@@ -173,11 +163,7 @@ export class SolvePanel {
       text !== null && html("pre", { tabindex: 0, "aria-label": "Solution" }, text),
       !isWhole &&
         text !== null &&
-        html(
-          "p",
-          { class: "hint" },
-          "The solution is cut short here. `arcwise solve` prints all of it.",
-        ),
+        hint("The solution is cut short here. `arcwise solve` prints all of it."),
       list("These cannot hold together", "conflict"),
       list("Without these there is a solution", "repair"),
       list("Broken in this solution", "broken"),

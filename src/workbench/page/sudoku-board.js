@@ -5,7 +5,7 @@
 /** @import { Picture } from "./picture.js" */
 
 import { Dialog } from "./dialog.js";
-import { button, field, html, update, write } from "./dom.js";
+import { button, buttonRow, field, hint, html, submit, update, write } from "./dom.js";
 import { report } from "./notice.js";
 
 export class SudokuBoard {
@@ -61,10 +61,8 @@ export class SudokuBoard {
         { class: `sudoku order${order}`, role: "grid", "aria-label": "Sudoku", onpaste },
         ...rows,
       ),
-      html("p", { class: "hint" }, "Click a cell and type a clue; 0 clears it."),
-      html(
-        "div",
-        { class: "row" },
+      hint("Click a cell and type a clue; 0 clears it."),
+      buttonRow(
         button("Enter a puzzle…", () => this.#enter()),
         button("Clear", () => this.#set(this.clues.map(() => 0))),
       ),
@@ -76,15 +74,9 @@ export class SudokuBoard {
       new Dialog("Enter a puzzle"),
       html("textarea", { rows: 9, required: true, spellcheck: "false" }),
     ];
-    const hint = html(
-      "p",
-      { class: "hint" },
-      "One line or a grid, 9x9 or 4x4, with . or 0 for a blank.",
-    );
+    const advice = hint("One line or a grid, 9x9 or 4x4, with . or 0 for a blank.");
     const load = () => this.app.workspace.edit({ kind: "puzzle", text: area.value });
-    dialog.show(
-      dialog.form(load, field("Puzzle", area), hint, html("button", { class: "primary" }, "Load")),
-    );
+    dialog.show(dialog.form(load, field("Puzzle", area), advice, submit("Load")));
     area.focus();
   }
 

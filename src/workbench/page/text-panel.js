@@ -3,7 +3,7 @@
 /** @import { Message } from "./types.js" */
 /** @import { Workspace } from "./workspace.js" */
 
-import { button, byId, fill, html, select } from "./dom.js";
+import { button, buttonRow, byId, fill, hint, html, select } from "./dom.js";
 import { report } from "./notice.js";
 import { capitalised } from "./words.js";
 
@@ -52,12 +52,7 @@ export class TextPanel {
       this.numbers,
       html("div", {}, this.marks, this.area),
     );
-    fill(
-      byId("text"),
-      html("div", { class: "row" }, this.files, this.convert),
-      editor,
-      this.messages,
-    );
+    fill(byId("text"), buttonRow(this.files, this.convert), editor, this.messages);
     workspace.on("draft", () => this.#show());
     workspace.on("view", () => this.#mark());
   }
@@ -137,7 +132,7 @@ export class TextPanel {
         { class: kind },
         place || null,
         said,
-        message.help && html("p", { class: "hint" }, capitalised(message.help)),
+        message.help && hint(capitalised(message.help)),
       );
     };
     const said = JSON.stringify(messages);

@@ -7,7 +7,7 @@
 import { Refused } from "./api.js";
 import { valueChips } from "./chips.js";
 import { Dialog } from "./dialog.js";
-import { button, field, html } from "./dom.js";
+import { button, buttonRow, field, hint, html, submit } from "./dom.js";
 import { first, has, listed, randomPart, size, summary } from "./domain.js";
 import { shortened } from "./words.js";
 
@@ -26,11 +26,7 @@ function inputs(name, domain) {
   ];
   return {
     nameInput,
-    fields: [
-      field("Name", nameInput),
-      field("Domain", domainInput),
-      html("p", { class: "hint" }, HINT),
-    ],
+    fields: [field("Name", nameInput), field("Domain", domainInput), hint(HINT)],
     read: () => ({ name: nameInput.value.trim(), domain: domainInput.value }),
   };
 }
@@ -55,7 +51,7 @@ export function addVariable({ workspace, canvas }, [x, y] = canvas.freePoint()) 
       { kind: "add-variable", ...read(), position: canvas.stored({ x, y }) },
       canvas.places(),
     );
-  dialog.show(dialog.form(add, ...fields, html("button", { class: "primary" }, "Add")));
+  dialog.show(dialog.form(add, ...fields, submit("Add")));
   nameInput.select();
   nameInput.focus();
 }
@@ -72,9 +68,9 @@ function splitting(app, dialog, run, index, value) {
   const left = `Left: {${shortened(summary(variable, domain), 300)}}`;
   if (size(domain) < 2n) return [html("p", {}, `${left}, so there is nothing to split.`)];
   const split = (/** @type {string[]} */ values) => {
-    if (values.length === 0) throw new Refused([{ message: "choose the values to try first" }]);
+    if (values.length === 0) throw new Refused("choose the values to try first");
     if (values.length === Number(size(domain)) && !values.join().includes("..")) {
-      throw new Refused([{ message: "leave at least one value for the other part" }]);
+      throw new Refused("leave at least one value for the other part");
     }
     app.tabs.watch("search");
     app.search.choose({ kind: "split", variable: index, values });
@@ -94,18 +90,12 @@ function splitting(app, dialog, run, index, value) {
   const form = dialog.form(
     () => split(read()),
     html("h3", {}, "Split the domain"),
-    html(
-      "p",
-      { class: "hint" },
-      values ? "Choose the values to try first. The rest wait for a backtrack." : left,
-    ),
+    hint(values ? "Choose the values to try first. The rest wait for a backtrack." : left),
     values
       ? valueChips("Values to try first", values, chosen)
       : field("Values to try first", typed),
-    html(
-      "div",
-      { class: "row" },
-      html("button", { class: "primary" }, "Split"),
+    buttonRow(
+      submit("Split"),
       button("Split in half", () => dialog.attempt(() => split(first(domain, size(domain) / 2n)))),
       button("Split at random", () => dialog.attempt(() => split(randomPart(domain)))),
     ),
@@ -170,9 +160,7 @@ export function openVariable(app, index, value) {
     () => workspace.edit({ kind: "change-variable", variable: index, ...read() }, canvas.places()),
     html("h3", {}, "Edit"),
     ...fields,
-    html(
-      "div",
-      { class: "row" },
+    buttonRow(
       html("button", {}, "Apply"),
       button("Delete", () => dialog.attempt(remove), { class: "danger" }),
     ),
@@ -186,8 +174,6 @@ export function openVariable(app, index, value) {
         html("h3", {}, "Removed values"),
         reasons(app, dialog, run, variable, losses),
       ),
-    variable.written === null
-      ? html("p", { class: "hint" }, "It belongs to an array, which is edited as text.")
-      : editing,
+    variable.written === null ? hint("It belongs to an array, which is edited as text.") : editing,
   );
 }

@@ -199,16 +199,15 @@ export class Workspace {
       const before = this.draft;
       // An edit names a node by its number, which an earlier edit may have given to another.
       if (("variable" in edit || "rule" in edit) && meaning(seen) !== meaning(before))
-        throw new Refused([{ message: "the problem changed meanwhile; try again" }]);
+        throw new Refused("the problem changed meanwhile; try again");
       if (edit.kind !== "puzzle" && (!this.#viewed || meaning(this.#viewed) !== meaning(before))) {
-        throw new Refused([{ message: "the text has changed or has errors; mend it first" }]);
+        throw new Refused("the text has changed or has errors; mend it first");
       }
       const { draft, view } = await call("edit", {
         draft: { ...before, places: places ?? before.places },
         edit,
       });
-      if (before !== this.draft)
-        throw new Refused([{ message: "the problem changed meanwhile; try again" }]);
+      if (before !== this.draft) throw new Refused("the problem changed meanwhile; try again");
       this.#checkpoint();
       this.#set(draft);
       this.#show(view, edit.kind === "place-variable");
@@ -249,7 +248,7 @@ export class Workspace {
   async ask(route, request) {
     const [view, draft] = [this.view, this.#viewed];
     if (!view || !draft || this.errors.length > 0)
-      throw new Refused([{ message: "mend the errors in the text first" }]);
+      throw new Refused("mend the errors in the text first");
     const send = () =>
       call(route, /** @type {Routes[R][0]} */ ({ ...request, problem: view.problem }));
     return send().catch(async (error) => {

@@ -3,8 +3,9 @@
 mod table;
 
 use super::text::{self, Json, Target, spelling};
-use crate::base::{Block, Diagnostic, Result, Source, counted, limits, printable, quoted};
-use crate::base::{json, sheet};
+use crate::base::{
+    Block, Diagnostic, Result, Source, counted, json, limits, listed, printable, quoted, sheet,
+};
 use crate::language::spelling::in_any_form;
 use crate::problem::model::names::identifier;
 use crate::problem::model::{Declaration, Kind, Problem, Set, VarId};
@@ -209,10 +210,8 @@ impl Reader<'_> {
         let missing = self.problem.variables() - self.given;
         if missing > 0 && !self.partial {
             let vars = (0..self.problem.variables()).filter(|&var| !self.current.is_given[var]);
-            let names: Vec<String> =
-                vars.take(5).map(|var| quoted(&self.problem.plain_name(var))).collect();
-            let more =
-                if missing > 5 { format!(" and {} more", missing - 5) } else { String::new() };
+            let names = vars.take(5).map(|var| quoted(&self.problem.plain_name(var)));
+            let names = listed(names, missing as u64);
             // FlatZinc's output variables are declared first.
             let hidden = self.problem.declarations().get(self.problem.annotations.outputs);
             let shown = hidden.map_or(0, |declared| declared.variables().start);
@@ -221,10 +220,7 @@ impl Reader<'_> {
             } else {
                 ""
             };
-            return Err(format!(
-                "there is no value for {}{more}{cause}; `--partial` allows that",
-                names.join(", ")
-            ));
+            return Err(format!("there is no value for {names}{cause}; `--partial` allows that"));
         }
         self.current.strays.sort();
         self.done.push(std::mem::replace(&mut self.current, Proposal::empty(self.problem)));

@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use super::Moves;
 use crate::base::{Result, limits};
-use crate::format::Format;
-use crate::format::finite_domain;
+use crate::format::{Format, finite_domain};
 use crate::language::write as write_model;
 use crate::problem::model::{Expr, Global, Problem, Rule};
 use crate::workbench::api::cache::Cache;

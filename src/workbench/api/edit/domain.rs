@@ -36,12 +36,8 @@ pub(super) fn written(typed: &str, variable: &str, model: &Outline) -> Result<St
     let values: Vec<String> = if items.is_empty() {
         return Err(refusal("a variable needs a domain"));
     } else if let Some(runs) = items.iter().map(|item| run(item)).collect::<Option<Vec<_>>>() {
-        if runs.iter().any(|(low, high)| high.abs_diff(*low) >= LONGEST_RUN) {
-            return Err(Error::input(limits::too_many(
-                "values in a range within a list",
-                LONGEST_RUN,
-            )));
-        }
+        let longest = runs.iter().map(|(low, high)| high.abs_diff(*low).saturating_add(1)).max();
+        limits::check("values in a range within a list", longest.unwrap_or(0), LONGEST_RUN)?;
         runs.into_iter().flat_map(|(low, high)| low..=high).map(|value| value.to_string()).collect()
     } else if items.iter().all(|item| item.parse::<bool>().is_ok()) {
         items.iter().map(|&item| item.to_owned()).collect()

@@ -1,23 +1,25 @@
-//! Turns what the applet accepts into well-formed XML, and remembers where each piece came from.
+//! Turns XML as loose as the CISpace applet accepts into well-formed XML, with its names in
+//! capitals, and remembers where each piece came from.
 //!
 //! The DTD never reaches the XML parser: entities are expanded here, within a limit, and nothing outside
 //! the file is ever opened.
 
+use roxmltree::Document;
 use rustc_hash::FxHashMap;
 
-use crate::base::{Block, Diagnostic, limits, quoted};
+use super::{Block, Diagnostic, limits, quoted};
 
 /// The parser compares each attribute of a tag with all the others.
 const ATTRIBUTES: usize = 100;
 
-pub(super) struct Tidy {
-    pub(super) text: String,
+pub(crate) struct Tidy {
+    pub(crate) text: String,
     /// Offsets in `text` and in the file, from which the two run in step.
     marks: Vec<(usize, usize)>,
 }
 
 impl Tidy {
-    pub(super) fn of(block: &Block) -> Result<Self, Diagnostic> {
+    pub(crate) fn of(block: &Block) -> Result<Self, Diagnostic> {
         let tags = memchr::memchr_iter(b'<', block.text.as_bytes());
         let mut openings = tags.filter(|&start| !block.text[start..].starts_with("</"));
         if let Some(start) = openings.nth(limits::PIECES as usize) {
@@ -40,8 +42,21 @@ impl Tidy {
         }
     }
 
+    pub(crate) fn parse(&self, block: &Block) -> Result<Document<'_>, Diagnostic> {
+        Document::parse(&self.text).map_err(|fault| {
+            let place = fault.pos();
+            let lines =
+                self.text.split_inclusive('\n').take((place.row as usize).saturating_sub(1));
+            let line: usize = lines.map(str::len).sum();
+            let before = self.text[line..].chars().take((place.col as usize).saturating_sub(1));
+            let start = self.origin(line + before.map(char::len_utf8).sum::<usize>());
+            let cause = fault.to_string().replace(&format!(" at {place}"), "");
+            block.at_span(start..start + 1, format!("this is not valid XML: {cause}"))
+        })
+    }
+
     /// The offset in the file of an offset in the tidy text.
-    pub(super) fn origin(&self, offset: usize) -> usize {
+    pub(crate) fn origin(&self, offset: usize) -> usize {
         let (tidy, file) = self.marks[self.marks.partition_point(|mark| mark.0 <= offset) - 1];
         file + offset - tidy
     }
