@@ -316,16 +316,21 @@ fn stray_quotes_swallow_no_rows() {
 }
 
 #[test]
-fn a_last_row_that_sums_the_others_is_read_with_a_warning() {
+fn a_row_that_sums_the_others_is_read_with_a_warning() {
     for (rows, sum, place) in [
         ("a,3\nb,2\n,5", 10, "d:4:2"),
         ("a,3\nb,2\nTotal hours,5", 10, "d:4:13"),
         ("a,3\nb,2\nYhteensä,5", 10, "d:4:10"),
         ("a,3\nb,2\nTOTAL:,5\nPrinted on Monday", 10, "d:4:8"),
         ("a,3\nb,2\nc,7\nd,1\nEverything,13", 26, "d:6:12"),
+        ("Shell,3\nBP,2\nTotal,5\nEni,1", 11, "d:4:7"),
+        ("a,3\nb,2\nWeek 1,5\nc,7\nd,1\nWeek 2,8", 26, "d:7:8"),
+        ("a,3\nb,2\nWeek 1,5\nc,7\nd,1\nWeek 2,8\nAll,13", 39, "d:8:5"),
+        ("All,12\na,3\nb,2\nc,7", 24, "d:2:5"),
+        ("a,3\nAll,12\nb,2\nc,7", 24, "d:3:5"),
     ] {
         let run = tasks("task, hours", &format!("task,hours\n{rows}\n"));
-        let is_named = run.stderr.contains(place) && run.stderr.contains("adds up the cells above");
+        let is_named = run.stderr.contains(place) && run.stderr.contains("adds up the");
         assert!(run.stdout.contains(&format!("t = {sum}\n")) && is_named, "{rows}\n{run}");
     }
 }
@@ -347,7 +352,7 @@ fn a_chance_sum_is_no_total() {
         ("task,hours\na,1\nb,2\nc,3", 6),
         ("task,hours\na,3\nb,2\n,4", 9),
         ("task,hours\nShell,3\nBP,2\nTotal,6", 11),
-        ("task,hours\nShell,3\nBP,2\nTotal,5\nEni,1", 11),
+        ("task,hours,wells\nShell,3,9\nBP,2,4\nTotal,5,6\nEni,1,2", 11),
         ("task,hours\na,3\nb,2\nTotal Recall,2", 7),
         ("task,hours,theatre\nCataract,30,1\nHernia,60,1\nTotal hip replacement,120,2", 210),
         ("task,kind,hours\n1,product,12\n2,sum,7\n3,sum,5\n4,difference,1", 25),

@@ -5,6 +5,7 @@ mod object;
 mod replace;
 mod stray_quotes;
 mod table;
+mod totals;
 
 pub(crate) use self::replace::replaced;
 use super::fault::suggestion;

@@ -2,7 +2,7 @@
 
 use super::super::spelling::composed;
 use super::{Entry, Wanted, missing};
-use crate::base::sheet::{DELIMITERS, HEADER_ROWS, Row, rows, whole_number};
+use crate::base::sheet::{DELIMITERS, HEADER_ROWS, Row, rows};
 use crate::base::{Block, Diagnostic, limits, quoted};
 use crate::problem::model::Problem;
 
@@ -54,7 +54,7 @@ pub(super) fn read(
     if !columns.iter().any(Vec::is_empty) {
         sheet.check_shape()?;
         warnings.extend(sheet.check_stray_quotes()?);
-        warnings.extend(sheet.total(&columns.concat()));
+        warnings.extend(sheet.totals(&columns.concat()));
         warnings.extend(sheet.footer(&columns.concat()));
     }
     let entry = |(wanted, columns): (&Wanted, Vec<usize>)| match columns[..] {
@@ -73,31 +73,6 @@ pub(super) fn read(
 impl Sheet<'_> {
     pub(super) fn at(&self, row: &Row, column: usize, message: impl Into<String>) -> Diagnostic {
         row.at(self.block, column, message)
-    }
-
-    /// A warning if the last row with numbers sums the others, in a column that is used or in all.
-    fn total(&self, used: &[usize]) -> Option<Diagnostic> {
-        let number = |row: &Row, column| whole_number(row.cell(column)).map(i128::from);
-        let numbered =
-            |row: &Row| Vec::from_iter((0..row.width()).filter(|&it| number(row, it).is_some()));
-        let place = self.body.iter().rposition(|row| !numbered(row).is_empty())?;
-        let (last, columns) = (&self.body[place], numbered(&self.body[place]));
-        let is_sum = |&column: &usize| {
-            let above = self.body[..place].iter().filter_map(|row| number(row, column));
-            let terms = Vec::from_iter(above.filter(|&term| term != 0));
-            // 1, 2 and 3 only number the rows.
-            terms.len() > 1
-                && !matches!(terms[..], [1, 2] | [2, 1])
-                && number(last, column) == Some(terms.iter().sum())
-        };
-        let mut sums = columns.iter().copied().filter(is_sum);
-        let column = if columns.iter().all(is_sum) {
-            sums.next()
-        } else {
-            sums.find(|it| used.contains(it))
-        }?;
-        let message = "this adds up the cells above it, but is read as data";
-        Some(self.at(last, column, message).with_help("if it is a total, remove the row"))
     }
 
     /// A warning of a lone cell that an empty row sets apart from a full one.

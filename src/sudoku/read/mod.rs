@@ -296,7 +296,7 @@ impl Reader {
     fn push_line(&mut self, codes: &[u16], solution: Option<&[u16]>) -> Result<()> {
         let place = self.cursor.place();
         if self.queue.is_empty() {
-            if !codes.iter().any(|&code| symbol::may_be_blank(code))
+            if !record::has_blank(codes)
                 && let Some(field) = self.board_field(place.text())
             {
                 return Err(self.missing(&field).into());

@@ -7,6 +7,7 @@ use super::vector::Vector;
 use super::{Entry, Reader, title};
 use crate::base::json::{self, Ranged, Token, Value};
 use crate::base::{Block, Diagnostic, Result, counted, quoted};
+use crate::sudoku::Board;
 
 const PUZZLE_KEYS: [&str; 8] =
     ["board", "puzzle", "grid", "sudoku", "quiz", "quizze", "question", "mission"];
@@ -69,11 +70,12 @@ impl Document<'_> {
         entries: &mut VecDeque<Entry>,
     ) -> Result<bool> {
         let pairs = value.as_object().map_or(&[][..], |object| &object.properties);
-        let (mut empty, before) = (None, entries.len());
+        let (mut empty, mut doubtful, before) = (None, Vec::new(), entries.len());
         let (mut puzzles, mut solutions, mut unnamed) = (Vec::new(), Vec::new(), Vec::new());
         for pair in pairs {
             let (key, text) = (pair.name.as_str().to_lowercase(), self.text(&pair.value));
-            let is_solution = SOLUTION_KEYS.iter().any(|word| key.contains(word));
+            let is_solution =
+                SOLUTION_KEYS.iter().any(|word| key.contains(word)) && !key.contains("unsolved");
             let is_puzzle = names_puzzle(&key) || ends_with_any(&key, &VAGUE_KEYS);
             // A list of boards may well have none.
             let is_blank = text.trim_matches(['"', '\'', '[', ']', ' ', '\n']).is_empty()
@@ -82,9 +84,25 @@ impl Document<'_> {
                 (true, _, Some(_)) => solutions.push(&pair.value),
                 (_, true, Some(_)) => puzzles.push(&pair.value),
                 (_, _, Some(true)) => unnamed.push(&pair.value),
+                (_, _, Some(false)) => doubtful.push(&pair.value),
                 (false, ..) if names_puzzle(&key) && (is_blank || text == "null") => {
                     empty = empty.or(Some(&pair.value));
                 }
+                _ => {}
+            }
+        }
+        if let ([], [], [solution]) = (&puzzles[..], &unnamed[..], &solutions[..]) {
+            let size = self.one(solution).map(|board| board.size());
+            unnamed.extend(
+                doubtful
+                    .into_iter()
+                    .filter(|it| size.is_some_and(|size| self.could_be_puzzle(it, size))),
+            );
+        } else if let ([], &[one, other], []) = (&puzzles[..], &unnamed[..], &solutions[..]) {
+            // As on a line, a full board beside a puzzle is its solution.
+            match [one, other].map(|it| self.one(it).map(|board| board.cells().contains(&0))) {
+                [Some(true), Some(false)] => solutions.push(unnamed.remove(1)),
+                [Some(false), Some(true)] => solutions.push(unnamed.remove(0)),
                 _ => {}
             }
         }
@@ -140,6 +158,18 @@ impl Document<'_> {
             }
             _ => None,
         }
+    }
+
+    /// Whether a value beside a solution is a board of its size, or a mistyped 9x9 one.
+    fn could_be_puzzle(&self, value: &Value, size: usize) -> bool {
+        let count = |test: fn(&char) -> bool| self.text(value).chars().filter(test).count();
+        let is_near = count(|c| c.is_ascii_digit() || *c == '.').abs_diff(81) < 10;
+        self.one(value).is_some_and(|board| board.size() == size && board.check_range().is_ok())
+            || size == 9 && is_near && count(|c| c.is_alphabetic()) < 3
+    }
+
+    fn one(&self, value: &Value) -> Option<Board> {
+        Some(self.boards(&[value]).ok().filter(|boards| boards.len() == 1)?.pop_front()?.board)
     }
 
     fn boards(&self, values: &[&Value]) -> Result<VecDeque<Entry>> {

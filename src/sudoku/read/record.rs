@@ -18,7 +18,14 @@ impl Reader {
         let (mut follows_puzzle, mut is_solved) = (false, false);
         for word in words {
             let is_next = std::mem::take(&mut follows_puzzle);
-            let is_mistyped = || is_next && looks_like_board(word) && word.len() > length / 2;
+            // Further off, it must be nearly whole to be told from an id.
+            let is_near = || {
+                is_next
+                    || length > 16
+                        && word.len().abs_diff(length) < 3
+                        && boards.first().is_some_and(|it| has_blank(it))
+            };
+            let is_mistyped = || is_near() && looks_like_board(word) && word.len() > length / 2;
             if !(word.len() == length && is_board(word) || is_mistyped()) {
                 continue;
             }
@@ -32,7 +39,7 @@ impl Reader {
                 continue;
             };
             let is_answer = answers(&next, puzzle);
-            let is_reversed = !is_answer && is_next && answers(puzzle, &next);
+            let is_reversed = !is_answer && boards.len() == 1 && answers(puzzle, &next);
             if word.len() != length {
                 let message = format!("the solution has {} cells, not {length}", word.len());
                 return Err(self.cursor.at(word, message).into());
@@ -44,8 +51,10 @@ impl Reader {
             }
             is_solved = is_answer || is_reversed;
             // After a count, as in `puzzle:count:solution`, a solution is only a comment.
+            let follows_count =
+                !is_next && line[..word.as_ptr().addr() - line.as_ptr().addr()].ends_with(':');
             match is_solved {
-                true => solution = is_next.then_some(next),
+                true => solution = (!follows_count).then_some(next),
                 false => boards.push(next),
             }
         }
@@ -59,6 +68,10 @@ fn cells(word: &str) -> Result<Vec<u16>, Mistake<'_>> {
     let cells = row::symbols(word)?;
     let stray = cells.iter().position(|&code| !symbol::fits(code, word.len().isqrt()));
     stray.map_or(Ok(cells), |at| Err(Mistake::NotACell(&word[at..=at])))
+}
+
+pub(super) fn has_blank(codes: &[u16]) -> bool {
+    codes.iter().any(|&code| symbol::may_be_blank(code))
 }
 
 /// Whether a board is meant as a puzzle's solution, right or wrong, rather than as another puzzle.

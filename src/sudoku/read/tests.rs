@@ -137,6 +137,48 @@ fn a_second_board_on_a_line_is_a_puzzle_unless_it_is_a_solution() {
 }
 
 #[test]
+fn a_solution_finds_its_puzzle_under_any_name_and_in_any_column() {
+    let random = &mut Random::new(10);
+    for order in [2, 3] {
+        let solved = random_solution(order, random);
+        let mut puzzle = solved.clone();
+        puzzle.cells_mut().iter_mut().step_by(2).for_each(|cell| *cell = 0);
+        let entries = |text: &str| {
+            let text = text.replace('@', &puzzle.to_string()).replace('$', &solved.to_string());
+            let (mut reader, mut board) =
+                (Reader::new(Source::from_text("f", text)), Board::default());
+            let mut found = Vec::new();
+            while reader.read(&mut board)? {
+                found.push((board.clone(), reader.solution().cloned()));
+            }
+            Ok::<_, Error>(found)
+        };
+        let (strings, flat) = (rows(&puzzle, "", "."), rows(&puzzle, ",", "0").join(","));
+        for text in [
+            r#"{"id": "1234567890123456", "start": "@", "solution": "$"}"#,
+            r#"{"solved": "$", "unsolved": "@"}"#,
+            &format!(r#"{{"start": {strings:?}, "solution": "$"}}"#),
+            &format!(r#"{{"answer": "$", "start": [{flat}]}}"#),
+            "solution,name,puzzle\n$,a,@",
+            "puzzle,name,level,solution\n@,a,3,$",
+            "$;a;@",
+        ] {
+            assert_eq!(entries(text), Ok(vec![(puzzle.clone(), Some(solved.clone()))]), "{text}");
+        }
+        assert_eq!(entries("@:1:$"), Ok(vec![(puzzle.clone(), None)]));
+        let gap = entries("solution,name,puzzle\n$,a,@\n$,b,").unwrap_err().to_string();
+        assert!(gap.starts_with("f:3:") && gap.ends_with("found an empty field"), "{gap}");
+        if order == 3 {
+            let paired = entries(r#"{"lösung": "$", "aufgabe": "@"}"#);
+            assert_eq!(paired, Ok(vec![(puzzle.clone(), Some(solved.clone()))]));
+            for text in [r#"{"start": "@1", "solution": "$"}"#, "@,a,$1"] {
+                assert!(entries(text).unwrap_err().to_string().contains("has 82 cells"), "{text}");
+            }
+        }
+    }
+}
+
+#[test]
 fn numbers_above_nine_rows_are_a_header() {
     let random = &mut Random::new(7);
     for board in [random_puzzle(3, random), random_solution(3, random)] {

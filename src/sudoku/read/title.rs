@@ -46,8 +46,10 @@ impl Reader {
 
     /// What a row of the table has in the column of the boards, if that is no board.
     pub(super) fn board_field(&self, line: &str) -> Option<String> {
-        let column =
-            column(&self.table, record::is_board).or_else(|| column(&self.table, names_puzzle))?;
+        let is_puzzle =
+            |field: &str| record::is_board(field) && field.contains(['.', '0', '_', '*', '-', '?']);
+        let tests: [fn(&str) -> bool; 3] = [is_puzzle, record::is_board, names_puzzle];
+        let column = tests.into_iter().find_map(|test| column(&self.table, test))?;
         let fields = sheet::cells(line, column.delimiter);
         let field =
             row::unquoted(fields.get(column.index).filter(|_| fields.len() == column.fields)?);
