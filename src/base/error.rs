@@ -44,14 +44,11 @@ impl Error {
     pub(crate) fn internal(message: impl fmt::Display) -> Self {
         let diagnostic = Diagnostic::new(format!("internal fault: {message}"))
             .with_help("this is a bug in arcwise; please report it with the input");
-        Self { kind: ErrorKind::Internal, diagnostics: vec![diagnostic] }
+        Self { kind: ErrorKind::Internal, ..diagnostic.into() }
     }
 
     pub(crate) fn stopped() -> Self {
-        Self {
-            kind: ErrorKind::Stopped,
-            diagnostics: vec![Diagnostic::new("the search was stopped")],
-        }
+        Self { kind: ErrorKind::Stopped, ..Self::input("the search was stopped") }
     }
 
     /// `action` completes "cannot …".

@@ -46,8 +46,9 @@ pub(super) fn detect(source: &mut Source) -> Result<Format> {
             return Ok(Format::FlatZinc);
         }
         // `puzzle:count:solution` starts as a constraint does, and OpenSudoku as CSPIF does.
-        let is_sudoku = line.split(|&byte| byte == b':').next().is_some_and(is_packed_board)
-            || line.starts_with(b"<") && block.text.contains("<opensudoku");
+        let is_sudoku =
+            line.split(|&byte| byte == b':').next().is_some_and(|it| is_packed(it, [16, 81]))
+                || line.starts_with(b"<") && block.text.contains("<opensudoku");
         return by_content(line).filter(|_| !is_sudoku).or(by_extension).ok_or_else(|| {
             let next: Vec<&[u8]> = lines.filter(|line| !is_remark(line)).take(40).collect();
             block
@@ -100,17 +101,18 @@ fn advice(line: &[u8], next: &[&[u8]]) -> &'static str {
     }
 }
 
-/// Whether the sudoku reader finds a board, in lines that are not all shaped like clauses.
+/// Whether the lines are rows of packed cells, or the sudoku reader finds a board in what are no clauses.
 fn is_sudoku(lines: &[&[u8]]) -> bool {
     let text = String::from_utf8_lossy(&lines.concat()).into_owned();
     let is_clause =
         |line: &str| line.split_whitespace().skip_while(|&word| word != "0").count() == 1;
-    !text.lines().all(is_clause)
-        && Reader::new(Source::from_text("", text)).read(&mut Board::default()).is_ok()
+    let mut reader = Reader::new(Source::from_text("", &text));
+    lines.iter().filter(|line| is_packed(line.trim_ascii(), [4, 9])).count() >= 3
+        || !text.lines().all(is_clause) && reader.read(&mut Board::default()).is_ok()
 }
 
-fn is_packed_board(word: &[u8]) -> bool {
-    [16, 81].contains(&word.len())
+fn is_packed(word: &[u8], lengths: [usize; 2]) -> bool {
+    lengths.contains(&word.len())
         && word.iter().all(|byte| b"0123456789._*-".contains(byte))
         && word.iter().any(u8::is_ascii_digit)
 }

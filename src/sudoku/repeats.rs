@@ -1,15 +1,20 @@
-//! Finds the boards that have come before.
+//! Finds the boards that have come before. A hash only says where to look: the cells decide.
 
-use std::collections::hash_map::{Entry, HashMap};
+use std::collections::hash_map::Entry;
 use std::hash::{BuildHasher, RandomState};
+
+use rustc_hash::FxHashMap;
 
 use super::Board;
 
 /// Every distinct board so far.
 #[derive(Default)]
 pub(crate) struct Repeats<H = RandomState> {
-    /// From a board's packed cells to its line.
-    lines: HashMap<Box<[u8]>, usize, H>,
+    hasher: H,
+    /// From a hash to the start of a record. A board whose hash is taken has the next free one.
+    starts: FxHashMap<u64, usize>,
+    /// Each is a board's order, its packed cells and its line.
+    records: Vec<u8>,
 }
 
 impl<H: BuildHasher> Repeats<H> {
@@ -17,21 +22,41 @@ impl<H: BuildHasher> Repeats<H> {
     pub(crate) fn earlier(&mut self, board: &Board, line: usize) -> Option<usize> {
         // The reader does not keep numbers that are out of range exactly.
         board.check_range().ok()?;
-        match self.lines.entry(packed(board).into()) {
-            Entry::Occupied(first) => return Some(*first.get()),
-            Entry::Vacant(entry) => entry.insert(line),
-        };
-        None
+        let start = self.records.len();
+        pack(board, &mut self.records);
+        let (known, packed) = self.records.split_at(start);
+        let mut hash = self.hasher.hash_one(packed);
+        loop {
+            match self.starts.entry(hash) {
+                Entry::Vacant(entry) => {
+                    entry.insert(start);
+                    self.records.extend(line.to_le_bytes());
+                    return None;
+                }
+                Entry::Occupied(entry) => {
+                    if let Some(rest) = known[*entry.get()..].strip_prefix(packed) {
+                        let first = rest.first_chunk().copied().map(usize::from_le_bytes);
+                        self.records.truncate(start);
+                        return first;
+                    }
+                }
+            }
+            hash = hash.wrapping_add(1);
+        }
     }
 }
 
-/// Boards of different sizes get different lengths.
-fn packed(board: &Board) -> Vec<u8> {
+fn pack(board: &Board, out: &mut Vec<u8>) {
     let cells = board.cells();
+    out.push(board.order() as u8);
     match board.size() {
-        ..16 => cells.chunks(2).map(|pair| (pair[0] << 4 | pair[pair.len() - 1]) as u8).collect(),
-        16..256 => cells.iter().map(|&value| value as u8).collect(),
-        _ => cells.iter().flat_map(|value| value.to_le_bytes()).collect(),
+        ..16 => {
+            let (pairs, odd) = cells.as_chunks();
+            out.extend(pairs.iter().map(|[high, low]| (high << 4 | low) as u8));
+            out.extend(odd.iter().map(|&value| value as u8));
+        }
+        16..256 => out.extend(cells.iter().map(|&value| value as u8)),
+        _ => out.extend(cells.iter().flat_map(|value| value.to_le_bytes())),
     }
 }
 

@@ -21,7 +21,7 @@ fn spelling(problem: &Problem, value: i64, kind: Kind) -> String {
 }
 
 /// The number of rows in a table over these variables.
-fn table_size(problem: &Problem, scope: &[VarId]) -> u64 {
+pub(crate) fn table_size(problem: &Problem, scope: &[VarId]) -> u64 {
     scope.iter().fold(1, |size, &var| size.saturating_mul(problem.domain(var).len()))
 }
 
@@ -40,6 +40,22 @@ fn all_rows(problem: &Problem, scope: &[VarId], mut visit: impl FnMut(&[u64]) ->
         }
         goes_on
     })
+}
+
+/// Whether each row holds, given as `values` for all the variables.
+pub(crate) fn truth_table(
+    problem: &Problem,
+    scope: &[VarId],
+    values: &mut [i64],
+    holds: impl Fn(&[i64]) -> bool,
+) -> Vec<bool> {
+    let mut cells = Vec::new();
+    all_rows(problem, scope, |places| {
+        scope.iter().zip(places).for_each(|(&var, &at)| values[var] = problem.domain(var).nth(at));
+        cells.push(holds(values));
+        true
+    });
+    cells
 }
 
 /// The table of the rows that `holds` picks.

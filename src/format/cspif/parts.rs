@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::types::{Type, Typed};
 use super::write::escaped;
-use super::{all_rows, table_size, table_text};
+use super::{all_rows, table_size, table_text, truth_table};
 use crate::base::limits;
 use crate::problem::model::{Comparison, Declaration, Expr, Global, Kind, Problem, VarId};
 
@@ -221,21 +221,13 @@ impl<'a> Splitter<'a> {
         if self.work > WORK {
             return Err(limits::too_many("steps to fill the tables", WORK));
         }
-        let mut cells = Vec::new();
-        all_rows(problem, scope, |places| {
-            for (&var, &place) in scope.iter().zip(places) {
-                self.values[var] = problem.domain(var).nth(place);
+        Ok(truth_table(problem, scope, &mut self.values, |values| match &listed {
+            Some((items, rows)) => {
+                let row: Option<Vec<i64>> =
+                    items.iter().map(|item| item.evaluate(values)).collect();
+                row.is_some_and(|row| rows.contains(&row[..]))
             }
-            cells.push(match &listed {
-                Some((items, rows)) => {
-                    let row: Option<Vec<i64>> =
-                        items.iter().map(|item| item.evaluate(&self.values)).collect();
-                    row.is_some_and(|row| rows.contains(&row[..]))
-                }
-                None => expr.holds(&self.values),
-            });
-            true
-        });
-        Ok(cells)
+            None => expr.holds(values),
+        }))
     }
 }

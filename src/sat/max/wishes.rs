@@ -5,7 +5,7 @@
 
 use petgraph::unionfind::UnionFind;
 
-use crate::base::{Buckets, Budget, Stopped};
+use crate::base::{Budget, Stopped};
 use crate::problem::cnf::{Cnf, Lit, Renumbering, Var};
 use crate::problem::rank3::{Constraint, Instance, Relation};
 use crate::problem::{Boolean, Csp};
@@ -160,7 +160,18 @@ impl Wishes {
             }
             weights.resize(cnf.len(), weight);
         }
-        Ok(Clauses { occurrences: cnf.occurrences(), cnf, weights })
+        let mut starts = vec![0u32; 2 * self.variables() + 1];
+        cnf.literals().iter().for_each(|lit| starts[lit.index()] += 1);
+        (1..starts.len()).for_each(|index| starts[index] += starts[index - 1]);
+        let mut occurrences = vec![0; cnf.literals().len()];
+        for (index, clause) in cnf.clauses().enumerate() {
+            budget.check_at(index)?;
+            for lit in clause {
+                starts[lit.index()] -= 1;
+                occurrences[starts[lit.index()] as usize] = index as u32;
+            }
+        }
+        Ok(Clauses { cnf, weights, starts, occurrences })
     }
 }
 
@@ -188,12 +199,14 @@ pub(super) struct Clauses {
     pub(super) cnf: Cnf,
     /// Those that can break together sum to less than 2^63.
     pub(super) weights: Vec<u64>,
-    occurrences: Buckets<u32>,
+    starts: Vec<u32>,
+    occurrences: Vec<u32>,
 }
 
 impl Clauses {
     #[inline]
     pub(super) fn with(&self, lit: Lit) -> impl ExactSizeIterator<Item = usize> {
-        self.occurrences[lit.index()].iter().rev().map(|&clause| clause as usize)
+        let (start, end) = (self.starts[lit.index()], self.starts[lit.index() + 1]);
+        self.occurrences[start as usize..end as usize].iter().map(|&clause| clause as usize)
     }
 }

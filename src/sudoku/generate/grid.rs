@@ -88,17 +88,3 @@ fn any_of(mut set: u32, random: &mut Random) -> usize {
     }
     set.trailing_zeros() as usize
 }
-
-/// The twelve 4x4 grids whose first row is 1234. Every other is a relabelling of exactly one.
-pub(super) fn all_of_size_four() -> Vec<Board> {
-    let rows = (0..256).map(|code| [0, 2, 4, 6].map(|shift| (code >> shift & 3) + 1));
-    let rows: Vec<[u16; 4]> =
-        rows.filter(|row| (1..=4).all(|value| row.contains(&value))).collect();
-    let (mut board, mut grids) = (Board::default(), Vec::new());
-    for code in 0..24 * 24 * 24 {
-        let cells = [[1, 2, 3, 4], rows[code % 24], rows[code / 24 % 24], rows[code / (24 * 24)]];
-        board.reshape(2).copy_from_slice(cells.as_flattened());
-        grids.extend(board.validate().is_ok().then(|| board.clone()));
-    }
-    grids
-}

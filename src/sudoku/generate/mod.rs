@@ -14,6 +14,7 @@ use rustc_hash::FxHashSet;
 
 use self::invariant::{invariant, mix};
 use super::Board;
+use super::puzzle::tiny;
 use crate::base::{Error, Random, Result, grouped, limits};
 
 /// Base grids, unless there are fewer boards than that, or too many for their first rows.
@@ -218,7 +219,7 @@ fn unrelated_bases(size: usize, count: usize, random: &mut Random) -> Result<Vec
         grid::fill(&mut board, random);
         board.validate().map_err(|fault| Error::internal(format!("in a base grid, {fault}")))?;
         if seen.insert(invariant(&board)) {
-            rows.extend(rows_of(&board));
+            rows.extend(rows_of(board.cells(), size));
         }
     }
     Ok(rows)
@@ -230,7 +231,10 @@ fn every_small_base(
     count: u64,
     random: &mut Random,
 ) -> Result<Vec<Mapping>> {
-    let mut grids = grid::all_of_size_four();
+    // Every other 4x4 grid is a relabelling of exactly one of these twelve.
+    let mut grids =
+        Vec::from_iter(tiny::solutions().into_iter().filter(|it| it[..4] == [1, 2, 3, 4]));
+    grids.sort_by(|one, other| one.iter().rev().cmp(other.iter().rev()));
     let all = grids.len() as u64 * first_rows;
     if count > all {
         let which = first.map_or(String::new(), |first| format!(" that start with {first}"));
@@ -240,11 +244,11 @@ fn every_small_base(
         )));
     }
     random.shuffle(&mut grids);
-    Ok(grids.iter().flat_map(rows_of).collect())
+    Ok(grids.iter().flat_map(|cells| rows_of(cells, 4)).collect())
 }
 
-fn rows_of(board: &Board) -> impl Iterator<Item = Mapping> {
-    board.cells().chunks(board.size()).map(|cells| {
+fn rows_of(cells: &[u16], size: usize) -> impl Iterator<Item = Mapping> {
+    cells.chunks(size).map(|cells| {
         let mut row = IDENTITY;
         row.iter_mut().zip(cells).for_each(|(value, &cell)| *value = cell as u8 - 1);
         Mapping::new(row)

@@ -6,7 +6,7 @@ mod nine;
 mod symmetry;
 #[cfg(test)]
 mod tests;
-mod tiny;
+pub(super) mod tiny;
 
 use std::num::NonZero;
 

@@ -23,7 +23,8 @@ pub(super) fn all(symmetry: Symmetry) -> Result<Vec<Board>> {
     Ok(puzzles)
 }
 
-fn solutions() -> Vec<Cells> {
+/// All 288 solved grids.
+pub(in crate::sudoku) fn solutions() -> Vec<Cells> {
     let clash = |a: usize, b: usize| a / 4 == b / 4 || a % 4 == b % 4 || a & 0b1010 == b & 0b1010;
     (0..16).fold(vec![[0; 16]], |boards, cell| {
         let longer = boards.iter().flat_map(|board| (1..=4).map(move |value| (*board, value)));

@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 use super::opened::Opened;
 use crate::base::{Error, Result, counted, limits};
 use crate::encode::formula_of;
+use crate::format::cspif::{table_size, truth_table};
 use crate::problem::cnf::{Assignment, Var};
 
 #[derive(Deserialize)]
@@ -23,19 +24,9 @@ pub(super) fn table(request: Table, opened: &Opened) -> Result<Value> {
     let rule =
         problem.rules().get(request.rule).ok_or_else(|| Error::input("there is no such rule"))?;
     let scope = rule.expr.scope();
-    let rows =
-        scope.iter().fold(1, |rows: u64, &var| rows.saturating_mul(problem.domain(var).len()));
-    limits::check("rows in a truth table", rows, limits::TABLE_ROWS)?;
+    limits::check("rows in a truth table", table_size(problem, &scope), limits::TABLE_ROWS)?;
     let mut values = vec![0; problem.variables()];
-    let holds = |mut row: u64| {
-        for &var in scope.iter().rev() {
-            let domain = problem.domain(var);
-            values[var] = domain.nth(row % domain.len());
-            row /= domain.len();
-        }
-        rule.expr.holds(&values)
-    };
-    Ok(json!({"cells": (0..rows).map(holds).collect::<Value>()}))
+    Ok(json!({"cells": truth_table(problem, &scope, &mut values, |row| rule.expr.holds(row))}))
 }
 
 pub(super) fn reduce(request: Reduce, opened: &Opened) -> Result<Value> {
