@@ -1,4 +1,11 @@
+# With PROFILE=test, the targets run the binary that `make test` builds, and need no release build.
+ifeq ($(PROFILE),test)
+BUILD := cargo test --no-run
+ARCWISE := $(or $(CARGO_TARGET_DIR),target)/debug/arcwise
+else
+BUILD := cargo build --release
 ARCWISE := $(or $(CARGO_TARGET_DIR),target)/release/arcwise
+endif
 WORK := $(or $(CARGO_TARGET_DIR),target)/demo
 PYTHON ?= python3
 export ARCWISE CORPUS
@@ -8,10 +15,10 @@ NODE_TOOLS := $(BROWSER_TESTS)/node_modules/.bin
 PAGE := src/workbench/page
 PYTHON_TOOLS := $(or $(CARGO_TARGET_DIR),target)/python
 
-.PHONY: build demo test test-browser test-install browser-tools python-tools lint lint-page lint-python portable licences corpus bench
+.PHONY: build demo test test-browser test-install browser-tools python-tools lint lint-page lint-python wasm portable licences corpus bench
 
 build:
-	cargo build --release --locked
+	$(BUILD) --locked
 
 # A sudoku becomes a rank-3 instance, varisat solves it, and the reducer confirms the answer.
 demo: build
@@ -64,8 +71,12 @@ lint:
 test-install:
 	tests/install.sh
 
+wasm:
+	tests/portable.sh wasm32-unknown-unknown --lib --no-default-features
+	! cargo tree --locked --no-default-features --edges normal | grep -E ' (clap|tokio|axum|ctrlc) '
+
 portable:
-	tests/portable.sh
+	tests/portable.sh aarch64-unknown-linux-gnu
 
 licences:
 	tests/licences.sh

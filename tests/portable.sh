@@ -1,24 +1,19 @@
 #!/usr/bin/env bash
-# Checks that the oldest Rust that Cargo.toml allows compiles the program for aarch64, and the library,
-# without its features, for WebAssembly.
+# portable.sh TARGET [FLAG…]: runs `cargo check` for a target, with the oldest Rust that Cargo.toml allows.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 version=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
-arm=aarch64-unknown-linux-gnu
-wasm=wasm32-unknown-unknown
-folder=${CARGO_TARGET_DIR:-$PWD/target}/portable
+target=$1
+folder=${CARGO_TARGET_DIR:-$PWD/target}/portable/$version-$target
 
 # conda-forge's Rust stays inside the target folder, so it is tried first.
 if command -v micromamba >/dev/null; then
-  [[ -x $folder/$version/bin/cargo ]] || micromamba create -q -y -p "$folder/$version" -c conda-forge --no-deps \
-    "rust=$version" "rust-std-"{"$(uname -m)-unknown-linux-gnu",$arm,$wasm}"=$version"
-  export PATH=$folder/$version/bin:$PATH
+  [[ -x $folder/rust/bin/cargo ]] || micromamba create -q -y -p "$folder/rust" -c conda-forge --no-deps \
+    "rust=$version" "rust-std-"{"$(uname -m)-unknown-linux-gnu","$target"}"=$version"
+  export PATH=$folder/rust/bin:$PATH
 else
-  rustup toolchain install "$version" --profile minimal --target "$arm,$wasm"
+  rustup toolchain install "$version" --profile minimal --target "$target"
   export RUSTUP_TOOLCHAIN=$version
 fi
 [[ $(rustc --version) == "rustc $version"* ]]
-export CARGO_TARGET_DIR=$folder
-cargo check --locked --target "$arm"
-cargo check --locked --lib --no-default-features --target "$wasm"
-! cargo tree --locked --no-default-features --edges normal | grep -E ' (clap|tokio|axum|ctrlc) '
+cargo check --locked --target-dir "$folder" --target "$@"

@@ -1,4 +1,4 @@
-"""Checks the release binary on public files with known answers: `make corpus CORPUS=FOLDER`."""
+"""Checks the binary on public files with known answers: `make corpus CORPUS=FOLDER`."""
 
 import importlib
 import sys
