@@ -53,6 +53,7 @@
 )]
 
 mod base;
+mod check;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;

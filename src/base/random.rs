@@ -22,6 +22,12 @@ impl Random {
         ((u128::from(self.bits()) * bound as u128) >> 64) as usize
     }
 
+    /// Above 0, and below 1.
+    #[inline]
+    pub(crate) fn fraction(&mut self) -> f64 {
+        ((self.bits() >> 12) as f64 + 0.5) / (1u64 << 52) as f64
+    }
+
     #[inline]
     pub(crate) fn coin(&mut self) -> bool {
         self.bits() >> 63 == 1

@@ -15,7 +15,7 @@ use crate::base::{Result, Stats, lock, printable};
 use crate::format::solution::csv::Layout;
 use crate::problem::Csp;
 use crate::problem::legend::Legend;
-use crate::solve::{self, Options, Outcome, Status, Verified};
+use crate::solve::{self, Certificate, Options, Outcome, Status, Verified};
 
 /// After the time limit, how long a search that has nothing to show is waited for. On millions of
 /// clauses, freeing its memory takes longer.
@@ -40,7 +40,7 @@ pub(super) struct Args {
     /// If there is no solution, write a DRAT proof of that, against `convert --to cnf`
     #[arg(long, value_name = "OUT")]
     proof: Option<PathBuf>,
-    /// Certify that there is no solution before saying so
+    /// Have an independent checker certify that there is no solution, or no better one
     #[arg(long)]
     check: bool,
     /// Print the solutions for a spreadsheet, and the status on the standard error
@@ -82,6 +82,7 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
         json: args.search.json,
         csv: args.csv.then_some(if args.is_list() { Layout::FirstRow } else { Layout::Alone }),
         printed: 0,
+        is_checked: args.check,
     };
     let outcome = match csp {
         Some(csp) => search(csp, args, &options, &mut printer)?,
@@ -158,6 +159,7 @@ struct Printer<'a> {
     /// With `--csv`, where the next solution goes.
     csv: Option<Layout>,
     printed: u64,
+    is_checked: bool,
 }
 
 impl Printer<'_> {
@@ -232,10 +234,21 @@ impl Printer<'_> {
         if self.printed == 0 {
             self.begin(outcome.status())?;
         }
+        // A solution that claims nothing more has been verified, and needs no other check.
+        let is_only_verified = outcome.status() == Status::Satisfiable && outcome.is_complete();
         if self.json {
             write!(self.out, "], \"complete\": {}", outcome.is_complete())?;
             for (name, value) in [("objective", outcome.objective()), ("bound", outcome.bound())] {
                 value.map(|value| write!(self.out, ", \"{name}\": {value}")).transpose()?;
+            }
+            if self.is_checked
+                || matches!(outcome.status(), Status::Unsatisfiable | Status::Optimum)
+            {
+                write!(
+                    self.out,
+                    ", \"certified\": {}",
+                    outcome.is_certified() || is_only_verified
+                )?;
             }
             self.broken(outcome)?;
             writeln!(self.out, ", \"stats\": {}}}", stats.json())?;
@@ -249,10 +262,14 @@ impl Printer<'_> {
                 };
                 self.remark(&format!("c {cause}{rest}"))?;
             }
-            outcome
-                .certified
-                .iter()
-                .try_for_each(|what| self.remark(&format!("c certified by {what}")))?;
+            match &outcome.certificate {
+                Certificate::Checked(what) => self.remark(&format!("c certified by {what}"))?,
+                Certificate::Missing(cause) => self.remark(&format!("c not certified: {cause}"))?,
+                Certificate::None if self.is_checked && !outcome.is_complete() && outcome.bound().is_some() => {
+                    self.remark("c not certified: the solution is verified, but the bound is checked only once it is the optimum")?
+                }
+                Certificate::None => {}
+            }
             stats.lines().try_for_each(|line| self.remark(&format!("c {line}")))?;
         }
         self.out.finish()

@@ -1,27 +1,27 @@
-//! The finite-domain engine: domains on a trail, propagators, and a search that can be watched.
+//! The finite-domain engine: lazy clause generation (Ohrimenko, Stuckey and Codish 2009).
+//!
+//! Propagators give a reason for every value that they remove, so a failure can be traced back to a clause
+//! that keeps the search from meeting it again. `docs/engine.md` describes the whole.
 
-mod arcs;
-mod branch;
 mod compile;
-mod cubes;
-mod domain;
-mod event;
-mod plan;
+mod engine;
+mod inequality;
+mod literal;
 mod propagators;
-mod queue;
+mod relaxation;
 mod search;
-mod space;
 mod store;
-mod support;
 #[cfg(test)]
 mod tests;
+pub(crate) mod textbook;
+pub(crate) mod tuning;
+mod variable;
 
-mod triggers;
-mod wiring;
-
-pub(crate) use arcs::{Inference, check_arcs};
-pub(crate) use branch::{ValueOrder, VarOrder};
-pub(crate) use cubes::{Cube, cubes};
-pub(crate) use event::{ArcId, Event};
-pub(crate) use search::{Search, State, Strategy};
-pub(crate) use store::Store;
+pub(crate) use compile::Purpose;
+pub(crate) use literal::{Fact, View};
+pub(crate) use search::{
+    Audit, Branching, Cores, Cube, Enumeration, Found, Policy, Shared, Solver, Stop, Strategy,
+    ValueOrder, VarOrder, cubes,
+};
+pub(crate) use textbook::{ArcId, Event, Inference, check_arcs};
+pub(crate) use variable::Variable;

@@ -197,7 +197,7 @@ impl Compiler<'_> {
                 return self.add(Op::All, pairs);
             }
             Global::Table { rows, .. } => Whole::Table(rows.clone()),
-            Global::Circuit { nodes, .. } => Whole::Circuit(nodes.clone()),
+            Global::Circuit { nodes, may_skip, .. } => Whole::Circuit(nodes.clone(), *may_skip),
             Global::Inverse([(_, from), (_, to)]) => Whole::Inverse(from.clone(), to.clone()),
             Global::NoOverlap { starts, .. } => {
                 operands.resize(3 * starts.len() + 1, self.constant(1));

@@ -44,7 +44,7 @@ impl Whole {
                 }
                 fewest as i64
             }
-            Self::Circuit(nodes) => circuit(items, nodes),
+            Self::Circuit(nodes, may_skip) => circuit(items, nodes, *may_skip),
             Self::Inverse(from, to) if from.len() != to.len() => 1,
             Self::Inverse(from, to) => {
                 let (forth, back) = items.split_at(items.len() / 2);
@@ -99,8 +99,8 @@ fn misspelt(word: &[i64], automaton: &Automaton) -> i64 {
 }
 
 /// The nodes that nothing leads to, and the separate pieces beyond one.
-fn circuit(next: &[i64], nodes: &Set) -> i64 {
-    if next.len() < 2 {
+fn circuit(next: &[i64], nodes: &Set, may_skip: bool) -> i64 {
+    if next.len() < 2 && !may_skip {
         return next.len() as i64;
     }
     let (mut walks, mut is_entered) = (vec![usize::MAX; next.len()], vec![false; next.len()]);
@@ -112,9 +112,11 @@ fn circuit(next: &[i64], nodes: &Set) -> i64 {
             at = nodes.position(next[node]).map(|place| place as usize);
             at.into_iter().for_each(|after| is_entered[after] = true);
         }
-        pieces += i64::from(at.is_none_or(|node| walks[node] == start));
+        pieces += i64::from(at.is_none_or(|node| {
+            walks[node] == start && !(may_skip && next[node] == nodes.nth(node as u64))
+        }));
     }
-    pieces - 1 + is_entered.iter().filter(|&&is_entered| !is_entered).count() as i64
+    (pieces - 1).max(0) + is_entered.iter().filter(|&&is_entered| !is_entered).count() as i64
 }
 
 /// The indices that the other array does not lead back to.

@@ -52,7 +52,8 @@ pub(super) enum Op {
 #[derive(Debug)]
 pub(super) enum Whole {
     Table(Arc<[i64]>),
-    Circuit(Set),
+    /// With whether nodes may be left out.
+    Circuit(Set, bool),
     Inverse(Set, Set),
     /// The operands are the starts, the durations, the demands and the capacity.
     Cumulative,

@@ -22,6 +22,7 @@ pub(crate) use explain::why_not;
 pub use explain::{Explanation, explain};
 pub(crate) use options::{Algorithm, Conduct, Method};
 pub use options::{Engine, Options};
+pub(crate) use outcome::Certificate;
 pub use outcome::{Count, Outcome, Status};
 pub use value::Value;
 pub(crate) use verdict::{Judged, conjunction};

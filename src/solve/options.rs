@@ -120,7 +120,8 @@ impl Options {
         self
     }
 
-    /// Has an independent checker certify that there is no solution, before that is reported.
+    /// Has an independent checker certify that there is no solution, before that is reported; or that a
+    /// model has no better one. [`Outcome::is_certified`](super::Outcome::is_certified) says whether it did.
     #[must_use]
     pub fn check(mut self, check: bool) -> Self {
         self.check = check;

@@ -26,21 +26,38 @@ pub enum Status {
     Unknown,
 }
 
+/// What the checker says of a "no" or an optimum.
+#[derive(Clone, Debug)]
+pub(crate) enum Certificate {
+    /// It was not asked, or there was no such claim.
+    None,
+    /// What it checked.
+    Checked(String),
+    /// Why it could not.
+    Missing(&'static str),
+}
+
 /// The result of [`solve`](super::solve).
 #[derive(Clone, Debug)]
 pub struct Outcome {
     solution: Option<Verified>,
     is_complete: bool,
     bound: Option<i64>,
-    /// What certified that there is no solution.
-    pub(crate) certified: Option<String>,
+    pub(crate) certificate: Certificate,
     proof: Option<Arc<Mutex<Proof>>>,
     pub(crate) stats: Stats,
 }
 
 impl Outcome {
     pub(crate) fn new(solution: Option<Verified>, is_complete: bool, stats: Stats) -> Self {
-        Self { solution, is_complete, bound: None, certified: None, proof: None, stats }
+        Self {
+            solution,
+            is_complete,
+            bound: None,
+            certificate: Certificate::None,
+            proof: None,
+            stats,
+        }
     }
 
     /// The best solution found, and a value that none can beat.
@@ -65,7 +82,8 @@ impl Outcome {
     }
 
     pub(super) fn with_evidence(self, certified: Option<String>, proof: Option<Proof>) -> Self {
-        Self { certified, proof: proof.map(|proof| Arc::new(Mutex::new(proof))), ..self }
+        let certificate = certified.map_or(Certificate::None, Certificate::Checked);
+        Self { certificate, proof: proof.map(|proof| Arc::new(Mutex::new(proof))), ..self }
     }
 
     /// Writes the DRAT proof that [`Options::proof`](super::Options::proof) asked for. It refutes the
@@ -84,6 +102,12 @@ impl Outcome {
             (None, true) => Status::Unsatisfiable,
             (None, false) => Status::Unknown,
         }
+    }
+
+    /// Whether an independent checker has confirmed that there is no solution, or no better one.
+    /// [`Options::check`](super::Options::check) asks for that.
+    pub fn is_certified(&self) -> bool {
+        matches!(self.certificate, Certificate::Checked(_))
     }
 
     /// The last solution found.

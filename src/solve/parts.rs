@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::base::{Error, Random, Result};
-use crate::cp::{Cube, State, Strategy, cubes};
+use crate::cp::{Cube, Purpose, Solver, cubes};
 use crate::encode::flat::{Atom, Flat, Test, Wanted};
 use crate::problem::model::{Comparison, Expr, Kind, Problem, Rule, VarId};
 use crate::solve::Options;
@@ -17,13 +17,11 @@ pub(super) fn cubes_of_part(problem: &Problem, options: &Options) -> Result<Vec<
         return Ok(vec![Vec::new()]);
     };
     let flat = Flat::of(problem, Wanted::default(), &options.budget)?;
-    let mut search = super::model::rooted(&flat, Strategy::default(), u64::MAX, &options.budget)?;
-    if search.state() != State::Consistent {
-        return Ok(Vec::new());
-    }
+    let mut solver =
+        Solver::new(&flat, Purpose::Search, &options.budget).map_err(|_| Error::stopped())?;
     let variables: Vec<VarId> = (0..problem.variables()).collect();
     let wanted = (CUBES.0 * parts).min(CUBES.1).max(2 * parts);
-    let mut all = cubes(&mut search, &variables, vec![Vec::new()], wanted, &options.budget)
+    let mut all = cubes(&mut solver, &variables, Vec::new(), wanted, &options.budget)
         .map_err(|_| Error::stopped())?;
     // Each round of the deal is shuffled, so that no part always gets the same side of a split.
     let mut random = Random::new(0);

@@ -7,7 +7,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::tuning::{BENEFIT_OF_DOUBT, LEAST_TURN, TURN};
+use super::tuning::{BENEFIT_OF_DOUBT, LEAST_TURN, LONGEST_TURN, TURN};
 use crate::base::{Budget, Stats, Stopped, Ticks, Turn, Worker};
 
 /// A worker's claim on its thread, relative to the others'.
@@ -59,8 +59,9 @@ impl<'a> Scheduler<'a> {
         self.queue.is_empty()
     }
 
-    pub(super) fn spent(&self) -> Ticks {
-        self.spent
+    /// Turns grow, since each change of worker empties the processor's cache.
+    fn turn_length(&self) -> Ticks {
+        (self.spent / 100).clamp(TURN, LONGEST_TURN)
     }
 
     /// Gives turns for about this long in all, or until every worker is done.
@@ -69,8 +70,9 @@ impl<'a> Scheduler<'a> {
         while self.credit > 0 {
             self.budget.check()?;
             let Some(Reverse((pass, place))) = self.queue.pop() else { break };
+            let length = self.turn_length();
             let Some(entry) = &mut self.entries[place] else { continue };
-            let turn = entry.worker.turn(TURN.min(self.credit as u64));
+            let turn = entry.worker.turn(length.min(self.credit as u64));
             let ticks = match turn {
                 Turn::Worked(ticks) | Turn::Improved(ticks) => ticks.max(LEAST_TURN),
                 Turn::Done => LEAST_TURN,
@@ -94,7 +96,7 @@ impl<'a> Scheduler<'a> {
     /// Gives turns until every worker is done, and calls `between` now and then.
     pub(super) fn run(&mut self, between: &mut dyn FnMut()) -> Result<(), Stopped> {
         while !self.is_idle() {
-            self.run_for(4 * TURN)?;
+            self.run_for(self.turn_length())?;
             between();
         }
         Ok(())

@@ -2,8 +2,70 @@
 
 use crate::base::Ticks;
 
+/// The length of a turn at first, and in the end.
 pub(super) const TURN: Ticks = 250_000;
+pub(super) const LONGEST_TURN: Ticks = 10_000_000;
 /// What any turn is charged.
 pub(super) const LEAST_TURN: Ticks = 200;
 /// For this long, every worker counts as improving.
 pub(super) const BENEFIT_OF_DOUBT: Ticks = 4_000_000;
+
+// Models
+
+/// The learning search runs alone for this long, and for this long again for each variable.
+pub(super) const HEAD_START: Ticks = 4_000_000;
+pub(super) const DESCENT_PER_VARIABLE: Ticks = 1500;
+/// Local search goes first if the engine would take longer than this to set up.
+pub(super) const SLOW_START: Ticks = 10_000_000;
+/// Without a timeout, local search alone gives up after this long without a better solution.
+pub(super) const LOCAL_PATIENCE: Ticks = 1_500_000_000;
+pub(super) const MOST_THREADS: usize = 16;
+/// A run lasts this long before news from another worker may end it.
+pub(super) const LEAST_RUN: Ticks = 2_000_000;
+/// Probing starts after this many failures, and takes no more than this part of the time, in turns of this length.
+pub(super) const FAILURES_BEFORE_PROBING: u64 = 500;
+pub(super) const PROBING_SHARE: f64 = 0.05;
+pub(super) const PROBING_TURN: Ticks = 5_000_000;
+/// How the learning search divides its time among its modes.
+pub(super) const PLAN_SHARE: f64 = 0.5;
+pub(super) const VARIABLES_SHARE: f64 = 0.15;
+pub(super) const GUIDED_SHARE: f64 = 1.0;
+pub(super) const FREE_SHARE: f64 = 0.3;
+pub(super) const FLOOR_SHARE: f64 = 0.1;
+pub(super) const ADAPT: f64 = 0.0;
+/// The same with a relaxation.
+pub(super) const DIVING_SHARE: f64 = 0.3;
+pub(super) const FRACTIONAL_SHARE: f64 = 1.0;
+pub(super) const RELAXED_GUIDED_SHARE: f64 = 0.3;
+/// The other workers' time for each tick of the learning search, while they make progress and while they do not.
+pub(super) const NEIGHBOURHOODS_SHARE: f64 = 1.0;
+pub(super) const IDLE_NEIGHBOURHOODS_SHARE: f64 = 0.2;
+pub(super) const CORES_SHARE: f64 = 0.4;
+pub(super) const IDLE_CORES_SHARE: f64 = 0.15;
+pub(super) const RELAXED_SHARE: f64 = 1.0;
+pub(super) const IDLE_RELAXED_SHARE: f64 = 0.1;
+/// A worker makes progress if it closes this part of the gap, or if its relaxation causes this part of its failures.
+pub(super) const NOTABLE_LIFT: f64 = 0.03;
+pub(super) const RELAXED_FAILURES: f64 = 0.5;
+/// The failures after which a neighbourhood is left. It gets one more for this many tries without a better solution.
+pub(super) const NEIGHBOURHOOD_FAILURES: u64 = 60;
+pub(super) const TRIES_PER_FAILURE: u64 = 100;
+/// The part of the neighbourhoods that need not improve.
+pub(super) const SIDEWAYS: f64 = 0.33;
+/// After this many tries in vain, a step may lose about `HEAT` usual improvements, and all steps `DRIFT` times that.
+pub(super) const STALL: f64 = 100.0;
+pub(super) const HEAT: f64 = 0.5;
+pub(super) const DRIFT: f64 = 5.0;
+/// How much a neighbourhood grows, if giving up shrinks it by 1.
+pub(super) const GROWTH_IF_EXHAUSTED: f64 = 0.7;
+pub(super) const GROWTH_IF_IMPROVED: f64 = 0.1;
+/// For a kind of neighbourhood: the successes that it is credited with in any case, how much of its record lasts
+/// from one try to the next, and the least step in its size.
+pub(super) const PRESUMED_SUCCESS: f64 = 0.3;
+pub(super) const ARM_MEMORY: f64 = 0.97;
+pub(super) const LEAST_GROWTH: f64 = 0.1;
+/// A list looks for its first solution alone for this long.
+pub(super) const LISTING_ALONE: Ticks = 20_000_000;
+/// A component is searched for this long before it is counted in any other way.
+pub(super) const COUNTING_MOMENT: Ticks = 1_000_000;
+pub(super) const CUBES_PER_THREAD: usize = 24;

@@ -1,8 +1,10 @@
 //! Brute force and random problems for the unit tests.
 
 mod models;
+mod planted;
 
 pub(crate) use models::{problem_assignments, problem_solutions, random_problem};
+pub(crate) use planted::planted_problem;
 
 use crate::base::Random;
 use crate::problem::cnf::{Assignment, Cnf, Lit, Var};
@@ -96,4 +98,11 @@ pub(crate) fn pigeons(holes: usize) -> Cnf {
 
 pub(crate) fn model(text: &str) -> std::sync::Arc<crate::problem::model::Problem> {
     text.parse::<crate::Csp>().unwrap().problem().expect("a model").clone()
+}
+
+/// A problem as a model, to show where a test fails.
+pub(crate) fn text(problem: &crate::problem::model::Problem) -> String {
+    let mut text = Vec::new();
+    crate::language::write::write(problem, &mut text).unwrap();
+    String::from_utf8(text).unwrap()
 }

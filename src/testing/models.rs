@@ -6,10 +6,10 @@ use crate::problem::model::{
     Sense, Set,
 };
 
-struct Maker<'a> {
-    random: &'a mut Random,
-    numbers: usize,
-    booleans: usize,
+pub(super) struct Maker<'a> {
+    pub(super) random: &'a mut Random,
+    pub(super) numbers: usize,
+    pub(super) booleans: usize,
 }
 
 impl Maker<'_> {
@@ -113,7 +113,11 @@ impl Maker<'_> {
                 scope: self.list(size % 3 + 1, depth),
                 rows: (0..(size % 3 + 1) * self.random.below(25)).map(|_| self.small()).collect(),
             },
-            4 => Global::Circuit { next: distinct, nodes: self.index_set(size) },
+            4 => Global::Circuit {
+                next: distinct,
+                nodes: self.index_set(size),
+                may_skip: self.random.coin(),
+            },
             5 => Global::Inverse([
                 (distinct, self.index_set(size)),
                 (self.list(size, 0), self.index_set(size)),
@@ -129,7 +133,7 @@ impl Maker<'_> {
         }
     }
 
-    fn condition(&mut self, depth: usize) -> Expr {
+    pub(super) fn condition(&mut self, depth: usize) -> Expr {
         use Comparison::*;
         let comparison = [Equal, NotEqual, NotEqual, Less, LessOrEqual, Greater, GreaterOrEqual]
             [self.random.below(7)];

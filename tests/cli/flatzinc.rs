@@ -161,8 +161,8 @@ fn the_installed_configuration_runs_a_file() {
         serde_json::from_str(&folder.read(".minizinc/solvers/arcwise.msc")).unwrap();
     let library = configuration["mznlib"].as_str().unwrap();
     assert_eq!(
-        folder.read(&format!(".minizinc/solvers/{library}/redefinitions.mzn")),
-        "include \"nosets.mzn\";\n"
+        folder.read(&format!(".minizinc/solvers/{library}/redefinitions.mzn")).lines().next(),
+        Some("include \"nosets.mzn\";")
     );
     let mut solver = std::process::Command::new(configuration["executable"].as_str().unwrap());
     let said = solver.args(["-i", "open.fzn"]).current_dir(folder.path()).output().unwrap().stdout;

@@ -1,191 +1,329 @@
-//! Tasks that run one at a time, by Vilím's Θ-Λ tree, which keeps the earliest end of a set of tasks.
-//!
-//! A set that cannot end by its deadline is an overload. If it cannot once another task joins it, that
-//! task ends last, so it follows the whole set (edge finding). A task also follows all those that must
-//! start before it can end (detectable precedences). Reversing time gives the latest starts.
+//! Tasks that run one at a time, by Vilím's Θ-Λ tree, which keeps the earliest end of a set of tasks:
+//! overload checking, edge finding and detectable precedences. Something else must keep each pair apart.
 
-use super::span::{Span, task_watches};
-use super::{Cost, Outcome, Propagator, Status};
-use crate::cp::store::{Conflict, Pruning, Store};
-use crate::encode::flat::Task;
-use crate::problem::model::VarId;
+use std::sync::Arc;
 
-/// The length and earliest end of the tasks below; and the most that they can be with one guest.
-#[derive(Clone, Copy, Default)]
+use super::task::{Span, Task, resort};
+use super::{Context, Priority, Propagator, Trigger};
+use crate::check::{Rule, Term};
+use crate::cp::literal::{Fact, View};
+use crate::cp::store::Pruning;
+
+const NEVER: i64 = i64::MIN / 2;
+
+/// The total duration and the earliest end of the tasks in Θ; and the most that either can be with one more from Λ.
+#[derive(Clone, Copy)]
 struct Node {
     length: i64,
     end: i64,
-    guest_length: i64,
-    guest_end: i64,
+    longest: i64,
+    latest: i64,
 }
 
-impl Node {
-    /// `origin` is no later than any start.
-    fn empty(origin: i64) -> Self {
-        Self { length: 0, end: origin, guest_length: 0, guest_end: origin }
-    }
+const EMPTY: Node = Node { length: 0, end: NEVER, longest: 0, latest: NEVER };
 
-    fn member(span: &Span) -> Self {
-        let (length, end) = (span.length, span.earliest_end());
-        Self { length, end, guest_length: length, guest_end: end }
-    }
-
-    fn guest(span: &Span, origin: i64) -> Self {
-        Self { length: 0, end: origin, ..Self::member(span) }
-    }
-
-    fn then(self, later: Self) -> Self {
-        Self {
-            length: self.length + later.length,
-            end: later.end.max(self.end + later.length),
-            guest_length: (self.guest_length + later.length).max(self.length + later.guest_length),
-            guest_end: (self.end + later.guest_length)
-                .max(self.guest_end + later.length)
-                .max(later.guest_end),
-        }
-    }
-}
-
-/// A heap whose leaves are the tasks, in order of release.
+/// Its leaves are the tasks, by earliest start.
 #[derive(Clone, Default)]
 struct Tree(Vec<Node>);
 
 impl Tree {
-    fn reset(&mut self, tasks: usize, origin: i64) {
+    fn leaves(&self) -> usize {
+        self.0.len() / 2
+    }
+
+    #[inline]
+    fn join(&mut self, node: usize) {
+        let (left, right) = (self.0[2 * node], self.0[2 * node + 1]);
+        self.0[node] = Node {
+            length: left.length + right.length,
+            end: right.end.max(left.end + right.length),
+            longest: (left.longest + right.length).max(left.length + right.longest),
+            latest: right.latest.max(left.end + right.longest).max(left.latest + right.length),
+        };
+    }
+
+    fn reset(&mut self, leaves: impl ExactSizeIterator<Item = Node>) {
+        let size = leaves.len().next_power_of_two();
         self.0.clear();
-        self.0.resize(2 * tasks.next_power_of_two(), Node::empty(origin));
+        self.0.resize(size, EMPTY);
+        self.0.extend(leaves);
+        self.0.resize(2 * size, EMPTY);
+        (1..size).rev().for_each(|node| self.join(node));
     }
 
-    fn fill(&mut self, spans: &[Span]) {
-        let leaves = self.0.len() / 2;
-        self.0[leaves..].iter_mut().zip(spans).for_each(|(leaf, span)| *leaf = Node::member(span));
-        (1..leaves).rev().for_each(|at| self.0[at] = self.0[2 * at].then(self.0[2 * at + 1]));
-    }
-
-    fn root(&self) -> Node {
-        self.0[1]
-    }
-
-    fn set(&mut self, task: usize, leaf: Node) {
-        let mut at = self.0.len() / 2 + task;
-        self.0[at] = leaf;
-        while at > 1 {
-            at /= 2;
-            self.0[at] = self.0[2 * at].then(self.0[2 * at + 1]);
+    fn set(&mut self, leaf: usize, value: Node) {
+        let mut node = self.leaves() + leaf;
+        self.0[node] = value;
+        while node > 1 {
+            node /= 2;
+            self.join(node);
         }
     }
 
-    /// The earliest end of the members other than this task.
-    fn end_without(&self, task: usize, origin: i64) -> i64 {
-        let (mut at, mut node) = (self.0.len() / 2 + task, Node::empty(origin));
-        while at > 1 {
-            node = if at % 2 == 0 { node.then(self.0[at + 1]) } else { self.0[at - 1].then(node) };
-            at /= 2;
-        }
-        node.end
-    }
-
-    /// The guest that delays the end most. Some guest must delay it.
-    fn worst_guest(&self) -> usize {
-        let (leaves, mut at, mut is_by_length) = (self.0.len() / 2, 1, false);
-        while at < leaves {
-            let (node, left, right) = (self.0[at], self.0[2 * at], self.0[2 * at + 1]);
-            let is_right = if is_by_length {
-                node.guest_length == left.length + right.guest_length
-            } else {
-                is_by_length = node.guest_end == left.end + right.guest_length;
-                is_by_length || node.guest_end == right.guest_end
+    /// The leaf of Λ that gives the latest end.
+    fn culprit(&self) -> usize {
+        let (mut node, mut is_length) = (1, false);
+        while node < self.leaves() {
+            let (own, left, right) = (self.0[node], self.0[2 * node], self.0[2 * node + 1]);
+            let goes_left = match is_length {
+                true => own.longest == left.longest + right.length && left.longest > left.length,
+                false => own.latest != right.latest && own.latest != left.end + right.longest,
             };
-            at = 2 * at + usize::from(is_right);
+            is_length |= !goes_left && own.latest != right.latest;
+            node = 2 * node + usize::from(!goes_left);
         }
-        at - leaves
+        node - self.leaves()
     }
 }
 
-/// Demands are not looked at: no two of the tasks may fit together.
+fn in_theta(span: &Span) -> Node {
+    Node {
+        length: span.duration,
+        end: span.earliest_end(),
+        longest: span.duration,
+        latest: span.earliest_end(),
+    }
+}
+
+fn in_lambda(span: &Span) -> Node {
+    Node { length: 0, end: NEVER, ..in_theta(span) }
+}
+
 #[derive(Clone)]
 pub(in crate::cp) struct Disjunctive {
-    tasks: Vec<Task>,
-    cost: Cost,
+    tasks: Arc<[Task]>,
     spans: Vec<Span>,
-    orders: [Vec<usize>; 2],
+    /// Whether each surely has a duration. The span of any other has the least that it could have.
+    is_present: Vec<bool>,
+    /// For each direction, the tasks by earliest start, by latest end, by earliest end and by latest start.
+    orders: [[Vec<usize>; 4]; 2],
+    leaves: Vec<usize>,
     tree: Tree,
 }
 
 impl Disjunctive {
-    pub(in crate::cp) fn new(tasks: Vec<Task>, cost: Cost) -> Self {
-        Self { tasks, cost, spans: Vec::new(), orders: Default::default(), tree: Tree::default() }
+    /// Their demands must be constants.
+    pub(in crate::cp) fn new(tasks: Arc<[Task]>) -> Self {
+        let orders = [(); 2].map(|()| [(); 4].map(|()| (0..tasks.len()).collect()));
+        Self {
+            spans: Vec::new(),
+            is_present: Vec::new(),
+            orders,
+            leaves: vec![0; tasks.len()],
+            tree: Tree::default(),
+            tasks,
+        }
     }
 
-    fn sort(order: &mut Vec<usize>, spans: &[Span], key: impl Fn(&Span) -> i64) {
-        order.clear();
-        order.extend(0..spans.len());
-        order.sort_unstable_by_key(|&task| key(&spans[task]));
+    /// The shortest run of members, from the latest earliest start down, that cannot end before `end`.
+    /// It gives their earliest start and their total duration too.
+    fn critical(
+        &self,
+        side: usize,
+        end: i64,
+        is_member: impl Fn(usize) -> bool,
+    ) -> (Vec<usize>, i64, i64) {
+        let (mut members, mut length) = (Vec::new(), 0);
+        for &task in self.orders[side][0].iter().rev().filter(|&&task| is_member(task)) {
+            members.push(task);
+            length += self.spans[task].duration;
+            if self.spans[task].first + length >= end {
+                return (members, self.spans[task].first, length);
+            }
+        }
+        unreachable!("the tree has the earliest end of these tasks")
     }
 
-    fn detect_precedences(&mut self, origin: i64, store: &mut Store) -> Pruning {
-        let (spans, [by_end, by_start]) = (&self.spans, &mut self.orders);
-        Self::sort(by_end, spans, Span::earliest_end);
-        Self::sort(by_start, spans, Span::latest_start);
-        self.tree.reset(spans.len(), origin);
-        let mut waiting = by_start.iter().peekable();
-        for &task in &*by_end {
-            let span = &spans[task];
-            while let Some(&other) =
-                waiting.next_if(|&&other| spans[other].latest_start() < span.earliest_end())
-            {
-                self.tree.set(other, Node::member(&spans[other]));
+    /// Why the tasks that are due by the deadline, with perhaps one more, cannot all end by a time, which it gives.
+    fn explain_overload(
+        &self,
+        side: usize,
+        deadline: i64,
+        extra: Option<usize>,
+        facts: &mut Vec<Fact>,
+    ) -> i64 {
+        let is_due =
+            |task: usize| self.is_present[task] && self.spans[task].latest_end() <= deadline;
+        let (members, first, length) =
+            self.critical(side, deadline + 1, |task| is_due(task) || Some(task) == extra);
+        for task in members {
+            let span = &self.spans[task];
+            match Some(task) == extra {
+                true => facts.push(span.start.at_least(first)),
+                false => self.tasks[task].push_within(
+                    span,
+                    Some(first),
+                    Some(first + length - 1 - span.duration),
+                    facts,
+                ),
             }
-            if self.tree.root().end > span.release {
-                span.delay(self.tree.end_without(task, origin), store)?;
+        }
+        first + length - 1
+    }
+
+    /// The latest time that the critical run of an overload cannot meet.
+    fn limit(&self, side: usize, deadline: i64, extra: Option<usize>) -> i64 {
+        self.explain_overload(side, deadline, extra, &mut Vec::new())
+    }
+
+    fn find_edges(&mut self, side: usize, context: &mut Context<'_>) -> Pruning {
+        let leaf =
+            |&task: &usize| if self.is_present[task] { in_theta(&self.spans[task]) } else { EMPTY };
+        self.tree.reset(self.orders[side][0].iter().map(leaf));
+        let (count, mut optional) = (self.tasks.len(), Vec::new());
+        for place in (0..count).rev() {
+            let last = self.orders[side][1][place];
+            let deadline = self.spans[last].latest_end();
+            if !self.is_present[last] {
+                optional.extend((self.spans[last].duration > 0).then_some(last));
+                continue;
+            } else if self.tree.0[1].end > deadline {
+                return context
+                    .fail([last as i64, self.limit(side, deadline, None)], |_, facts| {
+                        _ = self.explain_overload(side, deadline, None, facts)
+                    });
             }
+            optional
+                .drain(..)
+                .for_each(|task| self.tree.set(self.leaves[task], in_lambda(&self.spans[task])));
+            while self.tree.0[1].latest > deadline {
+                let task = self.orders[side][0][self.tree.culprit()];
+                self.tree.set(self.leaves[task], EMPTY);
+                self.put_last(side, task, deadline, context)?;
+            }
+            self.tree.set(self.leaves[last], in_lambda(&self.spans[last]));
         }
         Ok(())
     }
 
-    fn find_edges(&mut self, origin: i64, store: &mut Store) -> Pruning {
-        let (spans, by_deadline) = (&self.spans, &mut self.orders[0]);
-        Self::sort(by_deadline, spans, |span| span.deadline);
-        self.tree.fill(spans);
-        for &last in by_deadline.iter().rev() {
-            if self.tree.root().end > spans[last].deadline {
-                return Err(Conflict);
+    /// The task cannot end by the deadline beside those in Θ, so it follows them all, or else is absent.
+    fn put_last(
+        &self,
+        side: usize,
+        task: usize,
+        deadline: i64,
+        context: &mut Context<'_>,
+    ) -> Pruning {
+        let (span, end) = (&self.spans[task], self.tree.0[1].end);
+        let is_due = |other: usize| {
+            other != task && self.is_present[other] && self.spans[other].latest_end() <= deadline
+        };
+        if if self.is_present[task] {
+            end <= span.first || span.latest_end() <= deadline
+        } else {
+            end <= span.last || side == 1
+        } {
+            return Ok(());
+        }
+        let end = end.min(span.last + 1);
+        let fact = if self.is_present[task] {
+            span.start.at_least(end)
+        } else {
+            self.tasks[task].duration.at_most(0)
+        };
+        let limit = self.limit(side, deadline, Some(task));
+        context.charge(12 * self.tasks.len());
+        context.infer(fact, [task as i64, limit], |_, facts| {
+            self.explain_overload(side, deadline, Some(task), facts);
+            match self.is_present[task] {
+                true => self.tasks[task].push_within(span, None, None, facts),
+                false => facts.push(span.start.at_most(end - 1)),
             }
-            while self.tree.root().guest_end > spans[last].deadline {
-                let guest = self.tree.worst_guest();
-                spans[guest].delay(self.tree.root().end, store)?;
-                self.tree.set(guest, Node::empty(origin));
+            let (members, _, length) = self.critical(side, end, is_due);
+            for other in members {
+                let span = &self.spans[other];
+                self.tasks[other].push_within(
+                    span,
+                    Some(end - length),
+                    Some(limit - span.duration),
+                    facts,
+                );
             }
-            self.tree.set(last, Node::guest(&spans[last], origin));
+        })
+    }
+
+    /// A task follows all those that must start before it can end.
+    fn detect_precedences(&mut self, side: usize, context: &mut Context<'_>) -> Pruning {
+        self.tree.reset(self.orders[side][0].iter().map(|_| EMPTY));
+        let mut waiting =
+            self.orders[side][3].iter().copied().filter(|&task| self.is_present[task]).peekable();
+        for &task in self.orders[side][2].iter().filter(|&&task| self.is_present[task]) {
+            let span = &self.spans[task];
+            while let Some(other) =
+                waiting.next_if(|&other| self.spans[other].last < span.earliest_end())
+            {
+                self.tree.set(self.leaves[other], in_theta(&self.spans[other]));
+            }
+            if span.first == span.last || self.tree.0[1].end <= span.first {
+                continue;
+            }
+            let is_inside = span.last < span.earliest_end();
+            is_inside.then(|| self.tree.set(self.leaves[task], EMPTY));
+            let end = self.tree.0[1].end.min(span.last + 1);
+            is_inside.then(|| self.tree.set(self.leaves[task], in_theta(span)));
+            context.infer(
+                span.start.at_least(end.max(span.first)),
+                [task as i64, NEVER],
+                |_, facts| {
+                    let is_before = |other: usize| {
+                        other != task
+                            && self.is_present[other]
+                            && self.spans[other].last < span.earliest_end()
+                    };
+                    let (members, _, length) = self.critical(side, end, is_before);
+                    let last =
+                        members.iter().map(|&other| self.spans[other].last).max().unwrap_or(NEVER);
+                    members.iter().for_each(|&other| {
+                        self.tasks[other].push_within(
+                            &self.spans[other],
+                            Some(end - length),
+                            Some(last),
+                            facts,
+                        )
+                    });
+                    self.tasks[task].push_within(span, Some(last + 1 - span.duration), None, facts);
+                },
+            )?;
         }
         Ok(())
     }
 }
 
 impl Propagator for Disjunctive {
-    fn watches(&self) -> Vec<(VarId, u8)> {
-        task_watches(&self.tasks).collect()
+    fn subscribe(&self, on: &mut dyn FnMut(Trigger, u32)) {
+        self.tasks.iter().for_each(|task| task.subscribe(on));
     }
 
-    fn cost(&self) -> Cost {
-        self.cost
+    fn priority(&self) -> Priority {
+        Priority::Optional
     }
 
-    fn propagate(&mut self, store: &mut Store) -> Outcome {
-        for is_reversed in [false, true] {
-            let Some((origin, horizon)) =
-                Span::read(&self.tasks, is_reversed, store, &mut self.spans)
-            else {
-                break;
-            };
-            // Past this check, no sum in the tree can overflow.
-            let total: i128 = self.spans.iter().map(|span| i128::from(span.length)).sum();
-            if total > i128::from(horizon - origin) {
-                return Err(Conflict);
+    fn propagate(&mut self, context: &mut Context<'_>) -> Pruning {
+        let count = self.tasks.len();
+        for side in 0..2 {
+            context.charge(count * (60 + 22 * count.ilog2() as usize));
+            self.spans.clear();
+            self.is_present.clear();
+            for task in &*self.tasks {
+                let span = task.span(side == 1, context.now());
+                let least = if side == 0 { context.next(task.duration, 1) } else { None };
+                self.is_present.push(span.duration > 0);
+                self.spans.push(Span { duration: least.unwrap_or(span.duration), ..span });
             }
-            self.detect_precedences(origin, store)?;
-            self.find_edges(origin, store)?;
+            let keys: [fn(&Span) -> i64; 4] =
+                [|span| span.first, Span::latest_end, Span::earliest_end, |span| span.last];
+            self.orders[side]
+                .iter_mut()
+                .zip(keys)
+                .for_each(|(order, key)| resort(order, |task| key(&self.spans[task])));
+            (0..count).for_each(|leaf| self.leaves[self.orders[side][0][leaf]] = leaf);
+            self.find_edges(side, context)?;
+            self.detect_precedences(side, context)?;
         }
-        Ok(Status::Unsettled)
+        Ok(())
+    }
+
+    fn rule(&self, term: &dyn Fn(View) -> Term) -> Rule {
+        Rule::NoOverlap(Task::for_checker(&self.tasks, term))
     }
 }

@@ -1,121 +1,103 @@
-//! One propagator in each file. Each removes values that its constraint rules out, and must fail when
-//! all its variables are fixed and the constraint does not hold.
+//! One propagator in each file. Each removes values that its constraint rules out, gives a reason for every
+//! removal, and must fail when its variables are fixed and break the constraint.
 
-pub(super) mod arithmetic;
-pub(super) mod cardinality;
+pub(super) mod all_different;
 pub(super) mod circuit;
-pub(super) mod clause;
-pub(super) mod connected;
+mod context;
 pub(super) mod cumulative;
 pub(super) mod disjunctive;
 pub(super) mod element;
-pub(super) mod energy;
 pub(super) mod equal;
-pub(super) mod hall;
-pub(super) mod inverse;
-pub(super) mod lex;
-pub(super) mod linear;
-pub(super) mod matching;
-pub(super) mod member;
-pub(super) mod precedes;
-pub(super) mod predecessors;
-pub(super) mod regular;
-mod span;
+pub(super) mod maximum;
+pub(super) mod not_equal;
 pub(super) mod table;
+pub(super) mod task;
+pub(super) mod times;
 
-use super::store::{Conflict, Store};
-use crate::encode::flat::Atom;
-use crate::problem::model::VarId;
+pub(super) use self::context::{Context, Memory, Note};
+use super::literal::{Fact, Lit, View};
+use super::store::{Past, Pruning, Store};
+use crate::base::Ticks;
+use crate::check::{Hint, Rule, Term};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Status {
-    /// Its own changes may let it remove more.
-    Unsettled,
-    /// Running it again at once would change nothing.
-    Settled,
-    /// The constraint holds whatever happens, so it need not run again below this node.
-    Entailed,
+/// For a trigger that need not be told from the others.
+pub(super) const UNTAGGED: u32 = u32::MAX;
+/// For an inference that needs no hint.
+const PLAIN: Hint = [1, 0];
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Trigger {
+    Lit(Lit),
+    /// The lower bound rises.
+    Min(View),
+    Bounds(View),
+    Fixed(View),
+    /// It is fixed or, if it has no literals for its values, a bound moves.
+    FixedOrTrimmed(View),
+    /// Any value goes.
+    Values(View),
+    /// Any value of the first goes, while the second can have this value.
+    Item(View, View, i64),
 }
 
-pub(super) type Outcome = Result<Status, Conflict>;
-
-/// Cheaper propagators run first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Cost {
+pub(super) enum Priority {
     Cheap,
     Dear,
-    /// Dear, and implied by the others, so it may be skipped where it does little.
+    /// Other constraints imply it, so it may be skipped. One that keeps removing nothing is skipped ever more often.
     Optional,
 }
 
-pub(super) trait Propagator: Cloned + Send + Sync {
-    /// Its variables, each with the changes that should wake it.
-    fn watches(&self) -> Vec<(VarId, u8)>;
-
-    /// The atoms that should wake it by becoming true.
-    fn triggers(&self) -> Vec<Atom> {
-        Vec::new()
-    }
-
-    fn propagate(&mut self, store: &mut Store) -> Outcome;
-
-    fn cost(&self) -> Cost {
-        Cost::Cheap
-    }
+impl Priority {
+    pub(super) const COUNT: usize = 3;
 }
 
-pub(super) trait Cloned {
-    fn cloned(&self) -> Box<dyn Propagator>;
+pub(super) trait Propagator: Boxed + Send + Sync {
+    /// Names the events that wake it, each with a tag that it will find in its context.
+    fn subscribe(&self, on: &mut dyn FnMut(Trigger, u32));
+
+    fn priority(&self) -> Priority {
+        Priority::Cheap
+    }
+
+    fn propagate(&mut self, context: &mut Context<'_>) -> Pruning;
+
+    /// For an inference that it made lazily with this hint, adds facts of the past that imply the fact.
+    /// That may be a weaker bound than it inferred. It returns the time taken.
+    fn explain(
+        &mut self,
+        _hint: Hint,
+        _fact: Fact,
+        _past: Past<'_>,
+        _facts: &mut Vec<Fact>,
+    ) -> Ticks {
+        unreachable!("it made no lazy inference")
+    }
+
+    /// Whether every value that is left satisfies it. It may say no when in doubt.
+    fn is_entailed(&self, _store: &Store) -> bool {
+        false
+    }
+
+    /// The literal under which its constraint holds, if it sees to that itself, without a guard.
+    fn condition(&self) -> Lit {
+        Lit::TRUE
+    }
+
+    /// Its constraint, for the checker.
+    fn rule(&self, term: &dyn Fn(View) -> Term) -> Rule;
 }
 
-impl<P: Propagator + Clone + 'static> Cloned for P {
-    fn cloned(&self) -> Box<dyn Propagator> {
+pub(super) trait Boxed {
+    fn boxed(&self) -> Box<dyn Propagator>;
+}
+
+impl<P: Propagator + Clone + 'static> Boxed for P {
+    fn boxed(&self) -> Box<dyn Propagator> {
         Box::new(self.clone())
     }
 }
 
-impl Clone for Box<dyn Propagator> {
-    fn clone(&self) -> Self {
-        (**self).cloned()
-    }
-}
-
-/// When a constraint must hold.
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Condition {
-    Always,
-    If(Atom),
-    /// And where the atom is false, it must not.
-    Exactly(Atom),
-}
-
-impl Condition {
-    fn triggers(self) -> Vec<Atom> {
-        match self {
-            Self::Always => Vec::new(),
-            Self::If(atom) => vec![atom],
-            Self::Exactly(atom) => vec![atom, !atom],
-        }
-    }
-
-    /// `None` while it is open.
-    #[inline]
-    fn state(self, store: &Store) -> Option<bool> {
-        match self {
-            Self::Always => Some(true),
-            Self::If(atom) | Self::Exactly(atom) => store.test(atom),
-        }
-    }
-
-    /// The outcome for a constraint that is now sure to hold, or sure not to.
-    #[inline]
-    fn conclude(self, holds: bool, store: &mut Store) -> Outcome {
-        match (self, holds) {
-            (Self::Always, false) => return Err(Conflict),
-            (Self::Always | Self::If(_), true) => {}
-            (Self::Exactly(atom), true) => store.assume(atom)?,
-            (Self::If(atom) | Self::Exactly(atom), false) => store.assume(!atom)?,
-        }
-        Ok(Status::Entailed)
-    }
+fn terms(views: &[View], term: &dyn Fn(View) -> Term) -> Vec<Term> {
+    views.iter().map(|&view| term(view)).collect()
 }

@@ -1,129 +1,184 @@
-//! Generalised arc consistency on a table, in the manner of Compact-Table.
-//!
-//! A bit set holds the rows that are still possible. A value that goes takes its rows with it, and a
-//! value without a row goes. Each value lists only the words that it has rows in, so memory follows the table.
+//! A large table, in the manner of Compact-Table (Demeulenaere and others 2016): a set of bits says which
+//! rows are left, and a value stays while one of them has it.
 
 use std::sync::Arc;
 
-use super::{Cost, Outcome, Propagator, Status};
-use crate::base::Buckets;
-use crate::cp::store::{Cell, Conflict, Store, change};
-use crate::problem::model::{Ranges, VarId};
+use super::{Context, Memory, Priority, Propagator, Trigger, terms};
+use crate::base::Ticks;
+use crate::check::{Hint, Rule, Term};
+use crate::cp::literal::{Fact, View};
+use crate::cp::store::{Past, Pruning};
 
-/// What every constraint on the same rows shares.
+/// The words of a set of rows that are not 0, each with its place.
+type Rows = Vec<(u32, u64)>;
+
+/// For each column, its values in rising order, with the rows that have them.
 pub(in crate::cp) struct Index {
-    rows: usize,
-    columns: Vec<Column>,
-}
-
-struct Column {
-    values: Vec<i64>,
-    /// For each value, the words that have its rows, with their bits.
-    rows: Buckets<(u32, u64)>,
+    rows: Arc<[i64]>,
+    columns: Vec<Vec<(i64, Rows)>>,
 }
 
 impl Index {
-    pub(in crate::cp) fn new(rows: &[i64], arity: usize) -> Self {
-        let column = |column| {
-            let mut cells: Vec<(i64, usize)> =
-                rows.iter().copied().skip(column).step_by(arity).zip(0..).collect();
+    pub(in crate::cp) fn new(rows: Arc<[i64]>, arity: usize) -> Self {
+        let column = |column: usize| {
+            let mut cells: Vec<(i64, u32)> =
+                rows.chunks(arity).map(|row| row[column]).zip(0..).collect();
             cells.sort_unstable();
-            let (mut values, mut words) = (Vec::new(), Vec::new());
-            for word in cells.chunk_by(|one, other| one.0 == other.0 && one.1 / 64 == other.1 / 64)
-            {
-                values.extend((values.last() != Some(&word[0].0)).then_some(word[0].0));
-                words.push((
-                    values.len() - 1,
-                    ((word[0].1 / 64) as u32, word.iter().map(|(_, row)| 1 << (row % 64)).sum()),
-                ));
-            }
-            Column { rows: Buckets::new(values.len(), words.into_iter()), values }
+            let word = |cells: &[(i64, u32)]| {
+                (cells[0].1 / 64, cells.iter().map(|cell| 1 << (cell.1 % 64)).sum())
+            };
+            let value = |cells: &[(i64, u32)]| {
+                (cells[0].0, cells.chunk_by(|a, b| a.1 / 64 == b.1 / 64).map(word).collect())
+            };
+            cells.chunk_by(|a, b| a.0 == b.0).map(value).collect()
         };
-        Self { rows: rows.len() / arity, columns: (0..arity).map(column).collect() }
-    }
-
-    pub(in crate::cp) fn values(&self, column: usize) -> Ranges {
-        self.columns[column].values.iter().copied().collect()
+        Self { columns: (0..arity).map(column).collect(), rows }
     }
 }
 
-/// Each variable's domain must lie within its column's values.
+/// Each view has a literal for each value, and only values that are in its column.
 #[derive(Clone)]
 pub(in crate::cp) struct Table {
-    scope: Vec<VarId>,
+    scope: Box<[View]>,
     index: Arc<Index>,
-    /// The first word of the possible rows.
-    possible: Cell,
-    /// The first of a cell for each column: how many of its values are still in the domain.
-    counts: Cell,
-    /// For each column, its values' numbers, those still in the domain first, each with its last support.
-    live: Vec<Vec<(u32, u32)>>,
+    /// The first cells of the rows that are left, and of each column's values whose rows have been taken out.
+    left: usize,
+    removed: Box<[usize]>,
+    /// For each value, the place among its words where it last had a row.
+    residues: Vec<Vec<u32>>,
 }
 
 impl Table {
-    pub(in crate::cp) fn new(scope: Vec<VarId>, index: Arc<Index>, store: &mut Store) -> Self {
-        let words = (0..index.rows)
-            .step_by(64)
-            .map(|first| u64::MAX >> (first + 64).saturating_sub(index.rows));
-        Self {
-            possible: store.add_cells(words),
-            counts: store.add_cells(index.columns.iter().map(|column| column.values.len() as u64)),
-            live: index
-                .columns
-                .iter()
-                .map(|column| (0..column.values.len() as u32).map(|value| (value, 0)).collect())
-                .collect(),
-            scope,
-            index,
+    pub(in crate::cp) fn new(scope: Vec<View>, index: Arc<Index>, memory: &mut Memory) -> Self {
+        let left = memory.add_cells(vec![u64::MAX; (index.rows.len() / scope.len()).div_ceil(64)]);
+        let removed = index
+            .columns
+            .iter()
+            .map(|values| memory.add_cells(vec![0; values.len().div_ceil(64)]))
+            .collect();
+        let residues = index.columns.iter().map(|values| vec![0; values.len()]).collect();
+        Self { scope: scope.into(), index, left, removed, residues }
+    }
+
+    /// The places of a column's values that have not been dealt with.
+    fn pending(
+        &self,
+        column: usize,
+        word: usize,
+        context: &Context<'_>,
+    ) -> impl Iterator<Item = usize> + use<> {
+        let (bits, count) =
+            (!context.cell(self.removed[column] + word), self.index.columns[column].len());
+        ones(bits).map(move |bit| 64 * word + bit).take_while(move |&place| place < count)
+    }
+
+    /// Takes out the rows of the values that a column has lost, and says whether any was left.
+    fn update(&self, column: usize, context: &mut Context<'_>) -> bool {
+        let (values, mut has_changed) = (&self.index.columns[column], false);
+        for word in 0..values.len().div_ceil(64) {
+            let mut removed = 0;
+            for place in self.pending(column, word, context) {
+                context.charge(4);
+                if context.contains(self.scope[column], values[place].0) {
+                    continue;
+                }
+                removed |= 1 << (place % 64);
+                context.charge(2 * values[place].1.len());
+                for &(word, bits) in &values[place].1 {
+                    let cell = self.left + word as usize;
+                    if context.cell(cell) & bits != 0 {
+                        context.set_cell(cell, context.cell(cell) & !bits);
+                        has_changed = true;
+                    }
+                }
+            }
+            if removed != 0 {
+                context.set_cell(
+                    self.removed[column] + word,
+                    context.cell(self.removed[column] + word) | removed,
+                );
+            }
         }
+        has_changed
     }
 }
 
+fn ones(bits: u64) -> impl Iterator<Item = usize> {
+    let rest = |&bits: &u64| Some(bits & (bits - 1)).filter(|&rest| rest != 0);
+    std::iter::successors((bits != 0).then_some(bits), rest)
+        .map(|bits| bits.trailing_zeros() as usize)
+}
+
 impl Propagator for Table {
-    fn watches(&self) -> Vec<(VarId, u8)> {
-        self.scope.iter().map(|&var| (var, change::ANY)).collect()
+    fn subscribe(&self, on: &mut dyn FnMut(Trigger, u32)) {
+        (0..).zip(&self.scope).for_each(|(column, &view)| on(Trigger::Values(view), column));
     }
 
-    fn cost(&self) -> Cost {
-        if self.index.rows > 256 { Cost::Dear } else { Cost::Cheap }
+    fn priority(&self) -> Priority {
+        Priority::Dear
     }
 
-    fn propagate(&mut self, store: &mut Store) -> Outcome {
-        let word = |index: u32| Cell(self.possible.0 + index as usize);
-        for is_filtering in [false, true] {
-            for (place, (&var, column)) in self.scope.iter().zip(&self.index.columns).enumerate() {
-                let (live, cell) = (&mut self.live[place], Cell(self.counts.0 + place));
-                let mut count = store.cell(cell) as usize;
-                if !is_filtering && count as u64 == store.size(var) {
-                    continue;
-                }
-                for entry in (0..count).rev() {
-                    let (number, support) = &mut live[entry];
-                    let (value, rows) =
-                        (column.values[*number as usize], &column.rows[*number as usize]);
-                    if is_filtering {
-                        let is_possible =
-                            |&(index, bits): &(u32, u64)| store.cell(word(index)) & bits != 0;
-                        if is_possible(&rows[*support as usize]) {
-                            continue;
-                        } else if let Some(found) = rows.iter().position(is_possible) {
-                            *support = found as u32;
-                            continue;
-                        }
-                        store.remove(var, value)?;
-                    } else if store.contains(var, value) {
+    fn propagate(&mut self, context: &mut Context<'_>) -> Pruning {
+        let mut has_changed = context.tags.is_none();
+        let mut last = usize::MAX;
+        for column in context
+            .woken(self.scope.len())
+            .filter(|&column| std::mem::replace(&mut last, column) != column)
+        {
+            has_changed |= self.update(column, context);
+        }
+        for column in (0..self.scope.len()).filter(|_| has_changed) {
+            for word in 0..self.index.columns[column].len().div_ceil(64) {
+                for place in self.pending(column, word, context) {
+                    let ((value, rows), residue) =
+                        (&self.index.columns[column][place], &mut self.residues[column][place]);
+                    let is_left = |&(word, bits): &(u32, u64)| {
+                        context.cell(self.left + word as usize) & bits != 0
+                    };
+                    if is_left(&rows[*residue as usize]) {
+                        context.charge(4);
                         continue;
-                    } else {
-                        rows.iter().for_each(|&(index, bits)| {
-                            store.set_cell(word(index), store.cell(word(index)) & !bits)
-                        });
                     }
-                    count -= 1;
-                    live.swap(entry, count);
+                    match rows.iter().position(is_left) {
+                        Some(found) => *residue = found as u32,
+                        None => context.infer_lazily(
+                            (!context.equal(self.scope[column], *value)).into(),
+                            [column as i64, place as i64],
+                        )?,
+                    }
+                    context.charge(rows.len());
                 }
-                store.set_cell(cell, count as u64);
             }
         }
-        if self.index.rows == 0 { Err(Conflict) } else { Ok(Status::Settled) }
+        Ok(())
+    }
+
+    /// Each row with the value has another value that was gone. One that is named already will do, and otherwise the earliest.
+    fn explain(
+        &mut self,
+        [column, place]: Hint,
+        _: Fact,
+        past: Past<'_>,
+        facts: &mut Vec<Fact>,
+    ) -> Ticks {
+        let (arity, mut named, mut ticks) = (self.scope.len(), rustc_hash::FxHashSet::default(), 0);
+        let words = self.index.columns[column as usize][place as usize].1.iter();
+        for row in
+            words.flat_map(|&(word, bits)| ones(bits).map(move |bit| 64 * word as usize + bit))
+        {
+            let cells = self.scope.iter().zip(&self.index.rows[row * arity..][..arity]);
+            let gone = cells.filter_map(|(&view, &value)| past.absence(view, value));
+            ticks += 8 * arity as Ticks;
+            if !gone.clone().any(|fact| named.contains(&fact)) {
+                let earliest = gone.min_by_key(|&fact| past.store.position(fact));
+                named.extend(earliest);
+                facts.extend(earliest);
+            }
+        }
+        ticks
+    }
+
+    fn rule(&self, term: &dyn Fn(View) -> Term) -> Rule {
+        Rule::Table { scope: terms(&self.scope, term), rows: self.index.rows.clone() }
     }
 }

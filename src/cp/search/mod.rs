@@ -1,358 +1,417 @@
-//! The search: propagate, split a domain, and on failure take the other part.
-//!
-//! It is a state machine that can be paused at any step and cloned. Unwatched, a step runs the
-//! propagators of the whole flat problem; watched, it revises one arc of the problem as written.
+//! Search with clause learning: propagate, decide, and on failure learn a clause and jump back.
 
-mod steering;
-mod textbook;
+mod activity;
+mod analysis;
+mod branch;
+mod cores;
+mod cubes;
+mod database;
+mod enumeration;
+mod plan;
+mod probing;
+mod restarts;
 
 use std::sync::Arc;
 
-use super::arcs::Arcs;
-use super::branch::{Brancher, Progress, ValueOrder, VarOrder};
-use super::compile::compile;
-use super::event::{Event, Observer};
-use super::space::{Propagation, Space};
-use super::store::{Pruning, Store};
-use crate::base::{Budget, Stopped};
-use crate::encode::flat::{Atom, Flat, Test};
-use crate::problem::model::{Phase, Ranges, VarId};
+use self::activity::Activity;
+use self::analysis::Analysis;
+use self::branch::{Brancher, Guide};
+pub(crate) use self::branch::{Branching, Strategy, ValueOrder, VarOrder};
+pub(crate) use self::cores::Cores;
+pub(crate) use self::cubes::{Cube, cubes};
+use self::database::Database;
+pub(crate) use self::database::Shared;
+pub(crate) use self::enumeration::{Enumeration, Found};
+pub(crate) use self::restarts::Policy;
+use self::restarts::Restarts;
+use super::compile::{Compiled, Purpose, compile};
+use super::engine::{Engine, Propagation};
+use super::literal::{Fact, Lit};
+use super::relaxation::{Progress, Relaxation};
+use super::store::Store;
+use super::variable::Variable;
+use crate::base::{Budget, Stopped, Ticks};
+use crate::check::Refusal;
+use crate::encode::flat::Flat;
+use crate::problem::model::VarId;
 
-/// The nanoseconds after which an unwatched step returns, even before a fixpoint.
-const STEP_WORK: u64 = 500_000;
-/// The failures before the first restart. Each run is longer, so the search stays complete.
-const FIRST_RUN: u64 = 100;
-/// The most values among which the least constraining is sought.
-const MOST_COMPARED: usize = 64;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Strategy {
-    pub(crate) var_order: VarOrder,
-    pub(crate) value_order: ValueOrder,
-    pub(crate) seed: u64,
-}
-
+/// Why a search has returned.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum State {
-    Propagating,
-    /// Nothing more follows, and the next step splits a domain.
-    Consistent,
-    /// The next step backtracks, after this and after a solution.
-    Failed,
+pub(crate) enum Stop {
     Solved,
-    Exhausted,
-}
-
-#[derive(Clone, Debug)]
-enum Choice {
-    Atom(Atom),
-    ByHand(VarId, Arc<HandSplit>),
-}
-
-#[derive(Debug)]
-struct HandSplit {
-    first: Ranges,
-    /// The arcs that were waiting, which the second part has to revise as well.
-    waiting: Vec<usize>,
-}
-
-#[derive(Clone, Debug)]
-struct Decision {
-    choice: Choice,
-    /// The brancher's, before it.
-    progress: Progress,
-    /// Whether it came after every variable that is shown had its value.
-    is_hidden: bool,
-    /// Its node's depth, which counts the second parts above it too.
-    depth: usize,
+    /// There is no solution under the root.
+    Refuted,
+    /// There is none with the assumptions. [`Solver::core`] says which are to blame.
+    Blocked,
+    /// It is back at the root, where it can be told what others have found.
+    Restarted,
+    Paused,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Counts {
     pub(crate) nodes: u64,
     pub(crate) failures: u64,
+    /// Those that only the relaxation saw.
+    pub(crate) relaxed_failures: u64,
     pub(crate) restarts: u64,
+    /// In all the learned clauses.
+    pub(crate) literals: u64,
+}
+
+/// What the checker makes of a solver's claim that there is no solution.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Audit {
+    Accepted {
+        inferences: u64,
+        lemmas: u64,
+    },
+    /// Some reasons were forgotten, to keep memory within bounds.
+    Incomplete,
+    Refused(Refusal),
 }
 
 #[derive(Clone)]
-pub(crate) struct Search {
-    space: Space,
-    arcs: Option<Arcs>,
-    pub(super) brancher: Brancher,
-    state: State,
-    decisions: Vec<Decision>,
-    depth: usize,
-    /// While the search is confined, the brancher's progress outside.
-    confined: Option<Progress>,
-    plan: Arc<[Phase]>,
-    /// If only the first variables tell one solution from another, how many.
-    shown: Option<usize>,
-    /// The cost variable, and the most that it may be.
-    cost: Option<(VarId, i64)>,
-    /// No solution that is still wanted costs less.
-    cost_bound: Option<i64>,
-    /// The failures at which the next restart comes, and the length of that run.
-    restart: Option<(u64, u64)>,
-    counts: Counts,
+pub(crate) struct Solver {
+    pub(crate) engine: Engine,
+    pub(crate) problem: Arc<Compiled>,
+    activity: Activity,
+    brancher: Brancher,
+    analysis: Analysis,
+    database: Database,
+    restarts: Restarts,
+    relaxation: Option<Box<Relaxation>>,
+    /// While the search is confined, how many clauses had been learned before.
+    lasting: usize,
+    /// They are decided first, each on a level of its own.
+    assumptions: Vec<Fact>,
+    /// No literal below this is recycled.
+    permanent: usize,
+    /// Since literals were last recycled.
+    literals_made: usize,
+    pub(crate) counts: Counts,
 }
 
-impl Search {
-    /// With the default order of variables, it restarts until its first solution.
-    pub(crate) fn new(flat: &Flat, strategy: Strategy, budget: &Budget) -> Result<Self, Stopped> {
-        let mut search =
-            Self::of(compile(flat, budget)?, None, Brancher::new(flat, strategy.seed), strategy);
-        search.cost = flat.cost.map(|var| (var, i64::MAX));
-        search.set_restarts(strategy.var_order == VarOrder::FailureWeighted);
-        Ok(search)
-    }
-
-    fn of(space: Space, arcs: Option<Arcs>, brancher: Brancher, strategy: Strategy) -> Self {
-        let (state, counts) = (State::Propagating, Counts::default());
-        let mut search = Self {
-            space,
-            arcs,
-            brancher,
-            state,
-            decisions: Vec::new(),
-            depth: 0,
-            confined: None,
-            plan: Arc::default(),
-            shown: None,
-            cost: None,
-            cost_bound: None,
-            restart: None,
-            counts,
+impl Solver {
+    pub(crate) fn new(flat: &Flat, purpose: Purpose, budget: &Budget) -> Result<Self, Stopped> {
+        let (engine, problem) = compile(flat, purpose, budget)?;
+        let mut solver = Self {
+            brancher: Brancher::new(&problem),
+            permanent: problem.booleans,
+            engine,
+            problem: Arc::new(problem),
+            activity: Activity::new(),
+            analysis: Analysis::default(),
+            database: Database::new(),
+            restarts: Restarts::new(),
+            relaxation: None,
+            lasting: 0,
+            assumptions: Vec::new(),
+            literals_made: 0,
+            counts: Counts::default(),
         };
-        search.set_orders(strategy.var_order, strategy.value_order);
-        search
+        solver.make_room();
+        Ok(solver)
     }
 
-    pub(crate) fn cost_bound(&self) -> Option<i64> {
-        self.cost_bound
+    fn make_room(&mut self) {
+        let (booleans, integers) = (self.store().booleans(), self.store().integers());
+        self.activity.grow(booleans, integers);
+        self.brancher.phases.resize(booleans, false);
     }
 
-    /// The solutions that this node stands for, if that is plain: 1 when solved, or all the values of
-    /// a last variable that nothing constrains. The node is then given up.
     #[inline]
-    pub(crate) fn take_solutions(&mut self) -> u64 {
-        if self.state != State::Consistent {
-            return (self.state == State::Solved).into();
+    fn literal(&mut self, fact: Fact) -> Lit {
+        let lit = self.engine.literal(fact);
+        if lit.var() >= self.problem.booleans
+            && self
+                .brancher
+                .phases
+                .get(lit.var())
+                .is_none_or(|_| self.activity.of(lit.var()) == 0.0)
+        {
+            self.literals_made += 1;
+            self.make_room();
         }
-        let Some(var) =
-            self.brancher.last_open(&self.space.store).filter(|&var| self.space.is_free(var))
-        else {
-            return 0;
-        };
-        self.abandon();
-        self.space.store.size(var)
+        lit
     }
 
-    pub(crate) fn state(&self) -> State {
-        self.state
-    }
-
+    #[inline]
     pub(crate) fn store(&self) -> &Store {
-        &self.space.store
+        &self.engine.store
     }
 
-    pub(crate) fn counts(&self) -> Counts {
-        self.counts
+    pub(crate) fn ticks(&self) -> Ticks {
+        self.engine.ticks()
     }
 
-    /// About how many nanoseconds an unwatched search has taken, by a count that repeats from run to run.
-    pub(crate) fn work(&self) -> u64 {
-        self.space.work
+    #[inline]
+    pub(crate) fn variable(&self, var: VarId) -> Variable {
+        self.problem.variables[var]
     }
 
     /// The values of the problem's own variables, once solved.
     pub(crate) fn solution(&self) -> Vec<i64> {
-        (0..self.brancher.own()).map(|var| self.space.store.min(var)).collect()
+        self.problem.variables[..self.problem.own]
+            .iter()
+            .map(|variable| variable.bounds(self.store()).0)
+            .collect()
     }
 
-    /// Steps until a solution or the end, or until about this many nanoseconds are spent.
-    pub(crate) fn run(&mut self, work: u64) -> State {
-        let limit = self.space.work.saturating_add(work);
-        while !matches!(self.step(&mut ()), State::Solved | State::Exhausted)
-            && self.space.work < limit
-        {}
-        self.state
+    /// The least that the cost can be at this node.
+    pub(crate) fn least_cost(&self) -> Option<i64> {
+        Some(self.store().min(self.problem.cost?))
     }
 
-    #[inline]
-    pub(crate) fn step(&mut self, observer: &mut impl Observer) -> State {
-        match self.state {
-            State::Propagating => self.propagate(observer),
-            State::Consistent => self.branch(observer),
-            State::Failed
-                if self.restart.is_some_and(|(due, _)| self.counts.failures >= due)
-                    && self.decisions.len() > 1 =>
-            {
-                self.restart(observer);
-            }
-            State::Failed | State::Solved => self.backtrack(observer),
-            State::Exhausted => {}
-        }
-        self.state
+    /// The least that the cost can be anywhere, unless the search is confined.
+    pub(crate) fn root_cost(&self) -> Option<i64> {
+        Some(self.store().root_min(self.problem.cost?))
     }
 
-    #[inline]
-    fn propagate(&mut self, observer: &mut impl Observer) {
-        let progress = match &mut self.arcs {
-            Some(arcs) => {
-                self.space.work += 1000;
-                arcs.step(&mut self.space.store, observer)
-            }
-            None => self.space.propagate(STEP_WORK, self.space.store.depth() == 0),
-        };
-        match progress {
-            Propagation::Paused => {}
-            Propagation::Fixpoint => {
-                self.state = State::Consistent;
-                if self.space.store.depth() == 0 {
-                    self.cost_bound = self.cost.map(|(var, _)| self.space.store.min(var));
+    pub(crate) fn is_at_root(&self) -> bool {
+        self.store().level() == 0
+    }
+
+    pub(crate) fn set_restarts(&mut self, policy: Policy) {
+        self.restarts.policy = policy;
+    }
+
+    /// Searches until there is news, or for about this long.
+    pub(crate) fn search(&mut self, ticks: Ticks) -> Stop {
+        let limit = self.ticks().saturating_add(ticks);
+        loop {
+            match self.propagate(limit) {
+                Propagation::Paused => return Stop::Paused,
+                Propagation::Failed => {
+                    self.counts.failures += 1;
+                    if !self.learn() {
+                        return Stop::Refuted;
+                    }
+                    continue;
                 }
-                observer.see(Event::Consistent);
+                Propagation::Fixpoint => {}
             }
-            Propagation::Failed(culprit) => {
-                self.state = State::Failed;
-                self.counts.failures += 1;
-                self.brancher.blame(culprit, &self.space);
-                let split = self.decisions.last().map(|decision| decision.choice.var());
-                self.brancher.last_conflict = self.brancher.last_conflict.or(split);
+            if self.is_at_root() && self.is_crowded() {
+                self.reduce();
+            } else if self.restarts.is_due() || self.is_crowded() {
+                self.counts.restarts += 1;
+                self.restart();
+                return Stop::Restarted;
+            } else if self.ticks() > limit {
+                return Stop::Paused;
+            }
+            let fact = match self.assumptions.get(self.store().level() - self.engine.store.root) {
+                Some(&fact) if self.store().holds(!fact) => return Stop::Blocked,
+                Some(&fact) => fact,
+                None => match self.branch() {
+                    Some(fact) => fact,
+                    None => return Stop::Solved,
+                },
+            };
+            self.decide(fact);
+        }
+    }
+
+    /// Propagates, with any relaxation.
+    #[inline]
+    fn propagate(&mut self, limit: Ticks) -> Propagation {
+        loop {
+            let end = self.engine.propagate(limit);
+            let is_assuming = (1..self.assumptions.len())
+                .contains(&(self.engine.store.level() - self.engine.store.root));
+            let Some(relaxation) =
+                self.relaxation.as_mut().filter(|_| end == Propagation::Fixpoint && !is_assuming)
+            else {
+                return end;
+            };
+            match relaxation.propagate(&mut self.engine, limit) {
+                Ok(Progress::Settled) => return end,
+                Ok(Progress::Paused) => return Propagation::Paused,
+                Ok(Progress::Inferred) if self.ticks() > limit => return Propagation::Paused,
+                Ok(Progress::Inferred) => {}
+                Err(_) => {
+                    self.counts.relaxed_failures += 1;
+                    self.engine.note_conflict();
+                    return Propagation::Failed;
+                }
             }
         }
     }
 
-    #[inline]
-    fn branch(&mut self, observer: &mut impl Observer) {
-        if let Some(atom) = self.brancher.planned(&self.plan, &mut self.space) {
-            return self.decide(Choice::Atom(atom), observer);
-        }
-        let Some(var) = self.brancher.variable(&mut self.space) else {
-            self.state = State::Solved;
-            // A restart could meet this solution again, unless the cost must now be lower.
-            self.restart = self.restart.filter(|_| self.cost.is_some());
-            return observer.see(Event::Solution);
-        };
-        let mut atom = self.brancher.split(var, &self.space.store);
-        if self.brancher.value_order() == ValueOrder::LeastConstraining {
-            let values: Vec<i64> = self.store().values(var).take(MOST_COMPARED).collect();
-            atom.value = values
-                .into_iter()
-                .rev()
-                .max_by_key(|&value| self.options_left(var, value))
-                .unwrap_or(atom.value);
-        }
-        self.decide(Choice::Atom(atom), observer);
+    /// At a settled root, gives it a linear relaxation, and says whether there is one to give.
+    pub(crate) fn relax(&mut self) -> bool {
+        // The rows may speak of any literal that there now is.
+        self.permanent = self.store().booleans();
+        self.relaxation = Relaxation::new(&mut self.engine, &self.problem).map(Box::new);
+        self.relaxation.is_some()
     }
 
-    fn options_left(&mut self, var: VarId, value: i64) -> u64 {
-        if let Some(arcs) = &mut self.arcs {
-            return arcs.options_left(var, value, &mut self.space.store);
-        }
-        self.space.push();
-        let state = self
-            .space
-            .store
-            .assume(Atom::new(var, Test::Equal, value))
-            .map(|()| self.space.propagate(STEP_WORK, false));
-        let sizes = (0..self.brancher.own()).map(|var| self.space.store.size(var));
-        let left = if matches!(state, Ok(Propagation::Fixpoint)) {
-            sizes.fold(0, u64::saturating_add)
-        } else {
-            0
-        };
-        self.space.pop();
-        left
+    /// The steps of the simplex so far.
+    pub(crate) fn pivots(&self) -> u64 {
+        self.relaxation.as_ref().map_or(0, |relaxation| relaxation.iterations())
+    }
+
+    fn is_crowded(&self) -> bool {
+        self.engine.store.root == 0 && self.engine.clauses.learned.len() > self.database.limit
     }
 
     #[inline]
-    fn decide(&mut self, choice: Choice, observer: &mut impl Observer) {
-        let is_hidden =
-            self.shown.is_some_and(|shown| (0..shown).rev().all(|var| self.store().is_fixed(var)));
-        self.depth += 1;
-        self.space.push();
-        observer.see(Event::Split { var: choice.var(), depth: self.depth });
-        self.enter(&choice, true, observer);
-        self.decisions.push(Decision {
-            choice,
-            progress: self.brancher.progress,
-            is_hidden,
-            depth: self.depth,
-        });
-    }
-
-    #[inline]
-    fn backtrack(&mut self, observer: &mut impl Observer) {
-        // Another way to complete the same solution is of no interest.
-        while self.state == State::Solved && self.decisions.pop_if(|last| last.is_hidden).is_some()
-        {
-            self.space.pop();
-        }
-        let Some(Decision { choice, progress, depth, .. }) = self.decisions.pop() else {
-            self.state = State::Exhausted;
-            return observer.see(Event::Exhausted);
-        };
-        self.space.pop();
-        self.arcs.iter_mut().for_each(Arcs::clear);
-        (self.brancher.progress, self.brancher.retried, self.depth) =
-            (progress, Some(choice.var()), depth);
-        observer.see(Event::Backtrack { var: choice.var(), depth });
-        self.enter(&choice, false, observer);
-    }
-
-    #[inline]
-    fn enter(&mut self, choice: &Choice, is_first: bool, observer: &mut impl Observer) {
-        let store = &mut self.space.store;
-        let pruning = match choice {
-            Choice::Atom(atom) => store.assume(if is_first { *atom } else { !*atom }),
-            Choice::ByHand(var, split) if is_first => store.keep(*var, &split.first),
-            Choice::ByHand(var, split) => {
-                self.arcs.iter_mut().for_each(|arcs| arcs.restore(&split.waiting, observer));
-                store.keep(*var, &split.first.complement())
-            }
-        };
-        self.arcs.iter_mut().for_each(|arcs| arcs.wake(choice.var(), None, store, observer));
+    fn decide(&mut self, fact: Fact) {
         self.counts.nodes += 1;
-        self.resume(pruning);
+        self.engine.charge(40);
+        self.brancher.open_level();
+        self.engine.decide(fact);
     }
 
     #[inline]
-    fn resume(&mut self, pruning: Pruning) {
-        self.space.work += 60;
-        let pruning = pruning.and_then(|()| {
-            self.cost.map_or(Ok(()), |(var, most)| self.space.store.set_max(var, most))
-        });
-        self.state = if pruning.is_ok() { State::Propagating } else { State::Failed };
-    }
-
-    fn unwind(&mut self) {
-        self.decisions
-            .first()
-            .into_iter()
-            .for_each(|first| self.brancher.progress = first.progress);
-        self.decisions.drain(..).for_each(|_| self.space.pop());
-        (self.depth, self.brancher.last_conflict) = (0, None);
-    }
-
-    fn restart(&mut self, observer: &mut impl Observer) {
-        self.counts.restarts += 1;
-        // An optimum needs a proof, and every restart throws part of that away.
-        let longer = |run: u64| if self.cost.is_some() { 3 * run } else { run + run / 2 };
-        self.restart =
-            self.restart.map(|(_, run)| (self.counts.failures + longer(run), longer(run)));
-        self.brancher.is_exploring = self.counts.restarts % 2 == 1 && self.cost.is_none();
-        self.unwind();
-        observer.see(Event::Restart);
-        self.resume(Ok(()));
-    }
-}
-
-impl Choice {
-    fn var(&self) -> VarId {
-        match self {
-            Self::Atom(atom) => atom.var,
-            Self::ByHand(var, _) => *var,
+    fn backtrack(&mut self, level: usize) {
+        if level >= self.store().level() {
+            return;
         }
+        self.brancher.undo(level);
+        let (activity, phases) = (&mut self.activity, &mut self.brancher.phases);
+        self.engine.backtrack(level, |fact| {
+            if let Fact::Lit(lit) = fact {
+                phases[lit.var()] = lit.is_positive();
+                activity.insert(lit.var());
+            }
+        });
+    }
+
+    pub(crate) fn restart(&mut self) {
+        self.restarts.begin_run();
+        self.backtrack(self.engine.store.root);
+    }
+
+    /// Propagates where it stands, and says whether that left every domain a value.
+    pub(crate) fn settle(&mut self, budget: &Budget) -> Result<bool, Stopped> {
+        loop {
+            match self.engine.propagate(self.ticks() + 1_000_000) {
+                Propagation::Paused => budget.check()?,
+                end => return Ok(end == Propagation::Fixpoint),
+            }
+        }
+    }
+
+    /// From now on, wants only solutions with this fact. The checker takes it as given.
+    pub(crate) fn require(&mut self, fact: Fact) {
+        self.release();
+        self.engine.presume(fact);
+        let _ = self.engine.impose(fact);
+    }
+
+    pub(crate) fn require_cost_below(&mut self, cost: i64) {
+        if let Some(view) = self.problem.cost {
+            self.require(view.at_most(cost - 1));
+        }
+    }
+
+    pub(crate) fn assume(&mut self, assumptions: Vec<Fact>) {
+        let shared =
+            self.assumptions.iter().zip(&assumptions).take_while(|(old, new)| old == new).count();
+        self.backtrack(self.engine.store.root + shared);
+        self.assumptions = assumptions;
+    }
+
+    /// Once blocked, the places of some assumptions that cannot all hold, in rising order.
+    pub(crate) fn core(&mut self) -> Vec<usize> {
+        let last = self.store().level() - self.engine.store.root;
+        let levels = self.levels_behind(!self.assumptions[last]);
+        levels
+            .into_iter()
+            .rev()
+            .map(|level| level - self.engine.store.root - 1)
+            .chain([last])
+            .collect()
+    }
+
+    /// From a settled root, makes a new root for a search of one part of the space. What is learned there is
+    /// short, since it leaves out what holds in that part, and is forgotten by [`release`](Self::release).
+    /// `narrow` says what holds, by calls of [`impose`](Self::impose).
+    pub(crate) fn confine(
+        &mut self,
+        budget: &Budget,
+        narrow: impl FnOnce(&mut Self) -> bool,
+    ) -> bool {
+        debug_assert!(self.is_at_root() && self.engine.proof.is_none());
+        self.lasting = self.engine.clauses.learned.len();
+        self.decide(Lit::TRUE.into());
+        self.engine.store.root = 1;
+        let is_possible = narrow(self) && self.settle(budget) == Ok(true);
+        self.engine.store.count_as_root(true);
+        is_possible
+    }
+
+    /// While it is being confined, adds a fact unless that is false.
+    #[inline]
+    pub(crate) fn impose(&mut self, fact: Fact) -> bool {
+        self.engine.impose(fact).is_ok()
+    }
+
+    /// While it is being confined, gives a variable a value unless it lacks that.
+    #[inline]
+    pub(crate) fn fix(&mut self, var: VarId, value: i64) -> bool {
+        let variable = self.variable(var);
+        match variable.equal(value, self.store()) {
+            Some(lit) => self.impose(lit.into()),
+            None => self.impose(variable.at_least(value)) && self.impose(variable.at_most(value)),
+        }
+    }
+
+    /// Goes back to the true root.
+    pub(crate) fn release(&mut self) {
+        let was_confined = self.engine.store.root == 1;
+        if was_confined {
+            self.engine.store.count_as_root(false);
+        }
+        self.backtrack(0);
+        if was_confined {
+            self.engine.clauses.retain_learned(self.lasting, |_, _| false);
+            if self.literals_made > 100 + self.store().integers() / 4 {
+                self.recycle();
+            }
+        }
+    }
+
+    /// Makes the search lean towards the solution that it stands at.
+    pub(crate) fn adopt(&mut self) {
+        self.brancher.guide =
+            Some(Arc::new(Guide::of(self.store(), self.problem.booleans, &self.brancher.phases)));
+        self.engine.charge(2 * (self.problem.booleans + self.store().integers()) as Ticks);
+    }
+
+    /// Makes the search lean towards these values of some of the problem's variables, and what follows from them.
+    pub(crate) fn lean_towards(
+        &mut self,
+        values: impl Iterator<Item = (VarId, i64)>,
+        budget: &Budget,
+    ) -> Result<(), Stopped> {
+        self.release();
+        if !self.settle(budget)? {
+            return Ok(());
+        }
+        self.decide(Lit::TRUE.into());
+        for (var, value) in values {
+            if self.variable(var).contains(value, self.store()) {
+                self.fix(var, value);
+            }
+        }
+        // Even after a failure, what has been inferred is the best guess.
+        let settled = self.settle(budget);
+        self.adopt();
+        self.backtrack(0);
+        settled.map(drop)
+    }
+
+    /// `None` unless it was made to be certified, and has found that there is no solution.
+    pub(crate) fn audit(&self) -> Option<Audit> {
+        let proof = self.engine.proof.as_ref().filter(|_| self.engine.is_refuted)?;
+        Some(match &proof.refusal {
+            None if proof.checker.is_refuted() => {
+                Audit::Accepted { inferences: proof.inferences, lemmas: proof.lemmas }
+            }
+            _ if proof.has_gap => Audit::Incomplete,
+            refusal => Audit::Refused(refusal.clone().unwrap_or(Refusal::Lemma)),
+        })
     }
 }

@@ -1,54 +1,41 @@
 //! The propagators of global rules, each alone: against brute force, and on known answers.
 
-use super::{Twin, all_solutions, rows};
+use super::{Rig, Twin, listed, rows};
 use crate::base::{Budget, Random};
-use crate::cp::compile::compile;
-use crate::cp::propagators::connected::Connected;
-use crate::cp::propagators::cumulative::Timetable;
+use crate::cp::propagators::all_different::HallIntervals;
+use crate::cp::propagators::circuit::{Connected, NoSubtours};
+use crate::cp::propagators::cumulative::{EdgeFinding, Timetable};
 use crate::cp::propagators::disjunctive::Disjunctive;
-use crate::cp::propagators::energy::Energy;
-use crate::cp::propagators::hall::Hall;
-use crate::cp::propagators::predecessors::Predecessors;
-use crate::cp::propagators::{Cost, Propagator, circuit::Circuit};
-use crate::cp::space::Propagation;
-use crate::cp::store::Store;
-use crate::cp::{Search, Strategy};
+use crate::cp::propagators::task;
+use crate::cp::{Purpose, Solver, View};
 use crate::encode::flat::{Constraint, Flat, Task, Wanted};
 use crate::problem::model::{
     Automaton, Comparison, Declaration, Expr, Global, Kind, Problem, Ranges, Rule, Set,
 };
 
-fn store(domains: &[Ranges]) -> Store {
-    let mut store = Store::default();
-    domains.iter().for_each(|domain| _ = store.add(domain));
-    store
-}
-
 fn intervals(bounds: &[(i64, i64)]) -> Vec<Ranges> {
     bounds.iter().map(|&(low, high)| Ranges::between(low, high)).collect()
 }
 
-fn fixpoint(mut propagator: impl Propagator, mut store: Store) -> Option<Vec<Ranges>> {
-    loop {
-        propagator.propagate(&mut store).ok()?;
-        if std::iter::from_fn(|| store.take_change()).count() == 0 {
-            return Some((0..store.variables()).map(|var| store.ranges(var)).collect());
-        }
-    }
-}
-
 fn propagated(flat: &Flat) -> Option<Vec<Ranges>> {
-    let mut space = compile(flat, &Budget::unlimited()).unwrap();
-    matches!(space.propagate(u64::MAX, true), Propagation::Fixpoint)
-        .then(|| (0..flat.own).map(|var| space.store.ranges(var)).collect())
+    Rig::of(flat).fixpoint()
 }
 
 /// Tasks as `(earliest start, latest start, duration, demand)`. Task `i` starts at variable `3 × i`.
-fn schedule(tasks: &[(i64, i64, i64, i64)], capacity: i64) -> (Vec<Task>, Vec<Ranges>) {
-    let bounds = tasks.iter().flat_map(|&(a, b, time, load)| [(a, b), (time, time), (load, load)]);
-    let task = |i| Task { start: 3 * i, duration: 3 * i + 1, demand: 3 * i + 2 };
-    let bounds: Vec<_> = bounds.chain([(capacity, capacity)]).collect();
-    ((0..tasks.len()).map(task).collect(), intervals(&bounds))
+fn schedule(tasks: &[(i64, i64, i64, i64)]) -> Vec<Ranges> {
+    intervals(
+        &tasks
+            .iter()
+            .flat_map(|&(a, b, time, load)| [(a, b), (time, time), (load, load)])
+            .collect::<Vec<_>>(),
+    )
+}
+
+pub(super) fn tasks(views: &[View]) -> std::sync::Arc<[task::Task]> {
+    views
+        .chunks_exact(3)
+        .map(|task| task::Task { start: task[0], duration: task[1], demand: task[2] })
+        .collect()
 }
 
 #[test]
@@ -105,7 +92,10 @@ fn hall_intervals_reach_bounds_consistency() {
             Ranges::between(low, low + random.below(4) as i64)
         };
         let domains: Vec<Ranges> = (0..5).map(interval).collect();
-        let left = fixpoint(Hall::new(&items), store(&domains));
+        let left = Rig::with(&domains, 0, |views, _| {
+            HallIntervals::new(items.iter().map(|&(var, offset)| views[var] + offset).collect())
+        })
+        .fixpoint();
         let twin: Twin = Box::new(move |v| {
             (0..5).all(|i| (0..i).all(|j| v[i] + items[i].1 != v[j] + items[j].1))
         });
@@ -121,7 +111,6 @@ fn hall_intervals_reach_bounds_consistency() {
 #[test]
 fn circuits_of_sparse_graphs_are_kept() {
     let random = &mut Random::new(24);
-    let next: Vec<_> = (0..7).map(|var| (var, 0)).collect();
     let twin: Twin = Box::new(|v| {
         let walk = std::iter::successors(Some(v[0]), |&node| Some(v[node as usize]));
         walk.take(7).position(|node| node == 0) == Some(6)
@@ -131,8 +120,8 @@ fn circuits_of_sparse_graphs_are_kept() {
         let domains: Vec<Ranges> = (0..7).map(arcs).collect();
         let expected = rows(&domains, &twin);
         for left in [
-            fixpoint(Connected::new(next.clone()), store(&domains)),
-            fixpoint(Predecessors::new(next.clone(), &store(&domains)), store(&domains)),
+            Rig::with(&domains, 7, |next, _| Connected::new(next.into())).fixpoint(),
+            Rig::with(&domains, 7, |next, _| NoSubtours::new(next.into())).fixpoint(),
         ] {
             assert_eq!(left.map_or(Vec::new(), |left| rows(&left, &twin)), expected, "{domains:?}");
         }
@@ -146,20 +135,29 @@ fn edge_finding_and_energy_see_more_than_the_timetable() {
         for (third, expected) in [((0, 15), (7, 15)), ((-10, 5), (-10, -1))] {
             let tasks = [(1, 5, 3), (1, 5, 3), (third.0, third.1, 3)]
                 .map(|(from, to, time)| (from * unit, to * unit, time * unit, 1));
-            let (tasks, domains) = schedule(&tasks, 1);
-            let timetable = fixpoint(Timetable::new(tasks.clone(), 9), store(&domains));
+            let domains = schedule(&tasks);
+            let timetable = Rig::with(&domains, 0, |views, _| {
+                Timetable::new(self::tasks(views), View::constant(1))
+            })
+            .fixpoint();
             assert_eq!(timetable.as_ref(), Some(&domains));
-            let left = fixpoint(Disjunctive::new(tasks, Cost::Dear), store(&domains)).unwrap();
+            let left = Rig::with(&domains, 0, |views, _| Disjunctive::new(self::tasks(views)))
+                .fixpoint()
+                .unwrap();
             assert_eq!(left[6].bounds(), Some((expected.0 * unit, expected.1 * unit)));
         }
         // Four tasks fill a window, so the fifth comes after it, if it can.
         for (latest, expected) in [(9, Some((4 * unit, 9 * unit))), (2, None)] {
-            let mut tasks = [(0, 2 * unit, 2 * unit, unit); 5];
+            let mut tasks = [(0, 2 * unit, 2 * unit, 1); 5];
             tasks[4].1 = latest * unit;
-            let (tasks, domains) = schedule(&tasks, 2 * unit);
-            let timetable = fixpoint(Timetable::new(tasks.clone(), 15), store(&domains));
+            let (domains, capacity) = (schedule(&tasks), View::constant(2));
+            let timetable =
+                Rig::with(&domains, 0, |views, _| Timetable::new(self::tasks(views), capacity))
+                    .fixpoint();
             assert_eq!(timetable.as_ref(), Some(&domains));
-            let left = fixpoint(Energy::new(tasks, 15), store(&domains));
+            let left =
+                Rig::with(&domains, 0, |views, _| EdgeFinding::new(self::tasks(views), capacity))
+                    .fixpoint();
             assert_eq!(left.and_then(|left| left[12].bounds()), expected);
         }
     }
@@ -178,14 +176,15 @@ fn hall_intervals_work_on_domains_too_wide_to_match() {
 
 #[test]
 fn connectivity_sees_more_than_subtours() {
-    let next: Vec<_> = (0..6).map(|var| (var, 0)).collect();
     let graph = |arcs: [&[i64]; 6]| arcs.map(|to| to.iter().copied().collect::<Ranges>());
     let apart = graph([&[1, 2, 3], &[0, 2], &[0, 1], &[4, 5], &[3, 5], &[3, 4]]);
-    let mut subtours = store(&apart);
-    assert_eq!(fixpoint(Circuit::new(next.clone(), &mut subtours), subtours).unwrap(), apart);
-    assert_eq!(fixpoint(Connected::new(next.clone()), store(&apart)), None);
+    assert_eq!(
+        Rig::with(&apart, 6, |next, _| NoSubtours::new(next.into())).fixpoint().unwrap(),
+        apart
+    );
+    assert_eq!(Rig::with(&apart, 6, |next, _| Connected::new(next.into())).fixpoint(), None);
     let bridged = graph([&[1, 2, 3], &[0, 2], &[0, 1], &[4, 5], &[3, 5], &[1, 3, 4]]);
-    let left = fixpoint(Connected::new(next), store(&bridged)).unwrap();
+    let left = Rig::with(&bridged, 6, |next, _| Connected::new(next.into())).fixpoint().unwrap();
     assert_eq!((left[0].bounds(), left[5].bounds()), (Some((3, 3)), Some((1, 1))));
 }
 
@@ -231,8 +230,8 @@ fn counts_of_every_value_add_up() {
             equal(Expr::Sum(terms.collect(), 0), count)
         };
         let flat = flatten(6, Set::Range(1, 3), (1..).zip(counts).map(rule).collect());
-        let search = Search::new(&flat, Strategy::default(), &Budget::unlimited()).unwrap();
-        propagated(&flat).map(|_| all_solutions(search).len())
+        let search = Solver::new(&flat, Purpose::Search, &Budget::unlimited()).unwrap();
+        propagated(&flat).map(|_| listed(search).len())
     };
     assert_eq!(solutions(&[2, 2, 2]), Some(90));
     assert_eq!(solutions(&[2, 1]), Some(60));
@@ -255,21 +254,21 @@ fn regular_is_domain_consistent_as_values_go() {
             if state == 0 { 0 } else { moves[(3 * state + symbol - 4) as usize] }
         };
         let twin: Twin = Box::new(move |word| accepts(word.iter().fold(1, &step)));
-        let (mut space, mut domains) =
-            (compile(&flat, &Budget::unlimited()).unwrap(), flat.domains[..6].to_vec());
+        let (mut rig, mut domains) = (Rig::of(&flat), flat.domains[..6].to_vec());
         loop {
             let solutions = rows(&domains, &twin);
-            let is_consistent = matches!(space.propagate(u64::MAX, true), Propagation::Fixpoint);
+            let is_consistent = rig.propagate();
             assert_eq!(is_consistent, !solutions.is_empty());
             domains = (0..6).map(|var| solutions.iter().map(|row| row[var]).collect()).collect();
-            assert!(!is_consistent || (0..6).all(|var| space.store.ranges(var) == domains[var]));
+            assert!(!is_consistent || rig.domains() == domains);
             if solutions.len() < 2 {
                 break;
             }
+            rig.open_level();
             for var in [random.below(6), random.below(6)] {
-                let _ = space.store.remove(var, 1 + random.below(3) as i64);
-                domains[var] = space.store.ranges(var);
+                rig.remove(var, 1 + random.below(3) as i64);
             }
+            domains = rig.domains();
         }
     }
 }

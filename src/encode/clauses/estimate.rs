@@ -103,7 +103,8 @@ impl Encoder {
             | Constraint::Cumulative { .. }
             | Constraint::Regular { .. }
             | Constraint::Cardinality { .. }
-            | Constraint::Lex { .. } => 0.0,
+            | Constraint::Lex { .. }
+            | Constraint::If(..) => 0.0,
         }
     }
 }

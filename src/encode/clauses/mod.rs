@@ -107,7 +107,8 @@ impl Encoder {
             | Constraint::Cumulative { .. }
             | Constraint::Regular { .. }
             | Constraint::Cardinality { .. }
-            | Constraint::Lex { .. } => {
+            | Constraint::Lex { .. }
+            | Constraint::If(..) => {
                 unreachable!("a simple flat problem has these spelt out")
             }
         }

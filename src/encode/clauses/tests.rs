@@ -84,7 +84,7 @@ fn long_sums_keep_their_solutions() {
 fn a_circuit_has_every_tour_once() {
     for (size, tours) in [(2, 1), (4, 6), (5, 24), (7, 720), (8, 5040)] {
         let next = (0..size as usize).map(Expr::Var).collect();
-        let rule = Global::Circuit { next, nodes: Set::Range(1, size) };
+        let rule = Global::Circuit { next, nodes: Set::Range(1, size), may_skip: false };
         let problem = problem(&vec![(1, size); size as usize], [rule.into()]);
         let found = solutions(&encode(&problem, ROOMY));
         assert!(found.iter().all(|values| problem.is_solved_by(values)));

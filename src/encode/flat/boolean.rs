@@ -23,6 +23,17 @@ impl Builder {
             (Expr::And(list), true) | (Expr::Or(list), false) => {
                 list.iter().for_each(|item| self.require(item, wanted))
             }
+            (Expr::Or(list), true)
+                if !self.simple
+                    && let Some(place) = list.iter().position(|item| item.global().is_some()) =>
+            {
+                let mut atoms = Vec::new();
+                (0..list.len())
+                    .filter(|&other| other != place)
+                    .for_each(|other| self.disjuncts(&list[other], true, &mut atoms));
+                let guard = !self.any(atoms);
+                self.require_if(guard, &list[place]);
+            }
             (Expr::Or(_), true) | (Expr::And(_), false) => {
                 let mut atoms = Vec::new();
                 self.disjuncts(expr, wanted, &mut atoms);
@@ -42,10 +53,28 @@ impl Builder {
                 let (var, offset) = self.view(sum);
                 self.restrict(var, &member.1.ranges().shifted(-offset));
             }
-            (Expr::Global(global), true) => self.require_global(global),
+            (Expr::Global(global), true) => self.require_global(global, None),
             _ => {
                 let atom = self.reify(expr);
                 self.require_any(vec![if wanted { atom } else { !atom }]);
+            }
+        }
+    }
+
+    /// Makes the expression true where the guard holds.
+    pub(super) fn require_if(&mut self, guard: Atom, expr: &Expr) {
+        match expr {
+            _ if self.known(guard) == Some(false) => {}
+            Expr::And(list) => list.iter().for_each(|item| self.require_if(guard, item)),
+            Expr::Compare(comparison, pair) if pair.iter().all(Expr::is_total) => {
+                let (sum, test) = self.difference(*comparison, pair, &mut None);
+                self.require_sum(sum, test, Some(guard));
+            }
+            Expr::Global(global) => self.require_global(global, Some(guard)),
+            _ => {
+                let mut atoms = vec![!guard];
+                self.disjuncts(expr, true, &mut atoms);
+                self.require_any(atoms);
             }
         }
     }

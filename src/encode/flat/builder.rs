@@ -30,6 +30,8 @@ pub(super) struct Builder {
     pub(super) definitions: FxHashMap<Definition, VarId>,
     /// The last of them, and its first constraint.
     pub(super) latest: Option<(Definition, usize)>,
+    /// The truth values of comparisons and disjunctions, each with the constraints that define it.
+    pub(super) truths: Vec<(VarId, std::ops::Range<usize>)>,
     /// The pieces that spelt-out global rules have asked for.
     spelt_out: u64,
 }
@@ -48,6 +50,7 @@ impl Builder {
             numbers,
             definitions: FxHashMap::default(),
             latest: None,
+            truths: Vec::new(),
             spelt_out: 0,
         };
         domains.for_each(|domain| _ = builder.fresh(domain));
@@ -84,6 +87,14 @@ impl Builder {
     pub(super) fn push(&mut self, constraint: Constraint) {
         self.flat.constraints.push(constraint);
         self.flat.origins.push(self.origin);
+    }
+
+    /// Adds a global constraint, which need hold only where the guard does.
+    pub(super) fn push_if(&mut self, guard: Option<Atom>, constraint: Constraint) {
+        self.push(match guard {
+            Some(guard) => Constraint::If(guard, Box::new(constraint)),
+            None => constraint,
+        });
     }
 
     pub(super) fn fresh(&mut self, domain: Ranges) -> VarId {
@@ -126,6 +137,9 @@ impl Builder {
         self.definitions.insert(definition.clone(), var);
         let first = self.flat.constraints.len();
         make(self, var);
+        if matches!(definition, Definition::Linear(_) | Definition::Or(_)) {
+            self.truths.push((var, first..self.flat.constraints.len()));
+        }
         self.latest = Some((definition, first));
         var
     }

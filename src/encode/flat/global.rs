@@ -28,39 +28,47 @@ impl Builder {
         self.reify_sum(left.clone().plus(-1, right), test)
     }
 
-    pub(super) fn require_global(&mut self, global: &Global) {
+    pub(super) fn require_global(&mut self, global: &Global, guard: Option<Atom>) {
+        let conditions = &mut guard.map(|_| Vec::new());
         match global {
             Global::AllDifferent(list) => {
-                let sums = self.numbers(list, &mut None);
+                let sums = self.numbers(list, conditions);
                 let views = self.views(sums);
-                self.push(Constraint::AllDifferent(views));
+                self.push_if(guard, Constraint::AllDifferent(views));
             }
             Global::Increasing(list) => {
-                for pair in self.numbers(list, &mut None).windows(2) {
-                    self.require_sum(pair[0].clone().plus(-1, &pair[1]), Test::AtMost, None);
+                for pair in self.numbers(list, conditions).windows(2) {
+                    self.require_sum(pair[0].clone().plus(-1, &pair[1]), Test::AtMost, guard);
                 }
             }
             Global::Table { scope, rows } => {
-                let scope = scope.iter().map(|item| self.operand(item, &mut None)).collect();
-                self.require_table(scope, rows);
-            }
-            Global::Circuit { next, nodes } if next.len() > 1 => {
-                let sums = self.positions(next, nodes, &mut None);
-                let views = self.views(sums);
-                for (&(var, offset), node) in views.iter().zip(0..) {
-                    self.require_any(vec![Atom::new(var, Test::NotEqual, node - offset)]);
+                let scope = scope.iter().map(|item| self.operand(item, conditions)).collect();
+                match guard {
+                    Some(_) => self.push_if(guard, Constraint::Table { scope, rows: rows.clone() }),
+                    None => self.require_table(scope, rows),
                 }
-                self.push(Constraint::AllDifferent(views.clone()));
-                self.push(Constraint::Circuit(views));
+            }
+            Global::Circuit { next, nodes, may_skip }
+                if next.len() > 1 && !(*may_skip && self.simple) =>
+            {
+                let sums = self.positions(next, nodes, conditions);
+                let views = self.views(sums);
+                for (&(var, offset), node) in views.iter().zip(0..).filter(|_| !may_skip) {
+                    self.provided(Atom::new(var, Test::NotEqual, node - offset), conditions);
+                }
+                self.push_if(guard, Constraint::AllDifferent(views.clone()));
+                self.push_if(guard, Constraint::Circuit(views));
             }
             Global::Inverse([(f, from), (g, to)]) if f.len() == g.len() => {
-                let sides = [self.positions(f, to, &mut None), self.positions(g, from, &mut None)];
+                let sides =
+                    [self.positions(f, to, conditions), self.positions(g, from, conditions)];
                 let [f, g] = sides.map(|sums| self.views(sums));
-                self.push(Constraint::AllDifferent(f.clone()));
+                self.push_if(guard, Constraint::AllDifferent(f.clone()));
                 if !self.simple {
-                    return self.push(Constraint::Inverse([f, g]));
+                    self.push_if(guard, Constraint::Inverse([f.clone(), g.clone()]));
                 }
-                let size = if self.has_room(f.len() * f.len()) { f.len() } else { 0 };
+                let size =
+                    if self.simple && self.has_room(f.len() * f.len()) { f.len() } else { 0 };
                 for (i, j) in (0..size).flat_map(|i| (0..size).map(move |j| (i, j))) {
                     let [there, back] = [(f[i], j), (g[j], i)].map(|((var, offset), place)| {
                         Atom::new(var, Test::Equal, place as i64 - offset)
@@ -72,28 +80,38 @@ impl Builder {
             Global::NoOverlap { starts, .. } | Global::Cumulative { starts, .. }
                 if !self.simple && !starts.is_empty() =>
             {
-                let (tasks, capacity) = self.tasks(global, &mut None);
-                self.push(Constraint::Cumulative { tasks, capacity });
+                let (tasks, capacity) = self.tasks(global, conditions);
+                self.push_if(guard, Constraint::Cumulative { tasks, capacity });
             }
-            Global::Regular { word, automaton } => self.require_regular(word, automaton),
+            Global::Regular { word, automaton } => {
+                self.require_regular(word, automaton, guard, conditions)
+            }
             Global::Cardinality { items, values, counts } if !self.simple => {
-                self.require_cardinality(items, values, counts)
+                self.require_cardinality(items, values, counts, guard, conditions)
             }
             Global::LexLess(sides) if !self.simple => {
                 let [left, right] = sides.each_ref().map(|side| {
-                    side.iter().map(|item| self.operand(item, &mut None)).collect::<Vec<_>>()
+                    side.iter().map(|item| self.operand(item, conditions)).collect::<Vec<_>>()
                 });
                 let may_tie = left.len() < right.len();
-                self.push(Constraint::Lex {
-                    pairs: left.into_iter().zip(right).map(Into::into).collect(),
-                    may_tie,
-                });
+                self.push_if(
+                    guard,
+                    Constraint::Lex {
+                        pairs: left.into_iter().zip(right).map(Into::into).collect(),
+                        may_tie,
+                    },
+                );
             }
             _ => {
-                for atom in self.conjuncts(global, &mut None) {
-                    self.require_any(vec![atom]);
+                for atom in self.conjuncts(global, conditions) {
+                    self.provided(atom, conditions);
                 }
             }
+        }
+        for (guard, condition) in
+            guard.into_iter().cycle().zip(conditions.take().into_iter().flatten())
+        {
+            self.require_any(vec![!guard, condition]);
         }
     }
 
@@ -192,14 +210,19 @@ impl Builder {
                 let matches = rows.chunks(size).map(matches).collect();
                 vec![self.any(matches)]
             }
-            Global::Circuit { .. } if size < 2 => vec![self.truth(size == 0)],
-            Global::Circuit { next, nodes } => {
-                // The walk from node 0 comes back at its last step, and not before.
+            Global::Circuit { may_skip, .. } if size == 0 || size == 1 && !may_skip => {
+                vec![self.truth(size == 0)]
+            }
+            Global::Circuit { next, nodes, may_skip } => {
                 let next: Arc<[VarId]> = self
                     .positions(next, nodes, conditions)
                     .into_iter()
                     .map(|sum| self.variable(sum))
                     .collect();
+                if *may_skip {
+                    return self.subcircuit(&next);
+                }
+                // The walk from node 0 comes back at its last step, and not before.
                 let mut node = self.constant(0);
                 let step = |step| {
                     node = self.lookup(node, next.clone());
@@ -276,6 +299,26 @@ impl Builder {
                 vec![is_less]
             }
         }
+    }
+
+    /// The walk from the last node that does not follow itself comes back after as many steps as there are such nodes.
+    fn subcircuit(&mut self, next: &Arc<[VarId]>) -> Vec<Atom> {
+        let (mut length, mut numbers) = (Sum::default(), Vec::new());
+        for (&var, node) in next.iter().zip(0..) {
+            let is_visited = self.indicator(Atom::new(var, Test::NotEqual, node));
+            numbers.push(self.variable(Sum::default().plus(node, &is_visited)));
+            length = length.plus(1, &is_visited);
+        }
+        let start = self.apply(super::Operation::Max, numbers);
+        let (length, mut node, mut atoms) =
+            (self.variable(length), self.variable(start.clone()), Vec::new());
+        for step in 1..=next.len() as i64 {
+            node = self.lookup(node, next.clone());
+            let is_back = self.relate(&Sum::of(node), Test::Equal, &start);
+            atoms.push(self.any(vec![Atom::new(length, Test::AtMost, step), !is_back]));
+            atoms.push(self.any(vec![Atom::new(length, Test::NotEqual, step), is_back]));
+        }
+        atoms
     }
 
     fn ends_before(&mut self, one: Task, other: Task) -> Atom {

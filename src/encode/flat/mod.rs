@@ -1,20 +1,23 @@
 //! A problem as simple constraints on integer variables: what the engine and the CNF encoder start from.
 //!
 //! The problem's own variables come first. Each further one is a function of earlier ones, so the
-//! solutions correspond one to one. Values stay within twice the limit on magnitudes, and so does
+//! solutions correspond one to one; only for the engine are halves of some definitions left out. Values stay within twice the limit on magnitudes, and so does
 //! the sum of the absolute values of a linear constraint's terms and bound.
 
 mod boolean;
 mod builder;
+mod cost;
 mod global;
+mod halves;
 mod naming;
 mod number;
 mod sequence;
 
-use std::ops::Not;
+use std::ops::{Not, Range};
 use std::sync::Arc;
 
 use self::builder::Builder;
+pub(crate) use self::cost::CostSum;
 use crate::base::{Budget, Result};
 use crate::problem::model::{Automaton, Problem, Ranges, Rule, VarId};
 
@@ -80,18 +83,20 @@ pub(crate) enum Constraint {
     /// Each `variable + offset` is different.
     AllDifferent(Vec<(VarId, i64)>),
     /// Each `variable + offset` is the next node, counted from 0, and its domain lies within the
-    /// other nodes. There are at least two, and an `AllDifferent` on the same list comes with it.
+    /// nodes. One that follows itself is left out, which a simple problem never allows. There are at least two, and an `AllDifferent` on the same list comes with it.
     Circuit(Vec<(VarId, i64)>),
     /// Two lists of one length, of `variable + offset` with domains within the places of the other.
     Inverse([Vec<(VarId, i64)>; 2]),
     /// The capacity cannot be negative. `no_overlap` has demands and capacity of 1.
     Cumulative { tasks: Vec<Task>, capacity: VarId },
-    /// The word is not empty, and its letters' domains lie within the symbols, which are at most 64.
+    /// The word is not empty, and its letters' domains lie within the symbols.
     Regular { word: Vec<VarId>, automaton: Arc<Automaton> },
     /// Each value with the variable that counts it.
     Cardinality { items: Vec<VarId>, counts: Vec<(i64, VarId)> },
     /// The first pair that differs rises. If none does, it holds only with `may_tie`.
     Lex { pairs: Vec<[VarId; 2]>, may_tie: bool },
+    /// A global constraint that holds if the atom does.
+    If(Atom, Box<Constraint>),
 }
 
 #[derive(Clone, Debug, Default)]
@@ -107,6 +112,10 @@ pub(crate) struct Flat {
     pub(crate) origins: Vec<Option<u32>>,
     /// The variable to minimise: the score, negated if the problem maximises.
     pub(crate) cost: Option<VarId>,
+    /// Variables that each put one rule in force by being 1.
+    pub(crate) switches: Range<VarId>,
+    /// Variables that the problem's plan splits at a value between their bounds.
+    pub(crate) split_inside: Vec<VarId>,
 }
 
 /// What to flatten, and how far.
@@ -121,13 +130,27 @@ pub(crate) struct Wanted {
 impl Flat {
     /// It fails, naming the rule, if spelling one out would pass the limit on size; or if the budget is spent.
     pub(crate) fn of(problem: &Problem, wanted: Wanted, budget: &Budget) -> Result<Self> {
+        Self::with_switches(problem, &[], wanted, budget)
+    }
+
+    /// With a switch for each of these hard rules, which are in rising order.
+    pub(crate) fn with_switches(
+        problem: &Problem,
+        switched: &[usize],
+        wanted: Wanted,
+        budget: &Budget,
+    ) -> Result<Self> {
         let domains = (0..problem.variables()).map(|var| problem.domain(var).ranges());
         let mut builder = Builder::new(domains, None, wanted.simple);
-        let mut broken = Vec::new();
+        switched.iter().for_each(|_| _ = builder.fresh(Ranges::between(0, 1)));
+        let (switches, mut broken) =
+            (problem.variables()..problem.variables() + switched.len(), Vec::new());
         for (index, rule) in problem.rules().iter().enumerate() {
             budget.check_at(index).map_err(|_| crate::Error::stopped())?;
             builder.origin = Some(index as u32);
             match rule.weight {
+                None if let Ok(place) = switched.binary_search(&index) => builder
+                    .require_if(Atom::new(switches.start + place, Test::Above, 0), &rule.expr),
                 None => builder.require(&rule.expr, true),
                 Some(weight) if wanted.cost => broken.push((weight, !builder.reify(&rule.expr))),
                 Some(_) => {}
@@ -136,7 +159,18 @@ impl Flat {
         }
         builder.origin = None;
         builder.objective(problem, wanted.cost.then_some(&broken));
-        Ok(Self { derived: problem.annotations.derived.clone(), ..builder.finish() })
+        if !wanted.simple {
+            builder.drop_unused_halves();
+        }
+        let annotations = &problem.annotations;
+        let inside = annotations.plan.iter().filter(|phase| phase.value_choice.splits_inside());
+        let split_inside = inside.flat_map(|phase| phase.variables.iter().copied()).collect();
+        Ok(Self {
+            derived: annotations.derived.clone(),
+            switches,
+            split_inside,
+            ..builder.finish()
+        })
     }
 
     /// One rule alone, taken as hard. Variable `i` is `scope[i]`.
@@ -168,6 +202,7 @@ impl Constraint {
                 items.iter().copied().chain(counts.iter().map(|&(_, count)| count)).collect()
             }
             Self::Lex { pairs, .. } => pairs.concat(),
+            Self::If(condition, inner) => [inner.scope(), vec![condition.var]].concat(),
             Self::AllDifferent(items) | Self::Circuit(items) => {
                 items.iter().map(|&(var, _)| var).collect()
             }
@@ -184,6 +219,24 @@ impl Constraint {
 impl Atom {
     pub(crate) fn new(var: VarId, test: Test, value: i64) -> Self {
         Self { var, test, value }
+    }
+
+    /// The atom that says that the variable is in the set, if there is one.
+    pub(crate) fn of_set(var: VarId, set: &Ranges) -> Option<Self> {
+        match *set.runs() {
+            [(low, high)] if low == high => Some(Self::new(var, Test::Equal, low)),
+            [(i64::MIN, high)] => Some(Self::new(var, Test::AtMost, high)),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn is_bound(self) -> bool {
+        matches!(self.test, Test::AtMost | Test::Above)
+    }
+
+    pub(crate) fn holds(self, value: i64) -> bool {
+        [value == self.value, value != self.value, value <= self.value, value > self.value]
+            [self.test as usize]
     }
 
     /// The values for which it holds.

@@ -91,6 +91,7 @@ impl Builder {
                 _ => {}
             }
         }
+        self.truths.pop_if(|truth| truth.0 == made);
         let domain = self.flat.domains.pop().unwrap_or_default();
         self.restrict(var, &if is_negated { Ranges::between(0, 1) } else { domain });
         if is_negated {

@@ -190,7 +190,7 @@ impl Builder {
     }
 
     /// Makes it a condition that the variable is in the set. The result equals it there, and is `otherwise` elsewhere.
-    fn within(
+    pub(super) fn within(
         &mut self,
         var: VarId,
         allowed: &Ranges,
@@ -207,16 +207,23 @@ impl Builder {
         if self.known(is_inside) == Some(true) && inside == *self.domain(var) {
             return var;
         }
-        let domain =
-            |_: &Self| inside.runs().iter().copied().chain([(otherwise, otherwise)]).collect();
-        self.define(Definition::Guarded(is_inside, var, otherwise), domain, |builder, safe| {
-            builder.require_sum(
-                Sum::of(safe).plus(-1, &Sum::of(var)),
-                Test::Equal,
-                Some(is_inside),
-            );
-            builder.require_any(vec![is_inside, Atom::new(safe, Test::Equal, otherwise)]);
-        })
+        let domain: Ranges =
+            inside.runs().iter().copied().chain([(otherwise, otherwise)]).collect();
+        let safe = self.define(
+            Definition::Guarded(is_inside, var, otherwise),
+            |_| domain.clone(),
+            |builder, safe| {
+                builder.require_sum(
+                    Sum::of(safe).plus(-1, &Sum::of(var)),
+                    Test::Equal,
+                    Some(is_inside),
+                );
+                builder.require_any(vec![is_inside, Atom::new(safe, Test::Equal, otherwise)]);
+            },
+        );
+        // It may have been defined when the variable had more values.
+        self.restrict(safe, &domain);
+        safe
     }
 
     /// The place of a value in a set that is not empty, from 0.

@@ -8,17 +8,27 @@ use super::{Atom, Constraint, Test};
 use crate::problem::model::{Automaton, Expr, Ranges, Set, VarId};
 
 impl Builder {
-    pub(super) fn require_regular(&mut self, word: &[Expr], automaton: &Arc<Automaton>) {
-        let word: Vec<VarId> = word.iter().map(|letter| self.operand(letter, &mut None)).collect();
+    pub(super) fn require_regular(
+        &mut self,
+        word: &[Expr],
+        automaton: &Arc<Automaton>,
+        guard: Option<Atom>,
+        conditions: &mut Conditions,
+    ) {
         let symbols = automaton.symbols();
-        word.iter().for_each(|&letter| self.restrict(letter, &Ranges::between(1, symbols as i64)));
+        let letter = |letter: &Expr| {
+            let letter = self.operand(letter, conditions);
+            self.within(letter, &Ranges::between(1, symbols as i64), 1, conditions)
+        };
+        let word: Vec<VarId> = word.iter().map(letter).collect();
         // The pieces are small: an edge of a graph, or a row of a table.
         if !self.has_room(word.len().saturating_mul(automaton.states() * symbols) / 16) {
             return;
-        }
-        let is_in_range = |&letter: &VarId| (1..=symbols as i64).contains(&self.bounds(letter).0);
-        if !self.simple && symbols <= 64 && !word.is_empty() && word.iter().all(is_in_range) {
-            return self.push(Constraint::Regular { word, automaton: automaton.clone() });
+        } else if word.is_empty() {
+            let is_accepted = self.truth(automaton.accepts(automaton.start()));
+            return self.provided(is_accepted, conditions);
+        } else if !self.simple {
+            return self.push_if(guard, Constraint::Regular { word, automaton: automaton.clone() });
         }
         // A variable for the state after each letter, and a table for each move.
         let mut state = self.constant(automaton.start() as i64);
@@ -57,11 +67,17 @@ impl Builder {
         self.member(state, &automaton.accepting().map(|state| state as i64).collect())
     }
 
-    pub(super) fn require_cardinality(&mut self, items: &[Expr], values: &[i64], counts: &[Expr]) {
+    pub(super) fn require_cardinality(
+        &mut self,
+        items: &[Expr],
+        values: &[i64],
+        counts: &[Expr],
+        guard: Option<Atom>,
+        conditions: &mut Conditions,
+    ) {
         let [items, counts] = [items, counts]
-            .map(|list| list.iter().map(|it| self.operand(it, &mut None)).collect::<Vec<_>>());
+            .map(|list| list.iter().map(|it| self.operand(it, conditions)).collect::<Vec<_>>());
         let (size, counted) = (items.len() as i64, values.iter().copied().collect::<Ranges>());
-        counts.iter().for_each(|&count| self.restrict(count, &Ranges::between(0, size)));
         // No item has two values, and perhaps each has one of these.
         if counted.len() == values.len() as u64 {
             let others = counted.complement();
@@ -69,12 +85,12 @@ impl Builder {
                 items.iter().all(|&item| self.domain(item).intersection(&others).is_empty());
             let total =
                 Sum { terms: counts.iter().map(|&count| (1, count)).collect(), constant: -size };
-            self.require_sum(total, if is_closed { Test::Equal } else { Test::AtMost }, None);
+            self.require_sum(total, if is_closed { Test::Equal } else { Test::AtMost }, guard);
         }
-        self.push(Constraint::Cardinality {
-            items,
-            counts: values.iter().copied().zip(counts).collect(),
-        });
+        self.push_if(
+            guard,
+            Constraint::Cardinality { items, counts: values.iter().copied().zip(counts).collect() },
+        );
     }
 
     /// For each value, an atom that holds when its count is right.

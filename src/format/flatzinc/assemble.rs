@@ -52,11 +52,8 @@ pub(super) fn problem<'a>(
     for expr in rules.iter_mut().map(|rule| &mut rule.expr).chain(objective) {
         expr.substitute(&mut |var| Some(Expr::Var(numbers[var])));
     }
-    file.plan
-        .iter_mut()
-        .flat_map(|phase| &mut phase.variables)
-        .for_each(|var| *var = numbers[*var]);
-    file.plan.retain(|phase| !phase.variables.is_empty());
+    file.annotations.variables_mut().for_each(|var| *var = numbers[*var]);
+    file.annotations.plan.retain(|phase| !phase.variables.is_empty());
     let variables: Vec<&Variable<'a>> = order.iter().map(|&var| &file.variables[var]).collect();
     if let Some(it) = variables.iter().find(|it| unbounded::is_out_of_reach(&it.domain)) {
         return Err(block
@@ -101,11 +98,11 @@ pub(super) fn problem<'a>(
     let derived =
         (0..order.len()).filter(|&number| roles[order[number]] == Role::Derived).collect();
     problem.annotations = Arc::new(Annotations {
-        plan: file.plan,
         outputs: file.outputs.len(),
         derived,
         unbounded,
         clamped,
+        ..file.annotations
     });
     Ok(problem)
 }

@@ -10,6 +10,8 @@ pub(super) enum Meaning {
     Holds(Expr),
     /// The variable equals the expression, and the file says that this is what defines it.
     Defines(VarId, Expr),
+    /// The same, but the variable only implies the condition.
+    Implies(VarId, Expr),
 }
 
 /// A constraint before any `_reif` is applied.
@@ -24,7 +26,13 @@ impl Meaning {
         match self {
             Self::Holds(rule) => rule,
             Self::Defines(var, value) => Expr::Var(var).compare(Comparison::Equal, value),
+            Self::Implies(var, holds) => Expr::Or([Expr::Var(var).negated(), holds].into()),
         }
+    }
+
+    pub(super) fn expr(&mut self) -> &mut Expr {
+        let (Self::Holds(expr) | Self::Defines(_, expr) | Self::Implies(_, expr)) = self;
+        expr
     }
 }
 
@@ -63,7 +71,12 @@ pub(super) fn meaning(arguments: &mut Arguments<'_>, defined: Option<VarId>) -> 
         Form::Function(arguments.one(Boolean)?, holds)
     } else if let Some(base) = name.strip_suffix("_imp") {
         let holds = form(base, arguments, None, 1)?.rule();
-        Form::Relation(Expr::Or([arguments.one(Boolean)?.negated(), holds].into()))
+        match arguments.one(Boolean)? {
+            Expr::Var(var) if Some(var) == defined => {
+                return arguments.finish().map(|()| Meaning::Implies(var, holds));
+            }
+            condition => Form::Relation(Expr::Or([condition.negated(), holds].into())),
+        }
     } else {
         form(name, arguments, defined, 0)?
     };

@@ -50,9 +50,9 @@ pub(super) fn rule(
             }
             Global::Table { scope, rows }
         }
-        "circuit" => {
+        "circuit" | "subcircuit" => {
             let (next, nodes) = indexed(arguments, arguments.left() > spare + 1)?;
-            Global::Circuit { next, nodes }
+            Global::Circuit { next, nodes, may_skip: name == "subcircuit" }
         }
         "inverse" => {
             let has_bases = arguments.left() > spare + 2;

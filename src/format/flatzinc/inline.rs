@@ -4,6 +4,7 @@
 //! one value, within its domain. So the solutions are the same, and as many.
 
 use super::builtins::Meaning;
+use super::implications;
 use super::items::{Constraint, File};
 use crate::problem::model::{Expr, Intervals, Kind, VarId};
 
@@ -42,7 +43,7 @@ fn count_uses(expr: &Expr, uses: &mut [u32]) {
 fn in_order(file: &File<'_>) -> Vec<usize> {
     let mut waiting: Vec<Option<usize>> = vec![None; file.variables.len()];
     for (index, constraint) in file.constraints.iter().enumerate() {
-        if let Meaning::Defines(var, _) = constraint.meaning {
+        if let Meaning::Defines(var, _) | Meaning::Implies(var, _) = constraint.meaning {
             waiting[var].get_or_insert(index);
         }
     }
@@ -55,7 +56,8 @@ fn in_order(file: &File<'_>) -> Vec<usize> {
             if let Some(var) = next {
                 is_open[var] = false;
                 if let Some(index) = waiting[var].take()
-                    && let Meaning::Defines(_, value) = &file.constraints[index].meaning
+                    && let Meaning::Defines(_, value) | Meaning::Implies(_, value) =
+                        &file.constraints[index].meaning
                 {
                     is_open[var] = true;
                     stack.push((var, index, value.scope()));
@@ -77,23 +79,23 @@ fn in_order(file: &File<'_>) -> Vec<usize> {
 pub(super) fn inline(file: &mut File<'_>) -> Vec<Role> {
     let count = file.variables.len();
     let (mut uses, mut is_needed) = (vec![0; count], vec![0; count]);
-    for constraint in &file.constraints {
-        let (Meaning::Holds(expr) | Meaning::Defines(_, expr)) = &constraint.meaning;
-        count_uses(expr, &mut uses);
-    }
+    file.constraints
+        .iter_mut()
+        .for_each(|constraint| count_uses(constraint.meaning.expr(), &mut uses));
     let printed = file.outputs.iter().flat_map(|output| &output.items);
     printed
         .chain(file.objective.iter().map(|(_, expr, _)| expr))
         .for_each(|expr| count_uses(expr, &mut is_needed));
-    file.plan.iter().flat_map(|phase| &phase.variables).for_each(|&var| is_needed[var] = 1);
+    file.annotations.variables_mut().for_each(|var| is_needed[*var] = 1);
     let order = in_order(file);
     let mut constraints: Vec<Option<Constraint<'_>>> =
         file.constraints.drain(..).map(Some).collect();
-    let definitions: Vec<_> = order.iter().filter_map(|&index| constraints[index].take()).collect();
+    let mut definitions: Vec<_> =
+        order.iter().filter_map(|&index| constraints[index].take()).collect();
     // Any other constraint that claims to define a variable only uses it.
     let mut others: Vec<Constraint<'_>> = constraints.into_iter().flatten().collect();
     for constraint in &mut others {
-        if let Meaning::Defines(var, _) = constraint.meaning {
+        if let Meaning::Defines(var, _) | Meaning::Implies(var, _) = constraint.meaning {
             uses[var] += 1;
             constraint.meaning = Meaning::Holds(
                 std::mem::replace(&mut constraint.meaning, Meaning::Holds(Expr::boolean(true)))
@@ -105,30 +107,47 @@ pub(super) fn inline(file: &mut File<'_>) -> Vec<Role> {
     let bounds = Intervals::new(
         file.variables.iter().map(|it| ends(it.domain.bounds().unwrap_or_default())).collect(),
     );
+    let is_within = |var: VarId, value: &Expr| {
+        let (low, high) = bounds.range(value);
+        file.variables[var]
+            .domain
+            .runs()
+            .iter()
+            .any(|&run| ends(run).0 <= low && high <= ends(run).1)
+    };
+    implications::complete(&mut definitions, &mut others, count, &|var, value| {
+        is_needed[var] == 0 && is_within(var, value)
+    });
     let (mut roles, mut values) = (vec![Role::Free; count], vec![None; count]);
+    let mut kept = Vec::new();
     for mut constraint in definitions {
-        let Meaning::Defines(var, value) = &mut constraint.meaning else { continue };
+        let Meaning::Defines(var, value) = &mut constraint.meaning else {
+            others.push(constraint);
+            continue;
+        };
         value.substitute(&mut |var| values[var].clone());
-        let (variable, (parts, depth), (low, high)) =
-            (&file.variables[*var], measure(value), bounds.range(value));
-        let is_within =
-            variable.domain.runs().iter().any(|&run| ends(run).0 <= low && high <= ends(run).1);
+        let (variable, (parts, depth)) = (&file.variables[*var], measure(value));
         // A longer sum is worth a variable, whose bounds the engine can narrow.
         let is_plain = variable.kind == Kind::Boolean
             || matches!(value, Expr::Var(_))
             || matches!(value, Expr::Sum(terms, _) if terms.len() == 1);
         let is_cheap = (uses[*var] <= 1 || parts <= SMALL) && depth <= DEEPEST;
-        if is_needed[*var] == 0 && is_plain && is_within && is_cheap && value.is_total() {
+        if is_needed[*var] == 0
+            && is_plain
+            && is_within(*var, value)
+            && is_cheap
+            && value.is_total()
+        {
             (roles[*var], values[*var]) =
                 (Role::Inlined, Some(std::mem::replace(value, Expr::integer(0))));
         } else {
             roles[*var] = Role::Derived;
-            file.constraints.push(constraint);
+            kept.push(constraint);
         }
     }
+    file.constraints = kept;
     for mut constraint in others {
-        let (Meaning::Holds(expr) | Meaning::Defines(_, expr)) = &mut constraint.meaning;
-        expr.substitute(&mut |var| values[var].clone());
+        constraint.meaning.expr().substitute(&mut |var| values[var].clone());
         file.constraints.push(constraint);
     }
     roles

@@ -7,7 +7,7 @@ use super::builtins::{self, Meaning};
 use super::search;
 use super::term::{Cursor, Outcome, Term, no_floats};
 use crate::base::{Block, Diagnostic, limits, quoted};
-use crate::problem::model::{Expr, Kind, Phase, Ranges, Sense, VarId};
+use crate::problem::model::{Annotations, Expr, Kind, Ranges, Sense, VarId};
 
 pub(super) struct Variable<'a> {
     pub(super) name: &'a str,
@@ -38,7 +38,8 @@ pub(super) struct File<'a> {
     pub(super) constraints: Vec<Constraint<'a>>,
     /// With the text of the item.
     pub(super) objective: Option<(Sense, Expr, &'a str)>,
-    pub(super) plan: Vec<Phase>,
+    /// What the search annotations say.
+    pub(super) annotations: Annotations,
 }
 
 struct Reader<'a> {
@@ -117,7 +118,7 @@ impl<'a> Reader<'a> {
         }
         match self.cursor.term(0, true)? {
             Term::Set(values) => Ok(Some(Rc::unwrap_or_clone(values))),
-            Term::Float => Ok(None),
+            Term::Float(_) => Ok(None),
             _ => Err(self.fault(self.cursor.since(start), format!("expected {what}"))),
         }
     }
@@ -295,7 +296,7 @@ impl<'a> Reader<'a> {
             if !self.grow(search::size(&arguments), name)? {
                 continue;
             }
-            search::add_phases(name, &arguments, &mut self.file.plan, &mut |name| {
+            search::read(name, &arguments, &mut self.file.annotations, &mut |name| {
                 if warnings.len() < limits::REPORTED_ERRORS {
                     warnings.push(
                         self.cursor

@@ -2,47 +2,20 @@
 
 use std::path::Path;
 
+use include_dir::{Dir, include_dir};
 use serde_json::json;
 
 /// The folder of the library, beside the configuration.
 pub(crate) const FOLDER: &str = "arcwise-lib";
 
-/// What MiniZinc's own version of each of these says is all that is replaced.
-const REDEFINITIONS: [(&str, &str); 4] = [
-    ("redefinitions.mzn", "include \"nosets.mzn\";\n"),
-    (
-        "redefinitions-2.0.mzn",
-        "predicate bool_clause_reif(BOOLS: xs, BOOLS: ys, var bool: b);
-predicate array_bool_xor_reif(BOOLS: xs, var bool: b);
-predicate array_int_maximum(var int: m, INTS: xs);
-predicate array_int_minimum(var int: m, INTS: xs);\n",
-    ),
-    (
-        // This one does not limit the sum of the counts, which matters if a value is listed twice.
-        "fzn_global_cardinality_low_up.mzn",
-        "include \"fzn_global_cardinality.mzn\";
-predicate fzn_global_cardinality_low_up(INTS: xs, array[int] of int: cover,
-    array[int] of int: lower_bound, array[int] of int: upper_bound) =
-  let { INTS: count = [let { var lower_bound[i]..upper_bound[i]: c } in c | i in index_set(cover)] } in
-  if card(array2set(cover)) = length(cover) then fzn_global_cardinality(xs, cover, count)
-  else forall (i in index_set(cover)) (fzn_global_cardinality(xs, [cover[i]], [count[i]])) endif;\n",
-    ),
-    (
-        // A task without duration may not lie within another, so only the others can be passed on.
-        "fzn_disjunctive_strict.mzn",
-        "include \"fzn_disjunctive.mzn\";
-predicate fzn_disjunctive_strict(INTS: start, INTS: duration) =
-  fzn_disjunctive(start, duration) /\\
-  forall (i, j in index_set(duration) where i < j /\\ min(lb(duration[i]), lb(duration[j])) < 1)
-    (start[i] + duration[i] <= start[j] \\/ start[j] + duration[j] <= start[i]);\n",
-    ),
-];
+/// The predicates that are said in other words than the standard library's.
+static REDEFINITIONS: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/format/flatzinc/mznlib");
 
 /// Each global that is passed through, and its parameters as MiniZinc 2.10 names them.
 ///
 /// FlatZinc forgets where an array starts and how it is shaped, so those with a last entry are passed on
 /// under another name, with these parameters and arguments.
-const GLOBALS: [(&str, &str, Option<[&str; 2]>); 15] = [
+const GLOBALS: [(&str, &str, Option<[&str; 2]>); 16] = [
     ("all_different_int", "INTS: xs", None),
     ("disjunctive", "INTS: start, INTS: duration", None),
     ("cumulative", "INTS: start, INTS: duration, INTS: resource, var int: capacity", None),
@@ -77,6 +50,11 @@ const GLOBALS: [(&str, &str, Option<[&str; 2]>); 15] = [
         Some(["INTS: xs, int: base", "xs, if length(xs) = 0 then 1 else min(index_set(xs)) endif"]),
     ),
     (
+        "subcircuit",
+        "INTS: xs",
+        Some(["INTS: xs, int: base", "xs, if length(xs) = 0 then 1 else min(index_set(xs)) endif"]),
+    ),
+    (
         "inverse",
         "INTS: f, INTS: invf",
         Some([
@@ -89,7 +67,10 @@ const GLOBALS: [(&str, &str, Option<[&str; 2]>); 15] = [
 
 /// Each file of the library, with its text.
 pub(crate) fn files() -> Vec<(String, String)> {
-    let mut files = REDEFINITIONS.map(|(name, text)| (name.to_owned(), text.to_owned())).to_vec();
+    let file = |file: &include_dir::File| {
+        (file.path().display().to_string(), file.contents_utf8().unwrap_or_default().to_owned())
+    };
+    let mut files: Vec<_> = REDEFINITIONS.files().map(file).collect();
     for (name, parameters, renamed) in GLOBALS {
         let holds = match name {
             "cumulative" => "bb",

@@ -7,6 +7,7 @@ mod arguments;
 mod assemble;
 mod builtins;
 mod globals;
+mod implications;
 mod inline;
 mod items;
 pub(crate) mod library;

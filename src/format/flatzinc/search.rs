@@ -1,7 +1,7 @@
 //! Search annotations.
 
 use super::term::Term;
-use crate::problem::model::{Phase, Pick, ValueChoice, VariableChoice};
+use crate::problem::model::{Annotations, Phase, Pick, Restart, ValueChoice, VariableChoice};
 
 fn variable_choice(name: &str) -> Option<VariableChoice> {
     Some(match name {
@@ -51,17 +51,17 @@ pub(super) fn size(terms: &[Term<'_>]) -> usize {
 }
 
 /// `ignore` is told of each name that has no effect.
-pub(super) fn add_phases<'a>(
+pub(super) fn read<'a>(
     name: &'a str,
     arguments: &[Term<'a>],
-    plan: &mut Vec<Phase>,
+    annotations: &mut Annotations,
     ignore: &mut dyn FnMut(&'a str),
 ) {
     match (name, arguments) {
-        ("seq_search", [Term::Array(parts)]) => {
+        ("seq_search" | "warm_start_array", [Term::Array(parts)]) => {
             for part in parts.iter() {
                 if let Term::Call(name, arguments) = part {
-                    add_phases(name, arguments, plan, ignore);
+                    read(name, arguments, annotations, ignore);
                 }
             }
         }
@@ -74,14 +74,38 @@ pub(super) fn add_phases<'a>(
             let (variable_choice, value_choice) = (variable_choice(which), value_choice(how));
             variable_choice.is_none().then(|| ignore(which));
             value_choice.is_none().then(|| ignore(how));
-            plan.push(Phase {
+            annotations.plan.push(Phase {
                 variables: items.iter().filter_map(variable).collect(),
                 variable_choice: variable_choice.unwrap_or(VariableChoice::DomWDeg),
                 value_choice: value_choice.unwrap_or(ValueChoice::In(Pick::Min)),
             });
         }
-        // The engines that race beside the plan restart by their own rule.
-        _ if name.starts_with("restart_") => {}
+        ("warm_start", [Term::Array(items), Term::Array(values)]) => {
+            for pair in items.iter().zip(values.iter()) {
+                match pair {
+                    (Term::Variable(var), Term::Integer(value)) => {
+                        annotations.warm_start.push((*var, *value))
+                    }
+                    (Term::Variable(var), Term::Boolean(value)) => {
+                        annotations.warm_start.push((*var, (*value).into()))
+                    }
+                    _ => {}
+                }
+            }
+        }
+        ("restart_none", []) => annotations.restart = Restart::Never,
+        ("restart_constant", &[Term::Integer(scale @ 1..)]) => {
+            annotations.restart = Restart::Constant(scale as u64)
+        }
+        ("restart_linear", &[Term::Integer(scale @ 1..)]) => {
+            annotations.restart = Restart::Linear(scale as u64)
+        }
+        ("restart_luby", &[Term::Integer(scale @ 1..)]) => {
+            annotations.restart = Restart::Luby(scale as u64)
+        }
+        ("restart_geometric", &[Term::Float(Some(base @ 1.0..)), Term::Integer(scale @ 1..)]) => {
+            annotations.restart = Restart::Geometric(base, scale as u64)
+        }
         _ => ignore(name),
     }
 }

@@ -29,7 +29,8 @@ pub(super) enum Term<'a> {
     /// These three stand only in annotations.
     Call(&'a str, Rc<[Term<'a>]>),
     Text(&'a str),
-    Float,
+    /// With its value, unless it is a range.
+    Float(Option<f64>),
 }
 
 /// A name with its arguments.
@@ -126,7 +127,7 @@ impl<'a> Cursor<'a> {
         let (rest, (digits, radix)) = digits(unsigned).map_err(|_| self.expected("a value"))?;
         if let Ok((rest, _)) = fraction(rest) {
             self.advance(rest);
-            return Ok(Term::Float);
+            return Ok(Term::Float(start[..start.len() - rest.len()].parse().ok()));
         }
         self.advance(rest);
         let value = i128::from_str_radix(digits, radix)
@@ -192,7 +193,7 @@ impl<'a> Cursor<'a> {
                 .map(|member| if let Term::Integer(value) = member { Some(*value) } else { None });
             match values.collect::<Option<Ranges>>() {
                 Some(values) => Term::Set(values.into()),
-                None if is_annotation => Term::Float,
+                None if is_annotation => Term::Float(None),
                 None => return Err(self.block.at(self.since(start), "expected a set of integers")),
             }
         } else if is_annotation && let Ok((rest, text)) = string(start) {
@@ -207,14 +208,14 @@ impl<'a> Cursor<'a> {
             match (self.number()?, self.eat("..")) {
                 (number, false) => number,
                 (low, true) => {
-                    end(low).zip(end(self.number()?)).map_or(Term::Float, |(low, high)| {
+                    end(low).zip(end(self.number()?)).map_or(Term::Float(None), |(low, high)| {
                         Term::Set(Ranges::between(low, high).into())
                     })
                 }
             }
         };
         match term {
-            Term::Float if !is_annotation => Err(no_floats(self.block, self.since(start))),
+            Term::Float(_) if !is_annotation => Err(no_floats(self.block, self.since(start))),
             term => Ok(term),
         }
     }

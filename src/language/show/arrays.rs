@@ -170,8 +170,12 @@ impl Printer<'_> {
                 let rows = self.shared(rows, kinds.iter().map(|&kind| kind as u64).collect(), text);
                 return (format!("[{}] in {rows}", self.items(scope)), Level::Compare);
             }
-            Global::Circuit { next, nodes } => {
-                format!("circuit({})", self.mappings(&[(next, nodes)]))
+            Global::Circuit { next, nodes, may_skip } => {
+                format!(
+                    "{}circuit({})",
+                    if *may_skip { "sub" } else { "" },
+                    self.mappings(&[(next, nodes)])
+                )
             }
             Global::Inverse([(f, from), (g, to)]) => {
                 format!("inverse({})", self.mappings(&[(f, from), (g, to)]))

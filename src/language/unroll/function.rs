@@ -10,7 +10,7 @@ use crate::base::{counted, quoted};
 use crate::problem::model::{Automaton, Expr, Global, Kind, Set};
 
 /// Each function, with its parameters if their number is fixed.
-const FUNCTIONS: [(&str, &[&str]); 20] = [
+const FUNCTIONS: [(&str, &[&str]); 21] = [
     ("sum", &[]),
     ("abs", &["x"]),
     ("len", &["list"]),
@@ -25,6 +25,7 @@ const FUNCTIONS: [(&str, &[&str]); 20] = [
     ("all_different", &[]),
     ("increasing", &[]),
     ("circuit", &[]),
+    ("subcircuit", &[]),
     ("inverse", &["f", "g"]),
     ("no_overlap", &["starts", "durations"]),
     ("cumulative", &["starts", "durations", "demands", "capacity"]),
@@ -240,11 +241,11 @@ impl Unroller {
             "increasing" => {
                 Global::Increasing(self.several(name, arguments, Self::as_number, span)?)
             }
-            "circuit" => {
+            "circuit" | "subcircuit" => {
                 let (next, (nodes, kind)) = self.mapping(arguments)?;
                 self.maps_into(&next, kind, span)?;
                 self.meet_set(&next, &nodes, kind, span);
-                Global::Circuit { next, nodes }
+                Global::Circuit { next, nodes, may_skip: name == "subcircuit" }
             }
             "inverse" => {
                 let (f, from) = self.mapping(&arguments[..1])?;

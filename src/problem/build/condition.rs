@@ -66,7 +66,8 @@ impl Condition {
     pub fn circuit(next: impl IntoIterator<Item = impl Into<Term>>) -> Self {
         Self::of(|origin| {
             let next = operands(next, origin);
-            Global::Circuit { nodes: Set::Range(0, next.len() as i64 - 1), next }.into()
+            Global::Circuit { nodes: Set::Range(0, next.len() as i64 - 1), next, may_skip: false }
+                .into()
         })
     }
 

@@ -6,6 +6,9 @@ use super::VarId;
 pub(crate) struct Annotations {
     /// The search that the file asks for.
     pub(crate) plan: Vec<Phase>,
+    pub(crate) restart: Restart,
+    /// Values that a solution is expected to have.
+    pub(crate) warm_start: Vec<(VarId, i64)>,
     /// How many of the declarations, from the first, are printed.
     pub(crate) outputs: usize,
     /// Variables whose values follow from the others', so that nothing is gained by splitting them.
@@ -14,6 +17,26 @@ pub(crate) struct Annotations {
     pub(crate) unbounded: OpenSides,
     /// Those of them that no rule bounds either, and so were cut short.
     pub(crate) clamped: OpenSides,
+}
+
+impl Annotations {
+    /// The variables that the search annotations name.
+    pub(crate) fn variables_mut(&mut self) -> impl Iterator<Item = &mut VarId> {
+        let planned = self.plan.iter_mut().flat_map(|phase| &mut phase.variables);
+        planned.chain(self.warm_start.iter_mut().map(|pair| &mut pair.0))
+    }
+}
+
+/// After how many failures a search starts again. Each has MiniZinc's name and scale.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Restart {
+    #[default]
+    Never,
+    Constant(u64),
+    Linear(u64),
+    Luby(u64),
+    /// The factor by which each run grows, and the first.
+    Geometric(f64, u64),
 }
 
 /// Variables, each with whether it is open below and above.
@@ -55,6 +78,13 @@ pub(crate) enum ValueChoice {
     RandomSplit,
     /// Tries the first run of values, or the lower half if there is only one.
     Interval,
+}
+
+impl ValueChoice {
+    /// Whether it may single out a value between the bounds.
+    pub(crate) fn splits_inside(self) -> bool {
+        matches!(self, Self::In(pick) | Self::Out(pick) if !matches!(pick, Pick::Min | Pick::Max))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -74,15 +74,17 @@ impl Global {
             }
             Self::Increasing(_) => first.is_sorted(),
             Self::Table { rows, .. } => rows.chunks(first.len()).any(|row| row == first),
-            Self::Circuit { nodes, .. } => {
-                let mut node = 0;
-                for step in 1..=first.len() {
-                    node = nodes.position(first[node])? as usize;
-                    if (node == 0) != (step == first.len()) {
-                        return Some(false);
-                    }
-                }
-                first.len() != 1
+            Self::Circuit { nodes, may_skip, .. } => {
+                let place = |&value: &i64| nodes.position(value).map(|place| place as usize);
+                let next: Vec<usize> = first.iter().map(place).collect::<Option<_>>()?;
+                let visited: Vec<usize> =
+                    (0..next.len()).filter(|&node| next[node] != node).collect();
+                let walk =
+                    std::iter::successors(visited.first().map(|&start| next[start]), |&node| {
+                        Some(next[node])
+                    });
+                let back = walk.take(visited.len()).position(|node| node == visited[0]);
+                (*may_skip || visited.len() == next.len()) && back == visited.len().checked_sub(1)
             }
             Self::Inverse([(_, from), (_, to)]) => {
                 let comes_back = |(index, &image): (i64, &i64)| {

@@ -73,10 +73,12 @@ pub(crate) enum Global {
         scope: Vec<Expr>,
         rows: Arc<[i64]>,
     },
-    /// `next[i]` is the node after the `i`-th of `nodes`. No node may follow itself.
+    /// `next[i]` is the node after the `i`-th of `nodes`. No node may follow itself, unless it `may_skip`:
+    /// then those that do are left out of the cycle.
     Circuit {
         next: Vec<Expr>,
         nodes: Set,
+        may_skip: bool,
     },
     /// Two arrays, each with its index set, where `f[i] = j` exactly when `g[j] = i`.
     Inverse([(Vec<Expr>, Set); 2]),

@@ -12,7 +12,9 @@ mod problem;
 mod ranges;
 mod set;
 
-pub(crate) use annotations::{Annotations, OpenSides, Phase, Pick, ValueChoice, VariableChoice};
+pub(crate) use annotations::{
+    Annotations, OpenSides, Phase, Pick, Restart, ValueChoice, VariableChoice,
+};
 pub(crate) use automaton::Automaton;
 pub(crate) use expr::{Comparison, Element, Expr, Global, Kind};
 pub(crate) use intervals::{INFINITE, Intervals};

@@ -10,7 +10,7 @@ use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
 use crate::base::{Budget, Error, Result};
-use crate::cp::{Search, State, Store, Strategy};
+use crate::cp::{Enumeration, Found, Purpose, Solver};
 use crate::encode::flat::Flat;
 use crate::problem::model::{Problem, Rule, VarId};
 
@@ -24,25 +24,29 @@ struct Table {
     entries: Vec<BigUint>,
 }
 
-fn entries(scope: impl Iterator<Item = VarId>, store: &Store) -> u64 {
-    scope.fold(1, |product, var| product.saturating_mul(store.size(var)))
+fn size(var: VarId, solver: &Solver) -> u64 {
+    solver.variable(var).size(solver.store())
+}
+
+fn entries(scope: impl Iterator<Item = VarId>, solver: &Solver) -> u64 {
+    scope.fold(1, |product, var| product.saturating_mul(size(var, solver)))
 }
 
 /// An order of elimination, the smallest table first, unless some table would be too large.
-fn plan(variables: &[VarId], scopes: &[Vec<VarId>], store: &Store) -> Option<Vec<VarId>> {
+fn plan(variables: &[VarId], scopes: &[Vec<VarId>], solver: &Solver) -> Option<Vec<VarId>> {
     let mut neighbours: FxHashMap<VarId, BTreeSet<VarId>> =
         variables.iter().map(|&var| (var, BTreeSet::from([var]))).collect();
     for scope in scopes {
-        (entries(scope.iter().copied(), store) <= LARGEST_TABLE).then_some(())?;
+        (entries(scope.iter().copied(), solver) <= LARGEST_TABLE).then_some(())?;
         scope.iter().for_each(|var| neighbours.entry(*var).or_default().extend(scope));
     }
-    let size = |around: &BTreeSet<VarId>| entries(around.iter().copied().take(64), store);
+    let width = |around: &BTreeSet<VarId>| entries(around.iter().copied().take(64), solver);
     let mut heap: BinaryHeap<_> =
-        neighbours.iter().map(|(&var, around)| Reverse((size(around), var))).collect();
+        neighbours.iter().map(|(&var, around)| Reverse((width(around), var))).collect();
     let (mut order, mut allowance) =
         (Vec::new(), MOST_ENTRIES.0 * variables.len() as u64 + MOST_ENTRIES.1);
     while let Some(Reverse((claimed, var))) = heap.pop() {
-        if neighbours.get(&var).map(size) != Some(claimed) {
+        if neighbours.get(&var).map(width) != Some(claimed) {
             continue;
         }
         allowance = allowance.checked_sub(claimed).filter(|_| claimed <= LARGEST_TABLE)?;
@@ -51,37 +55,38 @@ fn plan(variables: &[VarId], scopes: &[Vec<VarId>], store: &Store) -> Option<Vec
             let own = neighbours.get_mut(other)?;
             own.extend(&around);
             own.remove(&var);
-            heap.push(Reverse((size(own), *other)));
+            heap.push(Reverse((width(own), *other)));
         }
         order.push(var);
     }
     Some(order)
 }
 
-fn tabulate(problem: &Problem, rule: &Rule, store: &Store, budget: &Budget) -> Result<Table> {
-    let all = rule.expr.scope();
+fn tabulate(problem: &Problem, rule: &Rule, solver: &Solver, budget: &Budget) -> Result<Table> {
+    let (all, domain) = (rule.expr.scope(), |var| solver.variable(var).ranges(solver.store()));
     let mut flat = Flat::of_rule(problem, rule, &all)?;
-    all.iter().enumerate().for_each(|(own, &var)| {
-        flat.domains[own] = flat.domains[own].intersection(&store.ranges(var))
-    });
-    let values: Vec<Vec<i64>> = all.iter().map(|&var| store.values(var).collect()).collect();
-    let mut table = vec![BigUint::ZERO; entries(all.iter().copied(), store) as usize];
+    all.iter()
+        .enumerate()
+        .for_each(|(own, &var)| flat.domains[own] = flat.domains[own].intersection(&domain(var)));
+    let values: Vec<Vec<i64>> = all.iter().map(|&var| domain(var).iter().collect()).collect();
+    let mut table = vec![BigUint::ZERO; entries(all.iter().copied(), solver) as usize];
     if flat.domains.iter().all(|domain| !domain.is_empty()) {
-        let mut search =
-            Search::new(&flat, Strategy::default(), budget).map_err(|_| Error::stopped())?;
-        while search.run(1_000_000) != State::Exhausted {
+        let mut own = Solver::new(&flat, Purpose::Search, budget).map_err(|_| Error::stopped())?;
+        let mut enumeration = Enumeration::showing(None);
+        while let found @ (Found::Solutions(_) | Found::Paused) =
+            enumeration.next(&mut own, 1_000_000)
+        {
             budget.check().map_err(|_| Error::stopped())?;
-            if search.state() == State::Solved {
-                let place = |place: usize, (own, values): (usize, &Vec<i64>)| {
-                    place * values.len()
-                        + values.partition_point(|&value| value < search.store().min(own))
+            if found != Found::Paused {
+                let place = |place: usize, (values, value): (&Vec<i64>, i64)| {
+                    place * values.len() + values.partition_point(|&other| other < value)
                 };
-                table[values.iter().enumerate().fold(0, place)] = BigUint::ONE;
+                table[values.iter().zip(own.solution()).fold(0, place)] = BigUint::ONE;
             }
         }
     }
     Ok(Table {
-        scope: all.into_iter().filter(|&var| !store.is_fixed(var)).collect(),
+        scope: all.into_iter().filter(|&var| size(var, solver) > 1).collect(),
         entries: table,
     })
 }
@@ -91,13 +96,13 @@ pub(super) fn count(
     problem: &Problem,
     variables: &[VarId],
     rules: &[&Rule],
-    store: &Store,
+    solver: &Solver,
     budget: &Budget,
 ) -> Result<Option<BigUint>> {
     let open =
-        |rule: &&Rule| rule.expr.scope().into_iter().filter(|&var| !store.is_fixed(var)).collect();
+        |rule: &&Rule| rule.expr.scope().into_iter().filter(|&var| size(var, solver) > 1).collect();
     let scopes: Vec<Vec<VarId>> = rules.iter().map(open).collect();
-    let Some(order) = plan(variables, &scopes, store) else { return Ok(None) };
+    let Some(order) = plan(variables, &scopes, solver) else { return Ok(None) };
     let ranks: FxHashMap<VarId, usize> = order.iter().copied().zip(0..).collect();
     let bucket = |scope: &[VarId]| scope.iter().map(|var| ranks[var]).min();
     let mut buckets: Vec<(Vec<&Rule>, Vec<Table>)> =
@@ -109,10 +114,10 @@ pub(super) fn count(
     for (rank, &var) in order.iter().enumerate() {
         let (rules, mut tables) = std::mem::take(&mut buckets[rank]);
         for rule in rules {
-            tables.push(tabulate(problem, rule, store, budget)?);
+            tables.push(tabulate(problem, rule, solver, budget)?);
         }
         budget.check().map_err(|_| Error::stopped())?;
-        let table = sum_out(var, &tables, store);
+        let table = sum_out(var, &tables, solver);
         match bucket(&table.scope) {
             Some(later) => buckets[later].1.push(table),
             None => total *= &table.entries[0],
@@ -121,7 +126,7 @@ pub(super) fn count(
     Ok(Some(total))
 }
 
-fn sum_out(var: VarId, tables: &[Table], store: &Store) -> Table {
+fn sum_out(var: VarId, tables: &[Table], solver: &Solver) -> Table {
     let others: BTreeSet<VarId> = tables
         .iter()
         .flat_map(|table| &table.scope)
@@ -129,7 +134,7 @@ fn sum_out(var: VarId, tables: &[Table], store: &Store) -> Table {
         .filter(|&other| other != var)
         .collect();
     let mut scope: Vec<VarId> = others.into_iter().chain([var]).collect();
-    let sizes: Vec<usize> = scope.iter().map(|&var| store.size(var) as usize).collect();
+    let sizes: Vec<usize> = scope.iter().map(|&var| size(var, solver) as usize).collect();
     let columns = |table: &Table| {
         table.scope.iter().filter_map(|own| scope.iter().position(|other| other == own)).collect()
     };

@@ -3,7 +3,8 @@
 use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock};
 
-use crate::base::{Budget, Error, Result, Stats, lock};
+use crate::base::{Budget, Error, Result, Stats, Ticks, lock};
+use crate::cp::{Audit, Shared};
 use crate::problem::model::{Problem, Sense};
 use crate::solve::{Options, Outcome, Verified};
 
@@ -21,6 +22,11 @@ pub(super) struct Incumbent<'a> {
     /// Better solutions that have yet to be reported: the last, or with `reports_each` all.
     unreported: Mutex<Vec<Arc<Verified>>>,
     reports_each: bool,
+    /// Short clauses that the solvers have learned.
+    shared: Mutex<Vec<Shared>>,
+    /// Whether only a refutation that the checker has seen ends the race, and what it said.
+    pub(super) is_audited: bool,
+    pub(super) audit: OnceLock<Audit>,
     prover: OnceLock<&'static str>,
     failure: OnceLock<Error>,
 }
@@ -36,6 +42,9 @@ impl<'a> Incumbent<'a> {
             best: i64::MAX.into(),
             bound: i64::MIN.into(),
             incumbent: Mutex::default(),
+            shared: Mutex::default(),
+            is_audited: false,
+            audit: OnceLock::new(),
             prover: OnceLock::new(),
             failure: OnceLock::new(),
         }
@@ -57,21 +66,35 @@ impl<'a> Incumbent<'a> {
         self.bound.load(Relaxed)
     }
 
-    pub(super) fn solution(&self) -> Option<Arc<Verified>> {
-        Some(lock(&self.incumbent).as_ref()?.0.clone())
+    /// The best solution and its cost, if that is less than this.
+    pub(super) fn better_than(&self, cost: i64) -> Option<(i64, Arc<Verified>)> {
+        (self.cost() < cost).then_some(())?;
+        let best = lock(&self.incumbent).as_ref()?.0.clone();
+        Some((self.cost_of(&best), best))
+    }
+
+    /// About how long a solution takes to verify.
+    pub(super) fn checking_time(&self) -> Ticks {
+        60 * (self.problem.variables() + self.problem.rules().len()) as Ticks
+    }
+
+    /// Takes a solver's clauses, and gives it the others' that it has not `seen`.
+    pub(super) fn trade(&self, own: Vec<Shared>, seen: &mut usize) -> Vec<Shared> {
+        let mut shared = lock(&self.shared);
+        let news = shared[*seen..].to_vec();
+        shared.extend(own);
+        *seen = shared.len();
+        news
     }
 
     pub(super) fn take_unreported(&self) -> Vec<Arc<Verified>> {
         std::mem::take(&mut lock(&self.unreported))
     }
 
-    /// Verifies a solution, keeps it if it is the best so far, and says whether it was.
-    pub(super) fn offer(&self, values: Vec<i64>, engine: &'static str) -> bool {
-        let Ok(solution) =
-            Verified::check_values(self.problem, values).map_err(|error| self.fail(error))
-        else {
-            return false;
-        };
+    /// Verifies a solution, and if it is the best so far keeps it and gives its cost.
+    pub(super) fn offer(&self, values: Vec<i64>, engine: &'static str) -> Option<i64> {
+        let solution =
+            Verified::check_values(self.problem, values).map_err(|error| self.fail(error)).ok()?;
         let cost = self.cost_of(&solution);
         let mut incumbent = lock(&self.incumbent);
         let is_better = self.best.fetch_min(cost, Relaxed) > cost;
@@ -81,17 +104,23 @@ impl<'a> Incumbent<'a> {
             unreported.extend(self.optimises.then(|| solution.clone()));
             *incumbent = Some((solution, engine));
         }
-        if !self.optimises || cost <= self.bound() {
+        if !self.optimises || cost <= self.bound() && !self.is_audited {
             self.finish(if self.optimises { "its bound" } else { engine });
         }
-        is_better
+        is_better.then_some(cost)
     }
 
     /// Notes that no solution better than the best costs less than this.
     pub(super) fn raise(&self, bound: i64, engine: &'static str) {
-        if self.bound.fetch_max(bound, Relaxed).max(bound) >= self.cost() {
+        if self.bound.fetch_max(bound, Relaxed).max(bound) >= self.cost() && !self.is_audited {
             self.finish(engine);
         }
+    }
+
+    /// A solver has shown that there is no better solution.
+    pub(super) fn refute(&self, engine: &'static str, audit: Option<Audit>) {
+        audit.into_iter().for_each(|audit| _ = self.audit.set(audit));
+        self.finish(engine);
     }
 
     /// The engine has shown that there is no solution, or no better one.

@@ -5,16 +5,13 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::incumbent::Incumbent;
-use super::{race, rooted};
-use crate::base::{Error, Result, Stats};
-use crate::cp::{Search, State};
+use super::workers::is_defined;
+use crate::base::{Budget, Error, Result, Stats};
+use crate::cp::textbook::{self, State};
+use crate::cp::{Branching, Enumeration, Found, Purpose, Solver};
 use crate::encode::flat::{Flat, Wanted};
-use crate::problem::model::{Phase, Pick, Problem, ValueChoice, VariableChoice};
-use crate::solve::{Algorithm, Engine, Options, Verified};
-
-/// The nanoseconds for which it looks for its first solution alone.
-const BEFORE_RACING: u64 = 20_000_000;
+use crate::problem::model::Problem;
+use crate::solve::{Algorithm, Engine, Options, Verified, tuning};
 
 /// The number of output variables, if those alone are to count and do not decide the others.
 fn shown(problem: &Problem, options: &Options) -> Option<usize> {
@@ -25,76 +22,95 @@ fn shown(problem: &Problem, options: &Options) -> Option<usize> {
     (options.conduct.projects && shown + derived < problem.variables()).then_some(shown)
 }
 
-fn search(problem: &Problem, options: &Options) -> Result<Search> {
-    let (method, budget) = (options.method, &options.budget);
-    if let Some(Algorithm::Tree(inference)) = method.algorithm {
-        return Search::watched(problem, inference, method.textbook(options.seed), budget);
-    }
-    let flat = Flat::of(problem, Wanted::default(), budget)?;
-    let mut search = rooted(&flat, method.strategy(options.seed), 0, budget)?;
-    let mut plan =
-        if options.conduct.follows_plan { problem.annotations.plan.clone() } else { Vec::new() };
-    if let Some(shown) = shown(problem, options) {
-        search.show_only(shown);
-        let (variable_choice, value_choice) = (VariableChoice::DomWDeg, ValueChoice::In(Pick::Min));
-        plan.push(Phase { variables: (0..shown).collect(), variable_choice, value_choice });
-    }
-    search.follow(plan);
-    Ok(search)
-}
+type Each<'a> = &'a mut dyn FnMut(Vec<i64>) -> ControlFlow<()>;
 
 pub(super) fn list(
     problem: &Arc<Problem>,
     options: &Options,
     stats: &mut Stats,
-    each: &mut dyn FnMut(Vec<i64>) -> ControlFlow<()>,
+    each: Each<'_>,
 ) -> Result<()> {
-    let mut search = search(problem, options)?;
-    let mut may_race =
-        options.engine == Engine::Auto && !search.is_watched() && !options.method.has_orders();
+    let (method, budget) = (options.method, &options.budget);
+    stats.set("engine", "tree search");
+    if let Some(Algorithm::Tree(inference)) = method.algorithm {
+        let search =
+            textbook::Search::new(problem, inference, method.textbook(options.seed), budget)?;
+        return by_arcs(search, problem, budget, stats, each);
+    }
+    let mut solver =
+        Solver::new(&Flat::of(problem, Wanted::default(), budget)?, Purpose::Search, budget)
+            .map_err(|_| Error::stopped())?;
+    solver.set_strategy(method.strategy(options.seed));
+    let (plan, shown) = (&problem.annotations.plan, shown(problem, options));
+    if options.conduct.follows_plan {
+        solver.set_branching(Branching::Plan(plan.as_slice().into()));
+    }
+    shown.into_iter().for_each(|shown| {
+        solver.branch_on(&Vec::from_iter(0..shown), &Vec::from_iter(shown..problem.variables()))
+    });
     // A plan that splits hidden variables first can come to the same output twice.
     let is_hidden = |shown: &usize| {
-        problem.annotations.plan.iter().flat_map(|phase| &phase.variables).any(|var| var >= shown)
+        options.conduct.follows_plan
+            && plan.iter().flat_map(|phase| &phase.variables).any(|var| var >= shown)
     };
-    let (may_repeat, mut seen) = (shown(problem, options).filter(is_hidden), FxHashSet::default());
-    stats.set("engine", "tree search");
+    let (may_repeat, mut seen) = (shown.filter(is_hidden), FxHashSet::default());
+    let mut may_race =
+        options.engine == Engine::Auto && !method.has_orders() && !options.conduct.follows_plan;
+    let (mut enumeration, start) = (Enumeration::showing(shown), solver.ticks());
     let finished = loop {
-        search.run(1_000_000);
-        if may_race
-            && search.work() > BEFORE_RACING
-            && !matches!(search.state(), State::Solved | State::Exhausted)
-        {
-            may_race = false;
-            let incumbent = Incumbent::new(problem, false, options);
-            race::run(&incumbent, options, Some(&mut search), &mut |_| ())?;
-            let outcome = incumbent.outcome(Stats::default())?;
-            match outcome.solution().and_then(Verified::values) {
-                Some(_) if search.state() == State::Solved || options.conduct.follows_plan => {}
-                Some((_, values)) => search.start_at(values),
-                None if outcome.is_complete() => {
-                    stats.extend(outcome.stats);
+        match enumeration.next(&mut solver, 1_000_000) {
+            Found::Exhausted => break Ok(()),
+            _ if budget.is_spent() => break Err(Error::stopped()),
+            Found::Solutions(_) => {
+                let values = solver.solution();
+                may_race = false;
+                if may_repeat.is_none_or(|shown| seen.insert(values[..shown].to_vec()))
+                    && each(values).is_break()
+                {
                     break Ok(());
                 }
-                None => break Err(Error::stopped()),
             }
-        }
-        if search.state() == State::Exhausted {
-            break Ok(());
-        } else if options.budget.is_spent() {
-            break Err(Error::stopped());
-        } else if search.state() == State::Solved {
-            let values = search.solution();
-            may_race = false;
-            let is_defined = !search.is_watched()
-                || problem.objective().is_none()
-                || problem.score(&values).is_some();
-            let is_new = may_repeat.is_none_or(|shown| seen.insert(values[..shown].to_vec()));
-            if is_defined && is_new && each(values).is_break() {
-                break Ok(());
+            Found::Paused if may_race && solver.ticks() > start + tuning::LISTING_ALONE => {
+                let outcome = super::race(problem, false, options, &mut |_| ())?;
+                let Some((_, values)) = outcome.solution().and_then(Verified::values) else {
+                    stats.extend(outcome.stats.clone());
+                    break if outcome.is_complete() { Ok(()) } else { Err(Error::stopped()) };
+                };
+                solver
+                    .lean_towards(values.iter().copied().enumerate(), budget)
+                    .map_err(|_| Error::stopped())?;
+                solver.set_branching(Branching::Variables);
+                (enumeration, may_race) = (Enumeration::showing(shown), false);
             }
+            Found::Paused => {}
         }
     };
-    stats.set("nodes", search.counts().nodes);
-    stats.add("failures", search.counts().failures);
+    stats.set("nodes", solver.counts.nodes);
+    stats.add("failures", solver.counts.failures);
+    finished
+}
+
+fn by_arcs(
+    mut search: textbook::Search,
+    problem: &Problem,
+    budget: &Budget,
+    stats: &mut Stats,
+    each: Each<'_>,
+) -> Result<()> {
+    let finished = loop {
+        match search.run(1_000_000) {
+            State::Exhausted => break Ok(()),
+            _ if budget.is_spent() => break Err(Error::stopped()),
+            State::Solved
+                if is_defined(problem, &search.solution())
+                    && each(search.solution()).is_break() =>
+            {
+                break Ok(());
+            }
+            _ => {}
+        }
+    };
+    stats.set("nodes", search.nodes);
+    stats.add("failures", search.failures);
     finished
 }

@@ -1,6 +1,7 @@
 //! Runs the engines on a finite-domain problem.
 
-mod clauses;
+mod certify;
+mod complete;
 mod count;
 mod elimination;
 mod incumbent;
@@ -15,10 +16,10 @@ mod workers;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
+use self::certify::certified;
 use self::incumbent::Incumbent;
-pub(super) use self::race::rooted;
 use super::{Count, Engine, Options, Outcome, Status, Verified, parts};
-use crate::base::{Error, ErrorKind, Result, Stats};
+use crate::base::{ErrorKind, Result, Stats};
 use crate::problem::model::Problem;
 
 /// A stop is an outcome, not an error.
@@ -39,21 +40,8 @@ pub(super) fn race(
     on_better: &mut dyn FnMut(&Verified),
 ) -> Result<Outcome> {
     let incumbent = Incumbent::new(problem, optimises, options);
-    let stats = race::run(&incumbent, options, None, on_better)?;
+    let stats = race::run(&incumbent, options, on_better)?;
     incumbent.outcome(stats)
-}
-
-/// Replaces a "no" by a certified one, if the options ask for that.
-fn certified(problem: &Arc<Problem>, options: &Options, outcome: Outcome) -> Result<Outcome> {
-    if outcome.status() != Status::Unsatisfiable || !(options.check || options.keeps_proof) {
-        return Ok(outcome);
-    }
-    let outcome = sat::refute(problem, options)?;
-    if outcome.solution().is_some() {
-        Err(Error::internal("a problem that was refuted has a solution"))
-    } else {
-        Ok(outcome)
-    }
 }
 
 pub(super) fn solve(

@@ -1,36 +1,30 @@
-//! Races tree search, local search, large-neighbourhood search and varisat on one problem.
+//! Races the learning search, core-guided search, large-neighbourhood search and local search on one problem.
 
 use std::sync::Mutex;
 
-use super::clauses;
+use super::complete::{CoreGuided, Learning, Member, Mode};
 use super::incumbent::Incumbent;
-use super::neighbourhoods::Neighbourhoods;
-use super::workers::{Local, Tree};
-use crate::base::{Budget, ErrorKind, Result, Stats, Stopped, Worker, in_parallel, limits, lock};
-use crate::cp::{Search, State, Strategy, ValueOrder, VarOrder};
-use crate::encode::clauses::Encoding;
-use crate::encode::flat::{Flat, Wanted};
+use super::neighbourhoods::{Neighbourhoods, Network};
+use super::sat;
+use super::workers::{Local, Textbook};
+use crate::base::{Budget, Error, ErrorKind, Result, Stats, Worker, in_parallel, lock};
+use crate::cp::{Purpose, Solver, Strategy, textbook};
+use crate::encode::flat::{Constraint, Flat, Wanted};
 use crate::local;
+use crate::problem::model::Restart;
 use crate::solve::scheduler::{Scheduler, Share};
-use crate::solve::{Algorithm, Engine, Options, Verified};
+use crate::solve::{Algorithm, Engine, Options, Verified, tuning};
 
-/// The nanoseconds for which the tree search runs alone.
-const HEAD_START: u64 = 2_000_000;
-/// Without a timeout, local search alone gives up after this many nanoseconds without a better solution.
-const LOCAL_PATIENCE: u64 = 1_500_000_000;
-const PLANNED: &str = "annotated search";
-const MOST_THREADS: usize = 16;
+const LEARNING: &str = "learning search";
 
-/// Runs until the race is over, or no engine can go on. `lead` is a search that is under way, and
-/// that the caller will go on with.
+/// Runs until the race is over, or no worker can go on.
 pub(super) fn run(
     incumbent: &Incumbent<'_>,
     options: &Options,
-    lead: Option<&mut Search>,
     on_better: &mut dyn FnMut(&Verified),
 ) -> Result<Stats> {
     let mut report = || incumbent.take_unreported().iter().for_each(|better| on_better(better));
-    let stats = match race(incumbent, options, lead, &mut report) {
+    let stats = match choose(incumbent, options, &mut report) {
         Err(error) if error.kind() == ErrorKind::Stopped => Stats::default(),
         stats => stats?,
     };
@@ -45,27 +39,8 @@ fn alone(worker: impl Worker, budget: &Budget, report: &mut dyn FnMut()) -> Resu
     Ok(scheduler.into_stats())
 }
 
-/// The search at its root, after propagation.
-pub(in crate::solve) fn rooted(
-    flat: &Flat,
-    strategy: Strategy,
-    work: u64,
-    budget: &Budget,
-) -> Result<Search> {
-    let mut search =
-        Search::new(flat, strategy, budget).map_err(|Stopped| crate::Error::stopped())?;
-    while search.work() < work && search.step(&mut ()) == State::Propagating {
-        budget.check().map_err(|Stopped| crate::Error::stopped())?;
-    }
-    Ok(search)
-}
-
-fn race(
-    incumbent: &Incumbent<'_>,
-    options: &Options,
-    lead: Option<&mut Search>,
-    report: &mut dyn FnMut(),
-) -> Result<Stats> {
+/// Runs the one worker that the options ask for, or else the race.
+fn choose(incumbent: &Incumbent<'_>, options: &Options, report: &mut dyn FnMut()) -> Result<Stats> {
     let (problem, budget, method) = (incumbent.problem, &incumbent.budget, options.method);
     let flat = Flat::of(
         problem,
@@ -79,107 +54,182 @@ fn race(
     let patience = if options.budget.has_deadline() {
         u64::MAX
     } else {
-        LOCAL_PATIENCE + 20_000 * flat.constraints.len() as u64
+        tuning::LOCAL_PATIENCE + 20_000 * flat.constraints.len() as u64
     };
-    let local = |algorithm, seed, patience| {
-        Local::new(local::Settings::new(algorithm), seed, patience, incumbent)
-    };
+    let local =
+        |algorithm| Local::new(local::Settings::new(algorithm), options.seed, patience, incumbent);
     match (method.algorithm, options.engine) {
-        (Some(Algorithm::Local(algorithm)), _) => {
-            return alone(local(algorithm, options.seed, patience), budget, report);
-        }
+        (Some(Algorithm::Local(algorithm)), _) => alone(local(algorithm), budget, report),
         (Some(Algorithm::Tree(inference)), _) => {
             let search =
-                Search::watched(problem, inference, method.textbook(options.seed), budget)?;
-            return alone(Tree::new(search, "tree search", incumbent), budget, report);
+                textbook::Search::new(problem, inference, method.textbook(options.seed), budget)?;
+            alone(Textbook(search, incumbent), budget, report)
         }
-        (None, Engine::Local) => {
-            return alone(
-                local(local::Algorithm::Weighting, options.seed, patience),
-                budget,
-                report,
-            );
-        }
-        (None, Engine::Sat) => {
-            let mut encoding = Encoding::of(&flat, limits::COMPILED_LITERALS, budget)
-                .map_err(|refusal| refusal.error(problem))?;
-            let _ = clauses::host(&flat, &mut encoding, incumbent, report, &mut |_| Ok(()));
-            return Ok(Stats::default());
-        }
-        (None, _) => {}
+        (None, Engine::Local) => alone(local(local::Algorithm::Weighting), budget, report),
+        (None, Engine::Sat) => sat::solve(&flat, incumbent, report).map(|()| Stats::default()),
+        (None, _) if method.has_orders() => alone(
+            Learning::fixed(member(&flat, incumbent, options)?, Mode::Variables, Restart::Never),
+            budget,
+            report,
+        ),
+        (None, _) if options.conduct.follows_plan => alone(
+            Learning::fixed(
+                member(&flat, incumbent, options)?,
+                Mode::Plan,
+                problem.annotations.restart,
+            ),
+            budget,
+            report,
+        ),
+        (None, _) => race(flat, incumbent, options, report),
     }
-    let root = rooted(
-        &flat,
-        method.strategy(options.seed),
-        HEAD_START + 2000 * flat.constraints.len() as u64,
-        budget,
-    )?;
-    let mut tree = Tree::new(root.clone(), "tree search", incumbent);
+}
+
+fn member<'a>(flat: &Flat, incumbent: &'a Incumbent<'a>, options: &Options) -> Result<Member<'a>> {
+    let purpose = if incumbent.is_audited { Purpose::Proof } else { Purpose::Search };
+    let mut solver = Solver::new(flat, purpose, &incumbent.budget).map_err(|_| Error::stopped())?;
+    solver.set_strategy(options.method.strategy(options.seed));
+    let start = &incumbent.problem.annotations.warm_start;
+    if !start.is_empty() {
+        solver
+            .lean_towards(start.iter().copied(), &incumbent.budget)
+            .map_err(|_| Error::stopped())?;
+    }
+    Ok(Member::new(solver, LEARNING, incumbent))
+}
+
+/// About how long the engine would take to make literals for the values of variables that must differ.
+fn setup_time(flat: &Flat) -> u64 {
+    let values = |constraint: &Constraint| match constraint {
+        Constraint::AllDifferent(items) => {
+            items.iter().map(|item| flat.domains[item.0].len().min(4 * items.len() as u64)).sum()
+        }
+        _ => 0,
+    };
+    200 * flat.constraints.iter().map(values).sum::<u64>()
+}
+
+/// A worker that is yet to be made, on the thread that will run it.
+enum Role {
+    Learning(Solver, &'static [(Mode, f64)]),
+    Cores(Solver),
+    Relaxed(Solver),
+    Neighbourhoods(Solver),
+    Local,
+}
+
+const PROVING: &[(Mode, f64)] = &[(Mode::Guided, 1.0), (Mode::Free, 1.0), (Mode::Floor, 0.5)];
+const SEEKING: &[(Mode, f64)] = &[(Mode::Variables, 1.0), (Mode::Plan, 1.0), (Mode::Free, 0.5)];
+
+fn race(
+    flat: Flat,
+    incumbent: &Incumbent<'_>,
+    options: &Options,
+    report: &mut dyn FnMut(),
+) -> Result<Stats> {
+    let (budget, threads) = (&incumbent.budget, options.thread_count().min(tuning::MOST_THREADS));
+    let local = |seed| {
+        Local::new(local::Settings::new(local::Algorithm::Weighting), seed, u64::MAX, incumbent)
+    };
+    // Local search would have to stumble on the value of each derived variable.
+    let has_local = options.engine == Engine::Auto && flat.derived.len() <= flat.own / 20;
+    let mut scheduler = Scheduler::new(budget);
+    if has_local && setup_time(&flat) > tuning::SLOW_START {
+        scheduler.add(local(options.seed), 1.0);
+        if scheduler.run_for(setup_time(&flat)).is_err() {
+            return Ok(scheduler.into_stats());
+        }
+    }
+    let modes = [
+        (Mode::Plan, tuning::PLAN_SHARE),
+        (Mode::Variables, tuning::VARIABLES_SHARE),
+        (Mode::Guided, tuning::GUIDED_SHARE),
+        (Mode::Free, tuning::FREE_SHARE),
+        (Mode::Floor, tuning::FLOOR_SHARE),
+    ];
+    let mut main = Learning::new(member(&flat, incumbent, options)?, &modes);
     // Long enough for a descent without failures, however many variables there are.
-    let descent = HEAD_START + 500 * problem.variables() as u64;
-    let (plan, mut own) = (&problem.annotations.plan, None);
-    let planned = lead.or((!plan.is_empty() && !method.has_orders()).then(|| {
-        let search = own.insert(root.clone());
-        search.follow(plan.to_vec());
-        let ticks = if options.conduct.follows_plan { 3 * descent } else { descent };
-        Tree::new(&mut *search, PLANNED, incumbent).turn(ticks);
-        report();
-        search
-    }));
-    tree.turn(descent);
-    if budget.is_spent() || method.has_orders() {
-        return alone(tree, budget, report);
+    let descent = tuning::HEAD_START + tuning::DESCENT_PER_VARIABLE * flat.domains.len() as u64;
+    main.turn(descent);
+    report();
+    if budget.is_spent() {
+        return alone(main, budget, report);
     }
-    let (threads, is_auto) =
-        (options.thread_count().min(MOST_THREADS), options.engine == Engine::Auto);
-    let home = |number: usize| number.min(threads - 1);
-    let (other, is_planned) = (home(if threads > 3 { 3 } else { 1 }), planned.is_some());
-    let tree = Mutex::new(Some(tree));
-    let work = |thread: usize, planned: Option<&mut Search>, report: &mut dyn FnMut()| {
-        let mut scheduler = Scheduler::new(budget);
-        let share = |improving: f64, otherwise: f64| Share {
-            improving,
-            otherwise: otherwise * if threads == 1 { 2.0 } else { 4.0 },
-        };
-        if let Some(planned) = planned {
-            let share = if options.conduct.follows_plan { 2.5 } else { 1.0 };
-            scheduler.add(Tree::new(planned, PLANNED, incumbent), share);
-        }
-        if thread == if is_planned { other } else { 0 } {
-            lock(&tree).take().into_iter().for_each(|tree| scheduler.add(tree, 1.0));
-        }
-        if thread == other && !is_planned {
-            // The order in which a model declares its variables is often the natural one to fill them in.
-            let mut in_order = root.clone();
-            let values = if incumbent.optimises { ValueOrder::Unguided } else { ValueOrder::Auto };
-            in_order.set_orders(VarOrder::Input, values);
-            in_order.set_restarts(false);
-            scheduler.add(
-                Tree::new(in_order, "tree search in input order", incumbent),
-                share(0.3, 0.05),
-            );
-        }
-        if thread == home(1) || thread > 3 {
-            let seed = options.seed.wrapping_add(thread.max(1) as u64);
-            // Local search would have to stumble on the value of each derived variable.
-            if is_auto && flat.derived.len() <= flat.own / 20 {
-                scheduler.add(local(local::Algorithm::Weighting, seed, u64::MAX), share(0.6, 0.05));
-            }
-            if let (Some(cost), State::Consistent) = (flat.cost, root.state()) {
-                scheduler.add(
-                    Neighbourhoods::new(root.clone(), cost, seed, incumbent),
-                    share(2.0, 0.12),
-                );
-            }
-        }
-        let _ = if is_auto && thread == home(2) {
-            clauses::join(&mut scheduler, thread == 0, incumbent, report)
+    let network = incumbent.optimises.then(|| Network::new(incumbent.problem, &flat));
+    drop(flat);
+    let share = |improving, otherwise| Share { improving, otherwise };
+    let mut roles: Vec<(usize, Role, Share)> = Vec::new();
+    if incumbent.optimises && !incumbent.is_audited {
+        roles.push((
+            1,
+            Role::Neighbourhoods(main.fork()),
+            share(tuning::NEIGHBOURHOODS_SHARE, tuning::IDLE_NEIGHBOURHOODS_SHARE),
+        ));
+    }
+    if main.has_sum() {
+        roles.push((
+            if threads > 2 { 2 } else { 1 },
+            Role::Cores(main.fork()),
+            share(tuning::CORES_SHARE, tuning::IDLE_CORES_SHARE),
+        ));
+    }
+    {
+        roles.push((
+            1,
+            Role::Relaxed(main.fork()),
+            share(tuning::RELAXED_SHARE, tuning::IDLE_RELAXED_SHARE),
+        ));
+    }
+    if has_local {
+        roles.push((1, Role::Local, share(0.4, 0.05)));
+    }
+    for thread in 1..threads {
+        let is_taken = roles.iter().any(|role| role.0 == thread && !matches!(role.1, Role::Local));
+        if thread % 3 == 0 && incumbent.optimises && !incumbent.is_audited {
+            roles.push((thread, Role::Neighbourhoods(main.fork()), 1.0.into()));
         } else {
-            scheduler.run(report)
-        };
+            let modes = if thread % 2 == 1 && !incumbent.optimises { SEEKING } else { PROVING };
+            roles.push((
+                thread,
+                Role::Learning(main.fork(), modes),
+                if is_taken { 0.3 } else { 1.0 }.into(),
+            ));
+        }
+    }
+    let roles = Mutex::new(roles);
+    let work = |thread: usize, main: Option<Learning<'_>>, report: &mut dyn FnMut()| {
+        let mut scheduler = Scheduler::new(budget);
+        main.into_iter().for_each(|main| scheduler.add(main, 1.0));
+        let own: Vec<_> =
+            lock(&roles).extract_if(.., |role| role.0.min(threads - 1) == thread).collect();
+        for (number, (_, role, share)) in (0..).zip(own) {
+            let seed = options.seed.wrapping_add(1 + 16 * thread as u64 + number);
+            match role {
+                Role::Learning(mut solver, modes) => {
+                    solver.set_strategy(Strategy { seed, ..Strategy::default() });
+                    scheduler
+                        .add(Learning::new(Member::new(solver, LEARNING, incumbent), modes), share);
+                }
+                Role::Cores(solver) => CoreGuided::new(solver, incumbent)
+                    .into_iter()
+                    .for_each(|cores| scheduler.add(cores, share)),
+                Role::Relaxed(solver) => Learning::relaxed(solver, incumbent)
+                    .into_iter()
+                    .for_each(|worker| scheduler.add(worker, share)),
+                Role::Neighbourhoods(solver) => {
+                    if let Some(network) = &network {
+                        scheduler.add(Neighbourhoods::new(solver, network, seed, incumbent), share)
+                    }
+                }
+                Role::Local => scheduler.add(local(seed), share),
+            }
+        }
+        let _ = scheduler.run(report);
         scheduler.into_stats()
     };
-    let all =
-        in_parallel(threads, || work(0, planned, report), |thread| work(thread, None, &mut || ()));
-    Ok(Stats::sum(all))
+    Ok(Stats::sum(in_parallel(
+        threads,
+        || work(0, Some(main), report),
+        |thread| work(thread, None, &mut || ()),
+    )))
 }

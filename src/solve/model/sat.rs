@@ -2,14 +2,14 @@
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicI64, Ordering};
 
-use crate::base::{Budget, Error, ErrorKind, Result, Stats, Stopped};
+use super::incumbent::Incumbent;
+use crate::base::{Budget, Error, ErrorKind, Result, Stats, Stopped, limits};
 use crate::encode::clauses::Encoding;
 use crate::encode::flat::{Atom, Flat, Test};
 use crate::problem::Boolean;
 use crate::problem::model::Problem;
-use crate::sat::cdcl::{Cdcl, Monitor};
+use crate::sat::cdcl::Cdcl;
 use crate::solve::{Count, Options, Outcome, Verified, boolean};
 
 fn compile(problem: &Problem, options: &Options, stats: &mut Stats) -> Result<Encoding> {
@@ -62,24 +62,42 @@ pub(super) fn refute(problem: &Arc<Problem>, options: &Options) -> Result<Outcom
     Ok(Outcome::new(Some(solution), true, outcome.stats))
 }
 
-pub(super) enum Progress {
+/// Runs varisat until the race is over.
+pub(super) fn solve(
+    flat: &Flat,
+    incumbent: &Incumbent<'_>,
+    report: &mut dyn FnMut(),
+) -> Result<()> {
+    let budget = &incumbent.budget;
+    let mut encoding = Encoding::of(flat, limits::COMPILED_LITERALS, budget)
+        .map_err(|refusal| refusal.error(incumbent.problem))?;
+    let mut progress = |progress| match progress {
+        Progress::Solution(values) => {
+            incumbent.offer(values, "varisat");
+            report();
+        }
+        Progress::Bound(least) => incumbent.raise(least, "varisat"),
+    };
+    optimise(flat, &mut encoding, budget, &mut progress).map_err(|Stopped| Error::stopped())?;
+    incumbent.finish("varisat");
+    Ok(())
+}
+
+enum Progress {
     Solution(Vec<i64>),
     /// No better solution costs less than this.
     Bound(i64),
 }
 
-/// Reports solutions that cost less than `best`, until it has proved that none is cheaper than that
-/// and than those reported. Others may lower `best` meanwhile; `i64::MAX` means that there is no
-/// solution yet. It only reads `best`. A problem without a cost ends at its first solution.
-pub(super) fn optimise(
+/// Reports ever cheaper solutions, until it has proved that none is cheaper. A problem without a cost ends
+/// at its first solution.
+fn optimise(
     flat: &Flat,
     encoding: &mut Encoding,
     budget: &Budget,
-    best: &AtomicI64,
-    monitor: Monitor<'_>,
     progress: &mut dyn FnMut(Progress),
 ) -> Result<(), Stopped> {
-    let mut cdcl = Cdcl::monitored(encoding.cnf(), budget, monitor)?;
+    let mut cdcl = Cdcl::new(encoding.cnf(), budget)?;
     let Some(cost) = flat.cost else {
         if cdcl.solve(&[])? {
             progress(Progress::Solution(encoding.decode(&cdcl.model())));
@@ -89,7 +107,6 @@ pub(super) fn optimise(
     let (mut least, most) = flat.domains[cost].bounds().unwrap_or_default();
     let (mut ceiling, mut stride, mut loaded) = (most + 1, 1i64, encoding.cnf().len());
     loop {
-        ceiling = ceiling.min(best.load(Ordering::Relaxed));
         if ceiling <= least {
             return Ok(());
         }
@@ -127,7 +144,7 @@ mod tests {
         solutions.iter().map(|values| sign * problem.score(values).unwrap()).collect()
     }
 
-    fn improvements(problem: &Problem, best: i64) -> Vec<i64> {
+    fn improvements(problem: &Problem) -> Vec<i64> {
         let (budget, mut found) = (Budget::unlimited(), Vec::new());
         let flat = Flat::of(problem, Wanted { cost: true, simple: true }, &budget).unwrap();
         let mut encoding = Encoding::of(&flat, u64::MAX, &budget).unwrap();
@@ -136,8 +153,7 @@ mod tests {
                 found.push(values)
             }
         };
-        optimise(&flat, &mut encoding, &budget, &best.into(), Box::new(|_| Ok(())), &mut keep)
-            .unwrap();
+        optimise(&flat, &mut encoding, &budget, &mut keep).unwrap();
         assert!(found.iter().all(|values| problem.is_solved_by(values)));
         costs(problem, &found)
     }
@@ -145,13 +161,12 @@ mod tests {
     #[test]
     fn optima_agree_with_brute_force() {
         let mut random = Random::new(54);
-        for round in 0..1500 {
+        for _ in 0..1500 {
             let problem = random_problem(&mut random, true);
-            let best = [i64::MAX, i64::MAX, 2][round % 3];
             let optimum = costs(&problem, &problem_solutions(&problem)).into_iter().min();
-            let found = improvements(&problem, best);
+            let found = improvements(&problem);
             assert!(found.is_sorted_by(|earlier, later| earlier > later));
-            assert_eq!(found.last().copied(), optimum.filter(|&cost| cost < best), "{problem:?}");
+            assert_eq!(found.last().copied(), optimum, "{problem:?}");
         }
     }
 
@@ -162,7 +177,7 @@ mod tests {
         problem
             .set_objective(Objective { sense: Sense::Maximize, expr: Expr::Var(0), line: 1 })
             .unwrap();
-        let found = improvements(&problem, i64::MAX);
+        let found = improvements(&problem);
         assert!(found.len() < 100 && found.last() == Some(&-1_000_000_000));
     }
 
@@ -184,7 +199,7 @@ mod tests {
             assert_eq!(listed, expected);
             assert_eq!(count(&problem, &options).unwrap().to_u64(), Some(expected.len() as u64));
             let outcome = refute(&problem, &options.check(true)).unwrap();
-            assert_eq!(outcome.certified.is_some(), expected.is_empty());
+            assert_eq!(outcome.is_certified(), expected.is_empty());
             assert_eq!(outcome.solution().is_none(), expected.is_empty());
         }
     }

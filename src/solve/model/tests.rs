@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::base::Random;
-use crate::cp::State;
+use crate::cp::{Purpose, Solver};
 use crate::encode::flat::{Flat, Wanted};
 use crate::problem::Csp;
 use crate::problem::model::Sense;
@@ -54,19 +54,15 @@ fn elimination_agrees_with_brute_force() {
     let (random, budget) = (&mut Random::new(23), &crate::Budget::unlimited());
     for _ in 0..1000 {
         let problem = random_problem(random, false);
-        let search = rooted(
-            &Flat::of(&problem, Wanted::default(), budget).unwrap(),
-            Default::default(),
-            u64::MAX,
-            budget,
-        )
-        .unwrap();
-        if search.state() == State::Consistent {
-            let open: Vec<usize> =
-                (0..problem.variables()).filter(|&var| !search.store().is_fixed(var)).collect();
+        let flat = Flat::of(&problem, Wanted::default(), budget).unwrap();
+        let mut solver = Solver::new(&flat, Purpose::Search, budget).unwrap();
+        if solver.settle(budget).unwrap() {
+            let open: Vec<usize> = (0..problem.variables())
+                .filter(|&var| !solver.variable(var).is_fixed(solver.store()))
+                .collect();
             let rules: Vec<_> = problem.rules().iter().collect();
             assert_eq!(
-                elimination::count(&problem, &open, &rules, search.store(), budget),
+                elimination::count(&problem, &open, &rules, &solver, budget),
                 Ok(Some(problem_solutions(&problem).len().into()))
             );
         }

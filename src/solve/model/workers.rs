@@ -1,68 +1,35 @@
-//! The engines that can pause, as they run in a race.
-
-use std::borrow::BorrowMut;
+//! The textbook's methods, as they run in a race.
 
 use super::incumbent::Incumbent;
 use crate::base::{Stats, Ticks, Turn, Worker};
-use crate::cp::{Search, State};
+use crate::cp::textbook::{Search, State};
 use crate::local;
 
-/// A complete search, with branch and bound.
-pub(super) struct Tree<'a, S> {
-    incumbent: &'a Incumbent<'a>,
-    search: S,
-    name: &'static str,
-    /// The cost of the last solution that it took as its guide.
-    guided_by: i64,
-}
+/// Arc by arc. It knows nothing of the objective, and so goes through every solution.
+pub(super) struct Textbook<'a>(pub(super) Search, pub(super) &'a Incumbent<'a>);
 
-impl<'a, S> Tree<'a, S> {
-    pub(super) fn new(search: S, name: &'static str, incumbent: &'a Incumbent<'a>) -> Self {
-        Self { incumbent, search, name, guided_by: i64::MAX }
-    }
-}
-
-impl<S: BorrowMut<Search>> Worker for Tree<'_, S> {
-    fn turn(&mut self, work: Ticks) -> Turn {
-        let incumbent = self.incumbent;
-        let search = self.search.borrow_mut();
-        let (limit, mut has_improved) = (search.work() + work, false);
-        while search.work() < limit && !incumbent.budget.is_spent() {
-            if incumbent.cost() < self.guided_by {
-                self.guided_by = incumbent.cost();
-                search.demand_cost_below(self.guided_by);
-                incumbent
-                    .solution()
-                    .iter()
-                    .filter_map(|best| best.values())
-                    .for_each(|(_, values)| search.set_guide(values));
+impl Worker for Textbook<'_> {
+    fn turn(&mut self, ticks: Ticks) -> Turn {
+        let (Self(search, incumbent), name) = (self, "tree search");
+        match search.run(ticks) {
+            State::Solved if is_defined(incumbent.problem, &search.solution()) => {
+                _ = incumbent.offer(search.solution(), name)
             }
-            match search.run(limit - search.work()) {
-                State::Solved => {
-                    // A watched search knows nothing of the objective, which may be undefined.
-                    let values = search.solution();
-                    search.charge(40 * (values.len() + incumbent.problem.rules().len()) as u64);
-                    if !search.is_watched()
-                        || incumbent.problem.objective().is_none()
-                        || incumbent.problem.score(&values).is_some()
-                    {
-                        has_improved |= incumbent.offer(values, self.name);
-                    }
-                }
-                State::Exhausted => incumbent.finish(self.name),
-                _ => {}
-            }
+            State::Exhausted => incumbent.finish(name),
+            _ => {}
         }
-        search.cost_bound().into_iter().for_each(|bound| incumbent.raise(bound, self.name));
-        if has_improved { Turn::Improved(work) } else { Turn::Worked(work) }
+        Turn::Worked(ticks)
     }
 
     fn report(&self, stats: &mut Stats) {
-        let counts = self.search.borrow().counts();
-        stats.add("nodes", counts.nodes);
-        stats.add("failures", counts.failures);
-        stats.add("restarts", counts.restarts);
+        stats.add("nodes", self.0.nodes);
+        stats.add("failures", self.0.failures);
     }
+}
+
+/// Whether any objective has a value.
+pub(super) fn is_defined(problem: &crate::problem::model::Problem, values: &[i64]) -> bool {
+    problem.objective().is_none() || problem.score(values).is_some()
 }
 
 pub(super) struct Local<'a> {
@@ -96,7 +63,9 @@ impl Worker for Local<'_> {
         }
         self.patience.0 = self.patience.0.saturating_sub(work);
         match search.run(work) {
-            local::State::Solved if incumbent.offer(search.values().to_vec(), "local search") => {
+            local::State::Solved
+                if incumbent.offer(search.values().to_vec(), "local search").is_some() =>
+            {
                 self.patience.0 = self.patience.1;
                 Turn::Improved(work)
             }

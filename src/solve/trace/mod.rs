@@ -122,8 +122,8 @@ impl Tracer {
         match &self.search {
             Watched::Tree(tree) => {
                 stats.set("revisions", tree.revisions);
-                stats.set("nodes", tree.search.counts().nodes);
-                stats.set("failures", tree.search.counts().failures);
+                stats.set("nodes", tree.search.nodes);
+                stats.set("failures", tree.search.failures);
             }
             Watched::Local(local) => stats.set("moves", local.search.steps()),
         }

@@ -3,7 +3,8 @@
 use super::words::{Words, list};
 use super::{Step, StepKind, reason};
 use crate::base::{Budget, Result, counted};
-use crate::cp::{ArcId, Event, Inference, Search, State, Strategy};
+use crate::cp::textbook::{Search, State};
+use crate::cp::{ArcId, Event, Inference, Strategy};
 use crate::problem::model::{Problem, Ranges, VarId};
 
 #[derive(Clone)]
@@ -30,7 +31,7 @@ impl Tree {
         budget: &Budget,
     ) -> Result<Self> {
         Ok(Self {
-            search: Search::watched(problem, inference, strategy, budget)?,
+            search: Search::new(problem, inference, strategy, budget)?,
             domains: (0..problem.variables()).map(|var| problem.domain(var).ranges()).collect(),
             revisions: 0,
             inference,
@@ -77,7 +78,7 @@ impl Tree {
         for &event in events {
             let said = |kind, sentence: String| Step::new(kind, self.depth, sentence);
             match event {
-                Event::Select(_) | Event::Restart => {}
+                Event::Select(_) => {}
                 Event::Remove { low, high, .. } => removed.push((low, high)),
                 Event::Requeue(arc) => requeued.push(arc),
                 Event::Revised { arc, is_exact } => {
@@ -169,7 +170,7 @@ impl Tree {
             self.trail.drain(mark..).rev().for_each(|(var, domain)| self.domains[var] = domain);
         }
         self.depth = depth;
-        let domain = self.search.store().ranges(var);
+        let domain = self.search.domain(var).clone();
         let removed = self.domains[var].intersection(&domain.complement());
         self.set(var, domain.clone());
         let (name, part) = (words.problem.name(var), words.part(var, &domain));

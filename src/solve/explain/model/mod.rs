@@ -1,6 +1,7 @@
 //! Explains a finite-domain problem. A rule on line 0 was asked about, and is always in force.
 
 mod bounding;
+mod oracle;
 mod price;
 mod question;
 mod repair;
@@ -27,7 +28,7 @@ pub(super) fn explain(problem: &Arc<Problem>, options: &Options) -> Result<Expla
         return Ok(Explanation { conflict, empty_domain: Some(var), is_complete: true, ..found });
     }
     let questions = Questions::new(problem, options);
-    match questions.ask(&questions.hard, options)? {
+    match questions.race(questions.part(&questions.hard), options)? {
         Answer::Unknown => {}
         Answer::Solution(values) => {
             let solution = Verified::check_values(problem, values)?;
@@ -39,8 +40,8 @@ pub(super) fn explain(problem: &Arc<Problem>, options: &Options) -> Result<Expla
                 (found.solution, found.is_complete) = (Some(solution.without_objective()), true);
             }
         }
-        Answer::Refuted if !problem.covers(None) => {}
-        Answer::Refuted => blame(&questions, &mut found)?,
+        Answer::Refuted(_) if !problem.covers(None) => {}
+        Answer::Refuted(_) => blame(&questions, &mut found)?,
     }
     found.stats.set("subsets_tried", questions.asked.get());
     Ok(found)
@@ -59,8 +60,8 @@ fn blame(questions: &Questions<'_>, found: &mut Explanation) -> Result<()> {
     let mut is_confirmed = false;
     if problem.objective().is_some_and(|objective| !objective.expr.is_total()) {
         let without = questions.part(&set).without_objective();
-        let answer = questions.decide(without, &afresh)?;
-        is_confirmed = matches!(answer, Answer::Refuted);
+        let answer = questions.race(without, &afresh)?;
+        is_confirmed = matches!(answer, Answer::Refuted(_));
         found.blames_objective = !is_confirmed;
         if matches!(answer, Answer::Unknown) {
             found.conflict = Some(set);
@@ -70,11 +71,11 @@ fn blame(questions: &Questions<'_>, found: &mut Explanation) -> Result<()> {
     // The whole problem has been refuted already.
     is_confirmed = is_confirmed
         || set.len() == questions.hard.len()
-        || match questions.ask(&set, &afresh)? {
+        || match questions.race(questions.part(&set), &afresh)? {
             Answer::Solution(_) => {
                 return Err(Error::internal("the rules of an explanation have a solution"));
             }
-            answer => matches!(answer, Answer::Refuted),
+            answer => matches!(answer, Answer::Refuted(_)),
         };
     let is_bounded = bounding::add_rules(questions, &mut set);
     found.is_complete = is_minimal && is_confirmed && is_bounded;

@@ -1,16 +1,18 @@
 //! Asks whether some of a problem's hard rules can hold together.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 
-use crate::base::Result;
+use super::oracle::Oracle;
+use crate::base::{ErrorKind, Result};
 use crate::problem::model::{Problem, Rule, VarId};
 use crate::solve::model::{race, unknown_if_stopped};
 use crate::solve::{Options, Verified};
 
 pub(super) enum Answer {
     Solution(Vec<i64>),
-    Refuted,
+    /// With those of the rules that are enough for that.
+    Refuted(Vec<usize>),
     Unknown,
 }
 
@@ -24,6 +26,8 @@ pub(super) struct Questions<'a> {
     /// Each rule's variables, in increasing order.
     pub(super) scopes: Vec<Vec<VarId>>,
     pub(super) asked: Cell<usize>,
+    /// The first has all the hard rules. A second has only those of a question that was too hard for it.
+    oracles: RefCell<Vec<Oracle>>,
 }
 
 impl<'a> Questions<'a> {
@@ -38,7 +42,15 @@ impl<'a> Questions<'a> {
             scope
         };
         let scopes = rules.iter().map(scope).collect();
-        Self { problem, options, given, hard, scopes, asked: Cell::new(0) }
+        Self {
+            problem,
+            options,
+            given,
+            hard,
+            scopes,
+            asked: Cell::new(0),
+            oracles: RefCell::default(),
+        }
     }
 
     /// The problem with only these rules and the given ones.
@@ -47,16 +59,46 @@ impl<'a> Questions<'a> {
         self.problem.with_rules(rules.collect())
     }
 
-    pub(super) fn ask(&self, set: &[usize], options: &Options) -> Result<Answer> {
-        self.decide(self.part(set), options)
+    /// Asks the solver that has answered the earlier questions, with this effort.
+    pub(super) fn ask(&self, set: &[usize], options: &Options, effort: u64) -> Result<Answer> {
+        self.asked.set(self.asked.get() + 1);
+        match self.consult(set, options, effort) {
+            Err(error) if error.kind() == ErrorKind::Stopped => Ok(Answer::Unknown),
+            answer => answer,
+        }
     }
 
-    pub(super) fn decide(&self, problem: Problem, options: &Options) -> Result<Answer> {
+    fn consult(&self, set: &[usize], options: &Options, effort: u64) -> Result<Answer> {
+        let (mut oracles, budget) = (self.oracles.borrow_mut(), || options.budget.rationed(effort));
+        if oracles.is_empty() {
+            oracles.push(Oracle::new(&self.part(&self.hard), &self.hard, &self.options.budget)?);
+        }
+        let answer = oracles
+            .iter_mut()
+            .rev()
+            .find_map(|oracle| Some((oracle.ask(set, &budget())?, oracle.rules())));
+        if let Some((answer, rules)) = answer
+            && (rules == set.len() || !matches!(answer, Answer::Unknown))
+        {
+            return Ok(answer);
+        }
+        // A counting argument needs all of its rules. Compiled on their own, these may give another.
+        let mut oracle = Oracle::new(&self.part(set), set, &options.budget)?;
+        let answer = oracle.ask(set, &budget()).unwrap_or(Answer::Unknown);
+        if let Answer::Refuted(_) = answer {
+            oracles.truncate(1);
+            oracles.push(oracle);
+        }
+        Ok(answer)
+    }
+
+    /// Races every engine on the rules as they were read.
+    pub(super) fn race(&self, problem: Problem, options: &Options) -> Result<Answer> {
         self.asked.set(self.asked.get() + 1);
         let outcome = unknown_if_stopped(race(&Arc::new(problem), false, options, &mut |_| ()))?;
         Ok(match outcome.solution().and_then(Verified::values) {
             Some((_, values)) => Answer::Solution(values.to_vec()),
-            None if outcome.is_complete() => Answer::Refuted,
+            None if outcome.is_complete() => Answer::Refuted(Vec::new()),
             None => Answer::Unknown,
         })
     }

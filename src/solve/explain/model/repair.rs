@@ -13,23 +13,21 @@ use crate::solve::model::{race, unknown_if_stopped};
 const EFFORT_FOR_ONE: u64 = 1000;
 const EFFORT_FOR_SINGLES: u64 = 2000;
 const EFFORT_TO_OPTIMISE: u64 = 3000;
-/// Each attempt compiles the whole problem, which its effort hardly counts.
-const RULES_TO_COMPILE: usize = 200_000;
 
 pub(super) fn find(questions: &Questions<'_>, conflict: &[usize]) -> Result<Option<Repair>> {
     // Every repair takes a rule from the conflict, so a repair of one rule is found among those.
     let singles = limited(questions.options, EFFORT_FOR_SINGLES);
     let mut refuted = 0;
-    for &rule in conflict.iter().rev().take(1 + RULES_TO_COMPILE / questions.hard.len()) {
+    for &rule in conflict.iter().rev() {
         if singles.budget.is_spent() {
             break;
         }
         let rest: Vec<_> = questions.hard.iter().copied().filter(|&other| other != rule).collect();
-        match questions.ask(&rest, &limited(&singles, EFFORT_FOR_ONE))? {
+        match questions.ask(&rest, &singles, EFFORT_FOR_ONE)? {
             Answer::Solution(_) => {
                 return Ok(Some(Repair { rules: vec![rule], is_smallest: true }));
             }
-            Answer::Refuted => refuted += 1,
+            Answer::Refuted(_) => refuted += 1,
             Answer::Unknown => {}
         }
     }

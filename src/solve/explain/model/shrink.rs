@@ -2,22 +2,20 @@
 //!
 //! Deleting rules one by one tends to cut into a small conflict and be left with a large, hard one.
 //! So whole written rules go first, then whole variables from the fringe of the network inwards,
-//! and only then single repetitions. A hard question is put off until the set is smaller.
+//! and only then single repetitions. Each "no" also drops the rules that its core lacks. A hard question is put off until the set is smaller.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use rustc_hash::FxHashSet;
 
-use super::question::{Answer, Questions, limited};
+use super::question::{Answer, Questions};
 use super::rotation::rotate;
 use crate::base::Result;
 
 /// The effort for a question in the first round, and how it grows with each round.
 const FIRST_EFFORT: u64 = 100;
 const GROWTH: u64 = 4;
-/// Questions that are allowed more effort than this are worth every thread.
-const PARALLEL_EFFORT: u64 = 2000;
 /// After this many groups in a row that were too hard, the effort is too low to go on with.
 const PATIENCE: usize = 8;
 
@@ -119,9 +117,9 @@ impl<'a> Shrinker<'a> {
             batch = groups.len().min(batch);
             let gone: FxHashSet<_> = groups[groups.len() - batch..].iter().flatten().collect();
             let rest: Vec<_> = self.set.iter().copied().filter(|r| !gone.contains(r)).collect();
-            match self.ask(&rest)? {
-                Answer::Refuted => {
-                    (self.set, batch, too_hard) = (rest, 2 * batch, 0);
+            match self.questions.ask(&rest, self.questions.options, self.effort)? {
+                Answer::Refuted(core) => {
+                    (self.set, batch, too_hard) = (core, 2 * batch, 0);
                     continue;
                 }
                 Answer::Solution(values) => {
@@ -139,11 +137,5 @@ impl<'a> Shrinker<'a> {
             }
             batch = (batch / 2).max(1);
         }
-    }
-
-    fn ask(&self, set: &[usize]) -> Result<Answer> {
-        let options = self.questions.options;
-        let threads = if self.effort > PARALLEL_EFFORT { options.thread_count() } else { 1 };
-        self.questions.ask(set, &limited(options, self.effort).threads(threads))
     }
 }
