@@ -177,7 +177,10 @@ impl Relaxation {
         let is_news = !std::mem::replace(&mut self.is_optimal, status == Status::Optimal)
             || ceiling != self.ceiling;
         let pruning = match status {
-            Status::Infeasible => self.conclude(&self.simplex.ray().to_vec(), false, engine),
+            Status::Infeasible => {
+                let ray = self.simplex.ray().to_vec();
+                self.conclude(&ray, false, engine)
+            }
             _ if is_news
                 && self.objective.is_some()
                 && (status != Status::Paused || engine.store.level() == 0) =>
