@@ -75,6 +75,10 @@ pub(super) const ENUMERATION_PATIENCE: u64 = 2000;
 pub(super) const SHRINK_FAILURES: u64 = 50;
 pub(super) const EXHAUST_FAILURES: u64 = 500;
 pub(super) const LARGEST_SHRUNK_CORE: usize = 40;
+/// The failures allowed to find one more core while others wait for their variables.
+pub(super) const STRATUM_FAILURES: u64 = 1000;
+/// The ticks between two looks at whether those failures are used up.
+pub(super) const QUESTION_TURN: u64 = 50_000;
 
 // The textbook's methods
 

@@ -106,7 +106,12 @@ impl Cores {
                 }
             };
         };
-        let stop = solver.search(ticks);
+        // A question that may be given up is looked in on often.
+        let stop = solver.search(if *deadline < u64::MAX {
+            ticks.min(tuning::QUESTION_TURN)
+        } else {
+            ticks
+        });
         if stop == Stop::Refuted
             || matches!(stop, Stop::Restarted | Stop::Paused) && solver.counts.failures <= *deadline
         {
@@ -155,7 +160,9 @@ impl Cores {
                     .collect();
                 heavy.sort_by_key(|&place| -self.terms[place].weight);
                 solver.engine.charge(30 * self.terms.len() as Ticks);
-                (heavy, 0, u64::MAX)
+                // Once the best solution is known, the rest may be a hard proof that the waiting cores would make easy.
+                let is_urgent = !self.pending.is_empty();
+                (heavy, 0, if is_urgent { tuning::STRATUM_FAILURES } else { u64::MAX })
             }
         };
         let least = |&place: &usize| {
