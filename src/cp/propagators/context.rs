@@ -44,16 +44,19 @@ impl Memory {
 
     #[inline]
     pub(in crate::cp) fn open_level(&mut self) {
-        self.marks.push([self.notes.len(), self.facts.len(), self.log.len()].map(|len| len as u32));
+        self.marks.push([self.notes.len() as u32, self.facts.len() as u32, self.log.len() as u32]);
     }
 
     #[inline]
     pub(in crate::cp) fn undo(&mut self, level: usize) {
-        let [notes, facts, log] = self.marks[level].map(|len| len as usize);
+        let [notes, facts, log] = self.marks[level];
         self.marks.truncate(level);
-        self.notes.truncate(notes);
-        self.facts.truncate(facts);
-        self.log.drain(log..).rev().for_each(|(cell, value)| self.cells[cell as usize] = value);
+        self.notes.truncate(notes as usize);
+        self.facts.truncate(facts as usize);
+        self.log
+            .drain(log as usize..)
+            .rev()
+            .for_each(|(cell, value)| self.cells[cell as usize] = value);
     }
 
     pub(in crate::cp) fn seal(&mut self) {

@@ -1,5 +1,8 @@
 //! Which literals have lately been in conflicts (VSIDS), and a heap that has the most active first.
 
+use crate::cp::literal::Fact;
+use crate::cp::store::{Meaning, Store};
+
 const ABSENT: u32 = u32::MAX;
 
 #[derive(Clone)]
@@ -40,6 +43,19 @@ impl Activity {
         if self.places[var] != ABSENT {
             self.sift_up(self.places[var] as usize);
         }
+    }
+
+    /// Notes that the variable that a fact speaks of has been in a failure.
+    #[inline]
+    pub(super) fn weigh(&mut self, fact: Fact, store: &Store) {
+        let side = match fact {
+            Fact::AtLeast(side, _) => side,
+            Fact::Lit(lit) => match store.meaning(lit.var()) {
+                Meaning::Nothing => return self.bump(lit.var()),
+                Meaning::Equal(side, _) | Meaning::AtLeast(side, _) => side,
+            },
+        };
+        self.integers[side.var()] += self.increment;
     }
 
     /// Makes later conflicts count for more.

@@ -28,7 +28,7 @@ pub(super) struct Analysis {
     touched: Vec<u32>,
     /// The positions of the facts from earlier levels.
     earlier: Vec<u32>,
-    facts: Vec<Fact>,
+    pub(super) facts: Vec<Fact>,
     /// For each level, the last conflict whose clause had it.
     levels: Vec<u64>,
     stamp: u64,

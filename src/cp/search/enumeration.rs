@@ -205,16 +205,20 @@ impl Enumeration {
 }
 
 impl Solver {
-    /// Notes a failure that will not be analysed.
+    /// Counts a failure that will not be analysed against the variables that caused it directly.
     #[inline]
     fn blame(&mut self) {
         self.counts.failures += 1;
-        for fact in [Some(self.store().failure.0), self.engine.decisions.last().copied()]
-            .into_iter()
-            .flatten()
-        {
-            self.bump(fact);
+        if self.is_at_root() {
+            return;
         }
+        let mut facts = std::mem::take(&mut self.analysis.facts);
+        self.engine.explain_failure(&mut facts);
+        facts.extend(self.engine.decisions.last());
+        for fact in facts.drain(..) {
+            self.activity.weigh(fact, &self.engine.store);
+        }
+        self.analysis.facts = facts;
         self.activity.decay(tuning::WEIGHT_DECAY);
     }
 

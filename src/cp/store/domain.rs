@@ -141,9 +141,16 @@ impl Store {
         let (side, value) = (view.side, value - view.offset);
         let (low, high) = self.shapes[side.var()].span;
         debug_assert!(low <= high);
-        let exists =
-            (low..=high).contains(&(side.sign() * value)) && self.round_up(side, value) == value;
-        if exists { self.value_lit(side, value) } else { Lit::FALSE }
+        if !(low..=high).contains(&(side.sign() * value)) {
+            return Lit::FALSE;
+        }
+        let (base, value) = (self.shapes[side.var()].base, side.sign() * value);
+        let Some(gaps) = self.gaps_of(side) else { return Lit::positive((base + value) as usize) };
+        let run = gaps.run(value);
+        match value - gaps.runs[run].0 {
+            ..0 => Lit::FALSE,
+            place => Lit::positive((base + gaps.ranks[run] + place) as usize),
+        }
     }
 
     #[inline]

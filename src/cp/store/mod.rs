@@ -252,7 +252,7 @@ impl Store {
         Err(Conflict)
     }
 
-    #[inline]
+    #[inline(always)]
     fn record(&mut self, lit: Lit, loser: u32, reason: Reason) {
         (self.truth[lit.index()], self.truth[(!lit).index()]) = (1, -1);
         self.booleans[lit.var()].position = self.trail.len() as u32;
@@ -264,7 +264,7 @@ impl Store {
     }
 
     /// Makes the literal of a value false.
-    #[inline]
+    #[inline(always)]
     fn strike(&mut self, equal: Lit, var: usize, reason: Reason) {
         self.sizes[var] -= 1;
         self.record(!equal, var as u32, reason);
@@ -312,7 +312,7 @@ impl Store {
         let (old, value) = (self.low(side), self.round_up(side, value));
         self.shift(side, value, reason);
         if self.shapes[side.var()].has_values() {
-            let [mut lit, last] = [old, value].map(|value| self.value_lit(side, value));
+            let (mut lit, last) = (self.value_lit(side, old), self.value_lit(side, value));
             while lit != last {
                 if self.is_open(lit) {
                     self.strike(lit, side.var(), Reason::Passed(side));
@@ -354,14 +354,14 @@ impl Store {
             (true, true) => {
                 self.record(lit, 0, reason);
                 for (side, value) in [(up, value), (-up, -value)] {
+                    let (end, mut other) = (side.sign() * self.low(side), lit);
                     if self.low(side) < value {
-                        let mut other = self.value_lit(side, self.low(side));
                         self.shift(side, value, Reason::Value(lit));
-                        while other != lit {
+                        while self.booleans[other.var()].value != end {
+                            other = domain::next_value(other, -side);
                             if self.is_open(other) {
                                 self.strike(other, up.var(), Reason::Value(lit));
                             }
-                            other = domain::next_value(other, side);
                         }
                     }
                 }
