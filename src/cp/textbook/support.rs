@@ -151,6 +151,8 @@ impl Support {
     fn has_solution(&mut self, facts: [Fact; 2], domains: &Domains, limit: Ticks) -> Option<bool> {
         self.engine.decide(Lit::TRUE.into());
         let mut pruning = facts.into_iter().try_for_each(|fact| self.engine.impose(fact));
+        // The costly propagators mostly find nothing on the way to a support.
+        self.engine.is_thorough = false;
         let verdict = loop {
             match pruning.map(|()| self.propagate(domains, limit)) {
                 Ok(Propagation::Paused) => break None,
@@ -175,6 +177,7 @@ impl Support {
             }
         };
         self.engine.backtrack(1, |_| ());
+        self.engine.is_thorough = true;
         verdict
     }
 }
