@@ -117,7 +117,9 @@ fn search(
         }
     };
     let run = || {
-        if !is_optimised && (limit > 1 || follows_plan) {
+        // A list never restarts.
+        let restarts = problem.annotations.restart != crate::problem::model::Restart::Never;
+        if !is_optimised && (limit > 1 || follows_plan && !restarts) {
             solve::solve_all(csp, &options, print)
         } else if is_optimised && shows_each {
             solve::solve_reporting(csp, &options, |better| {
