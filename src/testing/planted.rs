@@ -10,6 +10,7 @@ use crate::problem::model::{
 struct Planter<'a> {
     random: &'a mut Random,
     values: Vec<i64>,
+    domains: Vec<Set>,
     /// The first variables form a circuit, from 0.
     nodes: usize,
 }
@@ -145,19 +146,29 @@ impl Planter<'_> {
         }
     }
 
-    /// Three comparisons that know nothing of the planted values. Many of these make a problem hard.
+    /// Three comparisons, each true about half of the time. Many of these make a problem hard, as long as
+    /// they do not give the planted values away, so those that agree with them more than once are made rarer.
     fn clause(&mut self) -> Expr {
-        let mut comparison = || {
-            let (left, right) = (
-                self.var(),
-                if self.below(3) == 0 { self.var() } else { Expr::integer(self.below(3)) },
-            );
-            left.compare(
-                [LessOrEqual, Greater, Greater, Less, NotEqual, Equal][self.random.below(6)],
-                right,
-            )
-        };
-        Expr::Or([comparison(), comparison(), comparison()].into())
+        loop {
+            let mut comparison = || {
+                let (var, other) = (self.random.below(self.values.len()), self.var());
+                let domain = &self.domains[var];
+                let place =
+                    domain.len() / 2 + self.random.below(1 + domain.len() as usize % 2) as u64;
+                let middle = Expr::integer(domain.nth(place));
+                let side = [Less, GreaterOrEqual][self.random.below(2)];
+                match self.random.below(12) {
+                    0 => Expr::Var(var).compare(side, other),
+                    1 => Expr::Var(var).compare([Equal, NotEqual][self.random.below(2)], middle),
+                    _ => Expr::Var(var).compare(side, middle),
+                }
+            };
+            let three = [comparison(), comparison(), comparison()];
+            let agreeing = three.iter().filter(|item| item.holds(&self.values)).count();
+            if (1..agreeing).all(|_| self.below(5) < 3) {
+                return Expr::Or(three.into());
+            }
+        }
     }
 
     fn rule(&mut self) -> Expr {
@@ -191,7 +202,7 @@ pub(crate) fn planted_problem(random: &mut Random, false_rules: usize) -> (Probl
         (15 + random.below(26), 4 + random.below(5), Problem::default());
     let mut tour: Vec<usize> = (0..nodes).collect();
     random.shuffle(&mut tour);
-    let mut planter = Planter { random, values: vec![0; count], nodes };
+    let mut planter = Planter { random, values: vec![0; count], domains: Vec::new(), nodes };
     for var in 0..count {
         let domain = match planter.below(12) {
             _ if var < nodes => Set::Range(0, nodes as i64 - 1),
@@ -201,15 +212,17 @@ pub(crate) fn planted_problem(random: &mut Random, false_rules: usize) -> (Probl
             _ => Set::Range(0, 2 + planter.below(4)),
         };
         planter.values[var] = domain.nth(planter.below(domain.len() as i64) as u64);
+        planter.domains.push(domain.clone());
         problem
             .declare(Declaration::new(format!("x{var}"), Vec::new(), domain, Kind::Integer))
             .unwrap();
     }
     (0..nodes).for_each(|place| planter.values[tour[place]] = tour[(place + 1) % nodes] as i64);
-    let rules = 7 * count + planter.random.below(9 * count);
+    let structured = count / 5 + planter.random.below(count / 2);
+    let rules = structured + 3 * count + planter.random.below(3 * count);
     while problem.rules().len() < rules + false_rules {
         let (rule, line) = (
-            if problem.rules().len() < count { planter.rule() } else { planter.clause() },
+            if problem.rules().len() < structured { planter.rule() } else { planter.clause() },
             problem.rules().len() + 1,
         );
         if rule.holds(&planter.values) == (line <= rules) {

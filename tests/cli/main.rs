@@ -1,5 +1,6 @@
 //! Tests of the real binary. They share one test program, which links once.
 
+mod certified;
 mod common;
 mod compile;
 mod convert;
@@ -22,6 +23,7 @@ mod relation;
 mod released;
 mod reported;
 mod saved;
+mod search;
 mod semantics;
 mod serve;
 mod solve;

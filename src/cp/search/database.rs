@@ -44,6 +44,10 @@ impl Solver {
         let clause = std::mem::take(&mut self.analysis.clause);
         self.engine.prove_clause(&clause);
         self.export(&clause, glue);
+        #[cfg(test)]
+        {
+            self.counts.backjumps += u64::from(level + 1 < self.store().level());
+        }
         self.backtrack(level);
         let reason = self.attach(&clause, glue);
         let pruning = self.engine.store.assign(clause[0], reason);

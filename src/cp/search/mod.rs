@@ -10,6 +10,8 @@ mod enumeration;
 mod plan;
 mod probing;
 mod restarts;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 
@@ -57,6 +59,9 @@ pub(crate) struct Counts {
     pub(crate) restarts: u64,
     /// In all the learned clauses.
     pub(crate) literals: u64,
+    /// The failures after which it went back more than one level.
+    #[cfg(test)]
+    pub(crate) backjumps: u64,
 }
 
 /// What the checker makes of a solver's claim that there is no solution.

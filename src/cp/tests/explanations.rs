@@ -22,24 +22,14 @@ use crate::encode::flat::{Flat, Wanted};
 use crate::problem::model::Ranges;
 use crate::testing::planted_problem;
 
-/// Has the checker judge one inference. Without `is_whole`, a fact is left out of its explanation.
-pub(super) fn is_accepted(
-    rig: &mut Rig,
-    reason: Reason,
-    fact: Fact,
-    position: usize,
-    is_whole: bool,
-) -> bool {
+/// Has the checker judge one inference.
+fn is_accepted(rig: &mut Rig, reason: Reason, fact: Fact, position: usize) -> bool {
     let (engine, mut facts) = (&mut rig.engine, Vec::new());
     engine.explain(reason, fact, position, &mut facts);
     assert!(
         facts.iter().all(|&cause| engine.store.position(cause) < position),
         "{facts:?} come too late"
     );
-    if !is_whole {
-        facts.retain(|&cause| engine.store.position(cause) > 0);
-        facts.pop();
-    }
     engine.note_step(reason, fact, position);
     engine.is_provable(facts.into_iter().map(|cause| !cause).chain([fact]))
 }
@@ -78,7 +68,7 @@ fn exercise(mut rig: Rig, name: &str, random: &mut Random) -> usize {
                 literal => literal,
             };
             assert!(
-                is_accepted(&mut rig, reason, fact, position, true),
+                is_accepted(&mut rig, reason, fact, position),
                 "{name}: {fact:?} by {reason:?} in {before:?}"
             );
             checked += usize::from(matches!(reason, Reason::Note(_) | Reason::Row(..)));
@@ -86,7 +76,7 @@ fn exercise(mut rig: Rig, name: &str, random: &mut Random) -> usize {
         if !is_consistent {
             let (fact, reason) = rig.engine.store.failure;
             assert!(
-                is_accepted(&mut rig, reason, fact, end, true),
+                is_accepted(&mut rig, reason, fact, end),
                 "{name}: failure by {reason:?} in {before:?}"
             );
         }

@@ -1,5 +1,7 @@
 //! The whole path from a problem to an answer, against brute force.
 
+mod race;
+
 use super::*;
 use crate::base::Random;
 use crate::cp::{Purpose, Solver};
@@ -103,54 +105,5 @@ fn the_parts_add_up_for_every_number_of_them() {
                 counts[k - 1] > 0
             );
         }
-    }
-}
-
-/// Small problems end in the head start, so these are ones that the other runners must get right.
-#[test]
-fn races_agree_with_the_tree_search_alone() {
-    let random = &mut Random::new(27);
-    for round in 0..6 {
-        let mut row = || {
-            (0..4)
-                .map(|_| (0..14).map(|_| 1 + random.below(30)).collect::<Vec<_>>())
-                .collect::<Vec<_>>()
-        };
-        let (costs, sizes) = (row(), row());
-        let text = format!(
-            "var to[1..14] in 1..4\nsum({sizes:?}[m, j] * (to[j] = m) for j in 1..14) <= 50 for m in 1..4\n\
-             prefer to[j] != to[j + 1] weight 5 for j in 1..13\nminimize sum({costs:?}[to[j], j] for j in 1..14)"
-        );
-        let (csp, mut alone): (Csp, _) = (text.parse().unwrap(), Options::default());
-        alone.method.var_order = Some(crate::cp::VarOrder::SmallestDomain);
-        let [expected, raced] = [alone, Options::default().threads(1 + round % 3)]
-            .map(|options| solve(&csp, &options).unwrap());
-        assert_eq!((raced.status(), raced.objective()), (expected.status(), expected.objective()));
-    }
-}
-
-/// Too large for the head start, so every runner takes part.
-#[test]
-fn the_race_finds_the_optimum_of_a_knapsack() {
-    let random = &mut Random::new(25);
-    for threads in [1, 2, 5] {
-        let weights: Vec<usize> = (0..24).map(|_| 20 + random.below(40)).collect();
-        let values: Vec<usize> = weights.iter().map(|weight| weight + random.below(6)).collect();
-        let mut best = [0; 401];
-        for (weight, value) in weights.iter().zip(&values) {
-            (*weight..=400)
-                .rev()
-                .for_each(|room| best[room] = best[room].max(best[room - weight] + value));
-        }
-        let sum = |list| format!("sum({list:?}[i] * x[i] for i in 1..24)");
-        let csp: Csp =
-            format!("var x[1..24] in bool\n{} <= 400\nmaximize {}", sum(&weights), sum(&values))
-                .parse()
-                .unwrap();
-        let outcome = solve(&csp, &Options::default().threads(threads)).unwrap();
-        assert_eq!(
-            (outcome.status(), outcome.objective()),
-            (Status::Optimum, Some(best[400] as i64))
-        );
     }
 }
