@@ -144,21 +144,22 @@ impl<'a> Classes<'a> {
         let is_binary = |var: VarId| self.domain(self.aliases[var].root).len() == 2;
         for constraint in &self.flat.constraints {
             match constraint {
-                Constraint::Clause(atoms)
+                Constraint::Clause(atoms) => {
                     if let [one, other] = atoms[..]
-                        && (is_binary(one.var) || is_binary(other.var)) =>
-                {
-                    implies(!one, other)
+                        && (is_binary(one.var) || is_binary(other.var))
+                    {
+                        implies(!one, other)
+                    }
                 }
-                Constraint::Member(var, set, holds) if let Some(atom) = Atom::of_set(*var, set) => {
+                Constraint::Member(var, set, holds) => {
+                    let Some(atom) = Atom::of_set(*var, set) else { continue };
                     implies(atom, *holds);
                     implies(*holds, atom);
                 }
                 Constraint::Linear(Linear { terms, test: Test::Equal, bound }, None)
-                    if let [(a, x), (b, y)] = terms[..]
-                        && self.flat.domains[x].len() == 2
-                        && self.flat.domains[y].len() == 2 =>
+                    if terms.iter().all(|term| self.flat.domains[term.1].len() == 2) =>
                 {
+                    let [(a, x), (b, y)] = terms[..] else { continue };
                     for value in
                         self.flat.domains[x].iter().filter(|value| (bound - a * value) % b == 0)
                     {

@@ -93,10 +93,10 @@ impl Engine {
 
 /// The variable and the value that a literal of equality speaks of.
 fn value_of(fact: Fact, store: &Store) -> (Side, i64) {
-    match fact {
-        Fact::Lit(lit) if let Meaning::Equal(side, value) = store.meaning(lit.var()) => {
-            (side, value)
-        }
-        _ => unreachable!("only the literal of a value has this reason"),
+    if let Fact::Lit(lit) = fact
+        && let Meaning::Equal(side, value) = store.meaning(lit.var())
+    {
+        return (side, value);
     }
+    unreachable!("only the literal of a value has this reason")
 }

@@ -146,17 +146,10 @@ impl Pool {
     fn add_encodings(&mut self, engine: &mut Engine) {
         let mut owners: Vec<(Side, Option<(i64, Lit)>)> = Vec::new();
         for column in &self.columns {
-            match column.summand {
-                Summand::Lit(lit)
-                    if let Meaning::Equal(side, _) = engine.store.meaning(lit.var()) =>
-                {
-                    owners.push((side, None))
-                }
-                Summand::Lit(lit)
-                    if let Meaning::AtLeast(side, value) = engine.store.meaning(lit.var()) =>
-                {
-                    owners.push((side, Some((value, lit))))
-                }
+            let Summand::Lit(lit) = column.summand else { continue };
+            match engine.store.meaning(lit.var()) {
+                Meaning::Equal(side, _) => owners.push((side, None)),
+                Meaning::AtLeast(side, value) => owners.push((side, Some((value, lit)))),
                 _ => {}
             }
         }

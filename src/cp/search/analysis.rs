@@ -223,11 +223,12 @@ impl Solver {
         kept.retain(|&position| match (store.trail[position as usize].what, bound(&position)) {
             _ if position == point => true,
             (_, Some((side, value))) => -value == strongest(side),
-            (What::Lit(lit, 1..), _)
-                if let Meaning::Equal(side, value) = store.meaning(lit.var()) =>
-            {
-                strongest(side) <= value && strongest(-side) <= -value
-            }
+            (What::Lit(lit, 1..), _) => match store.meaning(lit.var()) {
+                Meaning::Equal(side, value) => {
+                    strongest(side) <= value && strongest(-side) <= -value
+                }
+                _ => true,
+            },
             _ => true,
         });
     }

@@ -24,9 +24,9 @@ impl Builder {
                 list.iter().for_each(|item| self.require(item, wanted))
             }
             (Expr::Or(list), true)
-                if !self.simple
-                    && let Some(place) = list.iter().position(|item| item.global().is_some()) =>
+                if !self.simple && list.iter().any(|item| item.global().is_some()) =>
             {
+                let place = list.iter().take_while(|item| item.global().is_none()).count();
                 let mut atoms = Vec::new();
                 (0..list.len())
                     .filter(|&other| other != place)

@@ -149,9 +149,11 @@ impl Flat {
             budget.check_at(index).map_err(|_| crate::Error::stopped())?;
             builder.origin = Some(index as u32);
             match rule.weight {
-                None if let Ok(place) = switched.binary_search(&index) => builder
-                    .require_if(Atom::new(switches.start + place, Test::Above, 0), &rule.expr),
-                None => builder.require(&rule.expr, true),
+                None => match switched.binary_search(&index) {
+                    Ok(place) => builder
+                        .require_if(Atom::new(switches.start + place, Test::Above, 0), &rule.expr),
+                    Err(_) => builder.require(&rule.expr, true),
+                },
                 Some(weight) if wanted.cost => broken.push((weight, !builder.reify(&rule.expr))),
                 Some(_) => {}
             }
