@@ -63,6 +63,7 @@ mod format;
 mod graph;
 mod language;
 mod local;
+mod plans;
 mod problem;
 mod sat;
 mod solve;

@@ -19,6 +19,7 @@ mod variable;
 
 pub(crate) use compile::Purpose;
 pub(crate) use literal::{Fact, View};
+pub(crate) use relaxation::{Simplex, Status};
 pub(crate) use search::{
     Audit, Branching, Cores, Cube, Enumeration, Found, Policy, Shared, Solver, Stop, Strategy,
     ValueOrder, VarOrder, cubes,

@@ -45,7 +45,7 @@ pub(super) const CHEAP_ROW: u32 = 8;
 pub(super) const ACTIVITY_DECAY: f64 = 0.95;
 pub(super) const CLAUSE_DECAY: f32 = 0.999;
 /// The learned clauses at which half are first deleted, and how that grows each time.
-pub(super) const FIRST_CLAUSES: usize = 4000;
+pub(super) const FIRST_CLAUSES: usize = 10_000;
 pub(super) const MORE_CLAUSES: usize = 300;
 /// A clause that joins no more levels than this is never deleted.
 pub(super) const LASTING_GLUE: u32 = 2;

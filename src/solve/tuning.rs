@@ -32,7 +32,6 @@ pub(super) const VARIABLES_SHARE: f64 = 0.15;
 pub(super) const GUIDED_SHARE: f64 = 1.0;
 pub(super) const FREE_SHARE: f64 = 0.3;
 pub(super) const FLOOR_SHARE: f64 = 0.1;
-pub(super) const ADAPT: f64 = 0.0;
 /// The same with a relaxation.
 pub(super) const DIVING_SHARE: f64 = 0.3;
 pub(super) const FRACTIONAL_SHARE: f64 = 1.0;
@@ -44,6 +43,19 @@ pub(super) const CORES_SHARE: f64 = 0.4;
 pub(super) const IDLE_CORES_SHARE: f64 = 0.15;
 pub(super) const RELAXED_SHARE: f64 = 1.0;
 pub(super) const IDLE_RELAXED_SHARE: f64 = 0.1;
+pub(super) const PLANNING_SHARE: f64 = 2.0;
+pub(super) const IDLE_PLANNING_SHARE: f64 = 0.4;
+pub(super) const LOCAL_SHARE: f64 = 0.4;
+pub(super) const IDLE_LOCAL_SHARE: f64 = 0.05;
+/// The learning search of any further thread, when optimising.
+pub(super) const SECOND_LEARNING_SHARE: f64 = 0.3;
+/// The time that a relaxation is given for its first bound.
+pub(super) const ROOT_RELAXATION: Ticks = 300_000_000;
+/// On a thread without the main search, a search for plans has this many times those shares.
+pub(super) const PLANNING_APART: f64 = 5.0;
+/// The failures allowed to complete a proposed plan, and to mend one.
+pub(super) const REPAIR_FAILURES: u64 = 3000;
+pub(super) const COMPLETION_FAILURES: u64 = 200;
 /// A worker makes progress if it closes this part of the gap, or if its relaxation causes this part of its failures.
 pub(super) const NOTABLE_LIFT: f64 = 0.03;
 pub(super) const RELAXED_FAILURES: f64 = 0.5;

@@ -11,7 +11,7 @@ mod rounding;
 mod simplex;
 
 use self::pool::{Limit, Pool};
-use self::simplex::{Simplex, Status};
+pub(crate) use self::simplex::{Simplex, Status};
 use super::compile::Compiled;
 use super::engine::{Engine, Source, weaken};
 use super::inequality::{Inequality, Summand};

@@ -13,7 +13,7 @@ const DUAL_TOLERANCE: f64 = 1e-10;
 const LEAST_PIVOT: f64 = 1e-7;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Status {
+pub(crate) enum Status {
     Optimal,
     /// [`Simplex::ray`] shows it.
     Infeasible,
@@ -32,7 +32,7 @@ struct Variable {
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Simplex {
+pub(crate) struct Simplex {
     costs: Vec<f64>,
     rows: Vec<Vec<(u32, f64)>>,
     columns: Buckets<(u32, f64)>,
@@ -55,13 +55,13 @@ pub(super) struct Simplex {
     touched: Vec<u32>,
     /// The variables that could enter: the ratio, the size of the pivot, and the variable.
     candidates: Vec<(f64, f64, u32)>,
-    pub(super) ticks: Ticks,
-    pub(super) iterations: u64,
+    pub(crate) ticks: Ticks,
+    pub(crate) iterations: u64,
 }
 
 impl Simplex {
     /// Each column has its cost, and lies between 0 and its range.
-    pub(super) fn new(costs: Vec<f64>, ranges: impl Iterator<Item = f64>) -> Self {
+    pub(crate) fn new(costs: Vec<f64>, ranges: impl Iterator<Item = f64>) -> Self {
         let variable = |(&cost, high)| Variable {
             low: 0.0,
             high,
@@ -77,7 +77,7 @@ impl Simplex {
         }
     }
 
-    pub(super) fn add_row(&mut self, entries: Vec<(u32, f64)>, low: f64, high: f64) {
+    pub(crate) fn add_row(&mut self, entries: Vec<(u32, f64)>, low: f64, high: f64) {
         self.basis.push(self.variables.len() as u32);
         self.weights.push(1.0);
         self.variables.push(Variable {
@@ -91,12 +91,12 @@ impl Simplex {
         self.is_reshaped = true;
     }
 
-    pub(super) fn is_binding(&self, row: usize) -> bool {
+    pub(crate) fn is_binding(&self, row: usize) -> bool {
         self.variables[self.costs.len() + row].place == NONBASIC
     }
 
     /// Only rows that are not binding may go.
-    pub(super) fn retain_rows(&mut self, is_kept: &[bool]) {
+    pub(crate) fn retain_rows(&mut self, is_kept: &[bool]) {
         let (count, mut weights) = (self.costs.len(), std::mem::take(&mut self.weights));
         let mut kept = std::iter::repeat_n(&true, count).chain(is_kept).chain(is_kept);
         self.variables.retain(|_| kept.next() == Some(&true));
@@ -114,7 +114,7 @@ impl Simplex {
 
     /// It says whether either bound is looser than it was.
     #[inline]
-    pub(super) fn set_bounds(&mut self, column: usize, low: f64, high: f64) -> bool {
+    pub(crate) fn set_bounds(&mut self, column: usize, low: f64, high: f64) -> bool {
         let variable = &mut self.variables[column];
         let is_looser = low < variable.low || high > variable.high;
         if (variable.low, variable.high) != (low, high) {
@@ -130,26 +130,26 @@ impl Simplex {
     }
 
     #[inline]
-    pub(super) fn value(&self, column: usize) -> f64 {
+    pub(crate) fn value(&self, column: usize) -> f64 {
         self.variables[column].value
     }
 
-    pub(super) fn objective(&self) -> f64 {
+    pub(crate) fn objective(&self) -> f64 {
         self.objective
     }
 
     /// For each row, how the objective changes with its value.
-    pub(super) fn duals(&self) -> impl Iterator<Item = f64> + '_ {
+    pub(crate) fn duals(&self) -> impl Iterator<Item = f64> + '_ {
         self.variables[self.costs.len()..].iter().map(|variable| variable.reduced_cost)
     }
 
     /// Multipliers with the signs of duals, whose sum of rows the bounds cannot meet.
-    pub(super) fn ray(&self) -> &[f64] {
+    pub(crate) fn ray(&self) -> &[f64] {
         &self.inverse_row
     }
 
     /// The multipliers of the rows that express a basic column in the nonbasic ones.
-    pub(super) fn tableau_row(&mut self, column: usize) -> Option<&[f64]> {
+    pub(crate) fn tableau_row(&mut self, column: usize) -> Option<&[f64]> {
         let place = Some(self.variables[column].place)
             .filter(|&place| place != NONBASIC && !self.is_reshaped)?;
         self.invert_row(place as usize);
@@ -269,7 +269,7 @@ impl Simplex {
     }
 
     /// Pivots until the clock passes `limit`, or the objective passes `cutoff`.
-    pub(super) fn solve(&mut self, limit: Ticks, cutoff: f64) -> Status {
+    pub(crate) fn solve(&mut self, limit: Ticks, cutoff: f64) -> Status {
         if self.is_reshaped {
             self.refresh()
         } else {

@@ -16,6 +16,7 @@ mod sequence;
 use std::ops::{Not, Range};
 use std::sync::Arc;
 
+pub(crate) use self::boolean::gcd;
 use self::builder::Builder;
 pub(crate) use self::cost::CostSum;
 use crate::base::{Budget, Result};

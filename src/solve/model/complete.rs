@@ -8,6 +8,8 @@ use crate::cp::{Branching, Cores, Policy, Solver, Stop, tuning::LUBY_UNIT};
 use crate::problem::model::{Phase, Restart};
 use crate::solve::tuning;
 
+pub(super) const LEARNING: &str = "learning search";
+
 /// A solver, and how far it has caught up with the race.
 pub(super) struct Member<'a> {
     pub(super) solver: Solver,
@@ -18,11 +20,12 @@ pub(super) struct Member<'a> {
     seen: usize,
     /// How far it has raised the race's bound since that last counted as a success.
     lift: u64,
+    born: Ticks,
 }
 
 impl<'a> Member<'a> {
     pub(super) fn new(solver: Solver, name: &'static str, incumbent: &'a Incumbent<'a>) -> Self {
-        Self { solver, incumbent, name, cost: i64::MAX, seen: 0, lift: 0 }
+        Self { born: solver.ticks(), solver, incumbent, name, cost: i64::MAX, seen: 0, lift: 0 }
     }
 
     /// Offers the solution that the solver stands at, and says whether it was the best so far.
@@ -80,7 +83,7 @@ impl<'a> Member<'a> {
                 stop => has_improved |= stop == Stop::Solved,
             }
         }
-        // Closing a part of the gap is progress too, and so is a relaxation that does most of the pruning.
+        // Closing a part of the gap is progress too, and so is a relaxation that does most of the pruning or is just starting.
         let (gap, counts) =
             (self.incumbent.cost().abs_diff(self.incumbent.bound()), self.solver.counts);
         if self.lift as f64 > tuning::NOTABLE_LIFT * gap as f64 {
@@ -88,6 +91,9 @@ impl<'a> Member<'a> {
         }
         has_improved |= counts.relaxed_failures as f64
             > tuning::RELAXED_FAILURES * (counts.failures + 20) as f64;
+        has_improved |= self.solver.pivots() > 0
+            && counts.nodes < 20
+            && self.solver.ticks() < self.born + tuning::ROOT_RELAXATION;
         (if has_improved { Turn::Improved } else { Turn::Worked })(self.solver.ticks() - start)
     }
 
@@ -224,11 +230,7 @@ impl Worker for Learning<'_> {
                 );
                 solver.set_restarts(match *fixed {
                     Some(restart) => Policy::Scheduled(restart),
-                    None if mode == Mode::Free && tuning::ADAPT > 0.0
-                        || mode == Mode::Guided && tuning::ADAPT > 1.0 =>
-                    {
-                        Policy::Adaptive
-                    }
+                    None if matches!(mode, Mode::Free | Mode::Guided) => Policy::Adaptive,
                     None => Policy::Scheduled(Restart::Luby(LUBY_UNIT)),
                 });
                 let least = solver.least_cost().unwrap_or(0);

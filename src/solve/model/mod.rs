@@ -7,8 +7,10 @@ mod elimination;
 mod incumbent;
 mod list;
 mod neighbourhoods;
+mod planning;
 mod race;
 mod sat;
+mod team;
 #[cfg(test)]
 mod tests;
 mod workers;

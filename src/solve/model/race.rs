@@ -1,21 +1,17 @@
-//! Races the learning search, core-guided search, large-neighbourhood search and local search on one problem.
+//! Starts the search for a model: the one worker that the options ask for, or else a whole team.
 
-use std::sync::Mutex;
-
-use super::complete::{CoreGuided, Learning, Member, Mode};
+use super::complete::{LEARNING, Learning, Member, Mode};
 use super::incumbent::Incumbent;
-use super::neighbourhoods::{Neighbourhoods, Network};
 use super::sat;
+use super::team::Team;
 use super::workers::{Local, Textbook};
-use crate::base::{Budget, Error, ErrorKind, Result, Stats, Worker, in_parallel, lock};
-use crate::cp::{Purpose, Solver, Strategy, textbook};
+use crate::base::{Budget, Error, ErrorKind, Result, Stats, Worker};
+use crate::cp::{Purpose, Solver, textbook};
 use crate::encode::flat::{Constraint, Flat, Wanted};
 use crate::local;
 use crate::problem::model::Restart;
-use crate::solve::scheduler::{Scheduler, Share};
+use crate::solve::scheduler::Scheduler;
 use crate::solve::{Algorithm, Engine, Options, Verified, tuning};
-
-const LEARNING: &str = "learning search";
 
 /// Runs until the race is over, or no worker can go on.
 pub(super) fn run(
@@ -109,18 +105,6 @@ fn setup_time(flat: &Flat) -> u64 {
     200 * flat.constraints.iter().map(values).sum::<u64>()
 }
 
-/// A worker that is yet to be made, on the thread that will run it.
-enum Role {
-    Learning(Solver, &'static [(Mode, f64)]),
-    Cores(Solver),
-    Relaxed(Solver),
-    Neighbourhoods(Solver),
-    Local,
-}
-
-const PROVING: &[(Mode, f64)] = &[(Mode::Guided, 1.0), (Mode::Free, 1.0), (Mode::Floor, 0.5)];
-const SEEKING: &[(Mode, f64)] = &[(Mode::Variables, 1.0), (Mode::Plan, 1.0), (Mode::Free, 0.5)];
-
 fn race(
     flat: Flat,
     incumbent: &Incumbent<'_>,
@@ -155,81 +139,5 @@ fn race(
     if budget.is_spent() {
         return alone(main, budget, report);
     }
-    let network = incumbent.optimises.then(|| Network::new(incumbent.problem, &flat));
-    drop(flat);
-    let share = |improving, otherwise| Share { improving, otherwise };
-    let mut roles: Vec<(usize, Role, Share)> = Vec::new();
-    if incumbent.optimises && !incumbent.is_audited {
-        roles.push((
-            1,
-            Role::Neighbourhoods(main.fork()),
-            share(tuning::NEIGHBOURHOODS_SHARE, tuning::IDLE_NEIGHBOURHOODS_SHARE),
-        ));
-    }
-    if main.has_sum() {
-        roles.push((
-            if threads > 2 { 2 } else { 1 },
-            Role::Cores(main.fork()),
-            share(tuning::CORES_SHARE, tuning::IDLE_CORES_SHARE),
-        ));
-    }
-    {
-        roles.push((
-            1,
-            Role::Relaxed(main.fork()),
-            share(tuning::RELAXED_SHARE, tuning::IDLE_RELAXED_SHARE),
-        ));
-    }
-    if has_local {
-        roles.push((1, Role::Local, share(0.4, 0.05)));
-    }
-    for thread in 1..threads {
-        let is_taken = roles.iter().any(|role| role.0 == thread && !matches!(role.1, Role::Local));
-        if thread % 3 == 0 && incumbent.optimises && !incumbent.is_audited {
-            roles.push((thread, Role::Neighbourhoods(main.fork()), 1.0.into()));
-        } else {
-            let modes = if thread % 2 == 1 && !incumbent.optimises { SEEKING } else { PROVING };
-            roles.push((
-                thread,
-                Role::Learning(main.fork(), modes),
-                if is_taken { 0.3 } else { 1.0 }.into(),
-            ));
-        }
-    }
-    let roles = Mutex::new(roles);
-    let work = |thread: usize, main: Option<Learning<'_>>, report: &mut dyn FnMut()| {
-        let mut scheduler = Scheduler::new(budget);
-        main.into_iter().for_each(|main| scheduler.add(main, 1.0));
-        let own: Vec<_> =
-            lock(&roles).extract_if(.., |role| role.0.min(threads - 1) == thread).collect();
-        for (number, (_, role, share)) in (0..).zip(own) {
-            let seed = options.seed.wrapping_add(1 + 16 * thread as u64 + number);
-            match role {
-                Role::Learning(mut solver, modes) => {
-                    solver.set_strategy(Strategy { seed, ..Strategy::default() });
-                    scheduler
-                        .add(Learning::new(Member::new(solver, LEARNING, incumbent), modes), share);
-                }
-                Role::Cores(solver) => CoreGuided::new(solver, incumbent)
-                    .into_iter()
-                    .for_each(|cores| scheduler.add(cores, share)),
-                Role::Relaxed(solver) => Learning::relaxed(solver, incumbent)
-                    .into_iter()
-                    .for_each(|worker| scheduler.add(worker, share)),
-                Role::Neighbourhoods(solver) => {
-                    if let Some(network) = &network {
-                        scheduler.add(Neighbourhoods::new(solver, network, seed, incumbent), share)
-                    }
-                }
-                Role::Local => scheduler.add(local(seed), share),
-            }
-        }
-        let _ = scheduler.run(report);
-        scheduler.into_stats()
-    };
-    Ok(Stats::sum(in_parallel(
-        threads,
-        || work(0, Some(main), report),
-        |thread| work(thread, None, &mut || ()),
-    )))
+    Ok(Team { incumbent, flat: &flat, threads, seed: options.seed, has_local }.run(main, report))
 }
