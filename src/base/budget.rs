@@ -22,6 +22,31 @@ pub struct Budget {
     parent: Option<Arc<Self>>,
     /// How many more times it may be asked.
     ration: Option<Arc<AtomicU64>>,
+    lease: Option<Arc<Lease>>,
+}
+
+/// A deadline that can be put off.
+#[derive(Debug)]
+struct Lease {
+    term: Duration,
+    origin: Instant,
+    /// In nanoseconds from the origin.
+    end: AtomicU64,
+    has_lapsed: AtomicBool,
+}
+
+impl Lease {
+    fn after(&self, time: Duration) -> u64 {
+        self.origin.elapsed().saturating_add(time).as_nanos().try_into().unwrap_or(u64::MAX)
+    }
+
+    /// Once over it stays so, since some work has already been told to stop.
+    fn is_over(&self) -> bool {
+        if self.after(Duration::ZERO) >= self.end.load(Ordering::Relaxed) {
+            self.has_lapsed.store(true, Ordering::Relaxed);
+        }
+        self.has_lapsed.load(Ordering::Relaxed)
+    }
 }
 
 /// Work ended because its budget was spent.
@@ -54,6 +79,24 @@ impl Budget {
         Self { ration: Some(Arc::new(checks.into())), ..self.child() }
     }
 
+    /// A child that also ends this long after it was last renewed, if it ever was.
+    pub(crate) fn renewable(&self, term: Duration) -> Self {
+        let lease =
+            Lease { term, origin: Instant::now(), end: u64::MAX.into(), has_lapsed: false.into() };
+        Self { lease: Some(Arc::new(lease)), ..self.child() }
+    }
+
+    pub(crate) fn renew(&self) {
+        if let Some(lease) = &self.lease {
+            lease.end.store(lease.after(lease.term), Ordering::Relaxed);
+        }
+    }
+
+    /// Whether it has been found spent for want of renewal.
+    pub(crate) fn has_lapsed(&self) -> bool {
+        self.lease.as_ref().is_some_and(|lease| lease.has_lapsed.load(Ordering::Relaxed))
+    }
+
     pub(crate) fn has_deadline(&self) -> bool {
         self.deadline.is_some() || self.parent.as_ref().is_some_and(|parent| parent.has_deadline())
     }
@@ -68,6 +111,7 @@ impl Budget {
         self.cancelled.load(Ordering::Relaxed)
             || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
             || self.parent.as_ref().is_some_and(|parent| parent.is_spent())
+            || self.lease.as_ref().is_some_and(|lease| lease.is_over())
             || self.ration.as_ref().is_some_and(|left| {
                 left.fetch_update(Ordering::Relaxed, Ordering::Relaxed, |n| n.checked_sub(1))
                     .is_err()

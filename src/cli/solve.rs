@@ -9,9 +9,10 @@ use std::time::Duration;
 use super::input::ProblemArgs;
 use super::method::{EngineName, MethodArgs, PartArgs};
 use super::output::{Output, flushing};
+use super::progress::{self, ProgressArgs};
 use super::search::{SearchArgs, within_grace};
-use super::{Exit, interrupt, report};
-use crate::base::{Result, Stats, lock, printable};
+use super::{Exit, report};
+use crate::base::{Budget, Result, Stats, lock, printable};
 use crate::format::solution::csv::Layout;
 use crate::problem::Csp;
 use crate::problem::legend::Legend;
@@ -56,6 +57,8 @@ pub(super) struct Args {
     #[command(flatten)]
     part: PartArgs,
     #[command(flatten)]
+    progress: ProgressArgs,
+    #[command(flatten)]
     method: MethodArgs,
 }
 
@@ -69,6 +72,7 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
     let options = args.search.options().max_csp(args.max).engine(args.engine.into());
     let options =
         args.part.apply(args.method.apply(options))?.check(args.check).proof(args.proof.is_some());
+    let options = args.progress.apply(options);
     let proof = args.proof.as_deref();
     let proof_file =
         proof.map(|path| Output::beside(path, Some(&args.problem.file))).transpose()?;
@@ -96,7 +100,7 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
         (None, _) => {}
     }
     let stats = args.search.shown(csp, outcome.stats.clone());
-    printer.end(&outcome, &stats, interrupt::cause(&options.budget))?;
+    printer.end(&outcome, &stats, &options.budget)?;
     Ok(match (args.sat_exit_codes, outcome.status()) {
         (true, Status::Unknown) => Exit::Yes,
         (true, Status::Unsatisfiable) => Exit::Unsatisfiable,
@@ -119,10 +123,12 @@ fn search(
             within_grace(&options.budget, GRACE, move || solve::solve(csp, &own))
                 .unwrap_or_else(|| Ok(Outcome::new(None, false, Stats::default())))
         } else {
-            solve::solve_reporting(csp, options, |better| {
-                if written.is_ok() {
-                    written = printer.better(better).inspect_err(|_| options.budget.cancel());
-                }
+            args.progress.show(options, |options| {
+                solve::solve_reporting(csp, options, |better| {
+                    if written.is_ok() {
+                        written = printer.better(better).inspect_err(|_| options.budget.cancel());
+                    }
+                })
             })
         }?;
         written?;
@@ -230,7 +236,8 @@ impl Printer<'_> {
         Ok(())
     }
 
-    fn end(mut self, outcome: &Outcome, stats: &Stats, cause: &str) -> Result<()> {
+    fn end(mut self, outcome: &Outcome, stats: &Stats, budget: &Budget) -> Result<()> {
+        let (stopped, cause) = progress::cause(outcome, budget);
         if self.printed == 0 {
             self.begin(outcome.status())?;
         }
@@ -240,6 +247,10 @@ impl Printer<'_> {
             write!(self.out, "], \"complete\": {}", outcome.is_complete())?;
             for (name, value) in [("objective", outcome.objective()), ("bound", outcome.bound())] {
                 value.map(|value| write!(self.out, ", \"{name}\": {value}")).transpose()?;
+            }
+            if outcome.objective().is_some() && !outcome.is_complete() {
+                outcome.gap().map(|gap| write!(self.out, ", \"gap\": {gap}")).transpose()?;
+                write!(self.out, ", \"stopped\": \"{stopped}\"")?;
             }
             if self.is_checked
                 || matches!(outcome.status(), Status::Unsatisfiable | Status::Optimum)
@@ -255,6 +266,9 @@ impl Printer<'_> {
         } else {
             self.broken(outcome)?;
             if !outcome.is_complete() {
+                if outcome.bound().is_some() {
+                    self.remark(&format!("c {}", outcome.progress()))?;
+                }
                 let rest = match outcome.bound() {
                     Some(bound) => format!(": no solution is better than {bound}"),
                     None if self.printed > 0 => ": there may be more solutions".into(),

@@ -22,8 +22,14 @@ pub(super) const CLAUSAL_TABLE: usize = 20_000;
 pub(super) const EXACT_ELEMENT: u64 = 128;
 /// Pairs of tasks that get a literal for their order: on one resource, and in all.
 pub(super) const ORDERED_PAIRS: (usize, usize) = (25_000, 300_000);
-/// The most tasks for edge finding on a shared resource, which takes quadratic time.
-pub(super) const EDGE_FINDING_TASKS: usize = 500;
+/// A resource with more tasks keeps only its load up to date, and the search puts each task where it fits.
+pub(super) const MANY_TASKS: usize = 500;
+/// Its timetable runs once no more than this many are left to place, and they times all are no more than that.
+pub(super) const FEW_TASKS: (usize, usize) = (200, 100_000);
+/// The changes of load that are looked at for a gap, before going on to the latest.
+pub(super) const SCANNED_LOADS: usize = 2000;
+/// An index with more values than this gets literals for them only up to an eighth of that, while all literals are fewer.
+pub(super) const LONG_ARRAY: (u64, u64) = (1024, 200_000);
 
 // Propagating
 

@@ -48,7 +48,7 @@ impl Network {
                 for rule in problem.rules() {
                     let style = if rule.weight.is_some() { WISH } else { RULE };
                     let scope = rule.expr.scope().into_iter().map(|var| (var, ""));
-                    network.join(node(&[&rule.name()], style, rule.position), scope);
+                    network.join(node(&[&rule.name()], style, rule.position()), scope);
                 }
             }
             View::Boolean(Boolean::Rank3(instance)) => {

@@ -134,7 +134,7 @@ fn declaration(printer: &Printer, group: &[Declaration]) -> String {
 }
 
 fn rule(printer: &Printer, rule: &Rule) -> String {
-    let label = rule.label.as_deref().map(label);
+    let label = rule.label().map(label);
     let (label, text) = (label.unwrap_or_default(), printer.show(&rule.expr));
     match rule.weight {
         None => format!("{label}{text}"),

@@ -24,6 +24,9 @@ pub(super) fn check(task: Task, csp: &Csp, options: &Options) -> Result<()> {
             | (Some(Algorithm::Tree(_)), Engine::Cp)
             | (Some(Algorithm::Local(_)), Engine::Local)
     );
+    let optimises = task == Task::Solve
+        && (max || csp.problem().is_some_and(|problem| problem.sense().is_some()));
+    let has_cutoff = options.better_than.is_some();
     let clashes = [
         (!suits_engine, "this `--algorithm` is not one of that `--engine`: leave the engine out"),
         (
@@ -63,6 +66,22 @@ pub(super) fn check(task: Task, csp: &Csp, options: &Options) -> Result<()> {
             task == Task::Explain && is_translated && !is_model,
             "a Boolean problem is explained by the engine auto or sat",
         ),
+        (
+            !optimises && options.stop_rules != Default::default(),
+            "--gap, --target and --stall end the search for an optimum, so they need `solve` with an objective, a wish or --max",
+        ),
+        (
+            options.stop_rules.gap.is_some_and(|gap| gap.is_nan() || gap < 0.0),
+            "a gap must be 0 or more",
+        ),
+        (
+            has_cutoff && !(optimises && is_model),
+            "--better-than needs `solve` on a model with an objective or a wish",
+        ),
+        (
+            has_cutoff && keeps_proof,
+            "a proof refutes the whole problem; `--check` certifies that no solution is better",
+        ),
     ];
     let found = clashes.into_iter().find(|&(clashes, _)| clashes);
     found.map_or(Ok(()), |(_, message)| Err(Error::input(message)))
@@ -80,6 +99,9 @@ mod tests {
             (Task::List, options().max_csp(true), "MAX-CSP"),
             (Task::Solve, options().max_csp(true).check(true), "MAX-CSP"),
             (Task::Count, options().proof(true), "only solving"),
+            (Task::Solve, options().target(3), "an objective"),
+            (Task::Solve, options().max_csp(true).gap(f64::NAN), "0 or more"),
+            (Task::Solve, options().max_csp(true).better_than(3), "on a model"),
             (Task::Explain, options().part(1, 2).unwrap(), "whole problem"),
             (Task::Explain, options().engine(Engine::Cp), "auto or sat"),
         ] {

@@ -1,5 +1,9 @@
 //! How to search.
 
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use super::progress::{Progress, StopRules};
 use crate::base::{Budget, Error, Result, limits};
 use crate::cp::{Inference, Strategy, ValueOrder, VarOrder};
 use crate::local;
@@ -85,6 +89,10 @@ pub struct Options {
     pub(crate) conduct: Conduct,
     /// Which part, from 1, and of how many.
     pub(crate) part: Option<(usize, usize)>,
+    pub(crate) better_than: Option<i64>,
+    pub(crate) stop_rules: StopRules,
+    /// Where one optimisation keeps its progress, for another thread to show.
+    pub(crate) progress: Option<Arc<Mutex<Progress>>>,
     pub(crate) check: bool,
     pub(crate) keeps_proof: bool,
     /// 0 for one on each core.
@@ -146,6 +154,44 @@ impl Options {
         }
         self.part = Some((part, parts));
         Ok(self)
+    }
+
+    /// Ends an optimisation once [`Outcome::gap`](super::Outcome::gap) is at most this: 0.01 for 1%.
+    ///
+    /// ```
+    /// use arcwise::{Csp, Options, solve};
+    ///
+    /// let csp: Csp = "var x[1..9] in 1..9\nall_different(x)\nmaximize x[1] * x[2]".parse()?;
+    /// let outcome = solve(&csp, &Options::default().gap(0.2))?;
+    /// assert!(outcome.gap().unwrap() <= 0.2);
+    /// # Ok::<(), arcwise::Error>(())
+    /// ```
+    #[must_use]
+    pub fn gap(mut self, fraction: f64) -> Self {
+        self.stop_rules.gap = Some(fraction);
+        self
+    }
+
+    /// Ends an optimisation once a solution is at least this good.
+    #[must_use]
+    pub fn target(mut self, objective: i64) -> Self {
+        self.stop_rules.target = Some(objective);
+        self
+    }
+
+    /// Ends an optimisation that has a solution, once it has found no better one for this long.
+    #[must_use]
+    pub fn stall(mut self, time: Duration) -> Self {
+        self.stop_rules.stall = Some(time);
+        self
+    }
+
+    /// Takes only the solutions of a model that beat this objective, so "unsatisfiable" means that none does.
+    /// Unlike a rule that says so, it leaves the [parts](Self::part) as they are.
+    #[must_use]
+    pub fn better_than(mut self, objective: i64) -> Self {
+        self.better_than = Some(objective);
+        self
     }
 
     /// Sets the number of threads; 0 means one for each core.

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use num_bigint::BigUint;
 
-use super::Verified;
+use super::{EarlyStop, Progress, Verified};
 use crate::base::{Error, Result, Stats, limits};
 use crate::sat::Proof;
 
@@ -43,6 +43,7 @@ pub struct Outcome {
     solution: Option<Verified>,
     is_complete: bool,
     bound: Option<i64>,
+    early_stop: Option<EarlyStop>,
     pub(crate) certificate: Certificate,
     proof: Option<Arc<Mutex<Proof>>>,
     pub(crate) stats: Stats,
@@ -54,6 +55,7 @@ impl Outcome {
             solution,
             is_complete,
             bound: None,
+            early_stop: None,
             certificate: Certificate::None,
             proof: None,
             stats,
@@ -68,7 +70,11 @@ impl Outcome {
 
     /// The same, but with nothing proved.
     pub(super) fn unfinished(self) -> Self {
-        Self::new(self.solution, false, self.stats)
+        Self { early_stop: self.early_stop, ..Self::new(self.solution, false, self.stats) }
+    }
+
+    pub(super) fn stopped_by(self, early_stop: Option<EarlyStop>) -> Self {
+        Self { early_stop: early_stop.filter(|_| !self.is_complete), ..self }
     }
 
     /// When optimising, the value of the best solution found.
@@ -79,6 +85,20 @@ impl Outcome {
     /// When optimising, a value that no solution can beat.
     pub fn bound(&self) -> Option<i64> {
         self.bound
+    }
+
+    /// How far the bound is from the objective, divided by the objective's absolute value, or by 1 if that is 0.
+    pub fn gap(&self) -> Option<f64> {
+        self.progress().gap()
+    }
+
+    pub(crate) fn progress(&self) -> Progress {
+        Progress { objective: self.objective(), bound: self.bound }
+    }
+
+    /// The option that ended the search before its proof, if one did.
+    pub fn early_stop(&self) -> Option<EarlyStop> {
+        self.early_stop
     }
 
     pub(super) fn with_evidence(self, certified: Option<String>, proof: Option<Proof>) -> Self {

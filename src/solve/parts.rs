@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::base::{Error, Random, Result};
 use crate::cp::{Cube, Purpose, Solver, cubes};
 use crate::encode::flat::{Atom, Flat, Test, Wanted};
-use crate::problem::model::{Comparison, Expr, Kind, Problem, Rule, VarId};
+use crate::problem::model::{Comparison, Expr, Kind, Problem, Rule, Sense, VarId, overflow};
 use crate::solve::Options;
 
 /// Cubes for each part, and in all: many small ones even out the errors in their estimated sizes.
@@ -29,20 +29,38 @@ pub(super) fn cubes_of_part(problem: &Problem, options: &Options) -> Result<Vec<
     Ok(all.into_iter().skip(part - 1).step_by(parts).collect())
 }
 
-/// The problem with one more rule, which keeps to the part.
+/// The problem with a rule that keeps to the part, and one that asks for a better objective.
 pub(super) fn confined(problem: &Arc<Problem>, options: &Options) -> Result<Arc<Problem>> {
-    if options.part.is_none() {
-        return Ok(problem.clone());
+    let mut confined = problem.clone();
+    let mut add = |rule, name| Arc::make_mut(&mut confined).add_rule(Rule::new(rule, 0, name));
+    if options.part.is_some() {
+        let test = |&Atom { var, test, value }: &Atom| {
+            let comparison =
+                if test == Test::AtMost { Comparison::LessOrEqual } else { Comparison::Greater };
+            Expr::Var(var).compare(comparison, Expr::Const(value, Kind::Integer))
+        };
+        let cubes = cubes_of_part(problem, options)?;
+        let cubes = cubes.iter().map(|cube| Expr::And(cube.iter().map(test).collect()));
+        add(Expr::Or(cubes.collect()), "the part").map_err(Error::input)?;
     }
-    let test = |&Atom { var, test, value }: &Atom| {
-        let comparison =
-            if test == Test::AtMost { Comparison::LessOrEqual } else { Comparison::Greater };
-        Expr::Var(var).compare(comparison, Expr::Const(value, Kind::Integer))
+    if let Some(known) = options.better_than {
+        (beats(problem, known).ok_or_else(overflow))
+            .and_then(|rule| add(rule, "a better objective"))
+            .map_err(|cause| Error::input(format!("--better-than {known}: {cause}")))?;
+    }
+    Ok(confined)
+}
+
+/// That the objective, worsened by the broken wishes, is better than this. `None` means an overflow.
+fn beats(problem: &Problem, known: i64) -> Option<Expr> {
+    let (sign, comparison) = match problem.sense() {
+        Some(Sense::Maximize) => (-1, Comparison::Greater),
+        _ => (1, Comparison::Less),
     };
-    let cubes = cubes_of_part(problem, options)?;
-    let rule =
-        Expr::Or(cubes.iter().map(|cube| Expr::And(cube.iter().map(test).collect())).collect());
-    let mut part = Problem::clone(problem);
-    part.add_rule(Rule::new(rule, 0, "the part")).map_err(Error::input)?;
-    Ok(Arc::new(part))
+    let wishes = problem
+        .rules()
+        .iter()
+        .filter_map(|rule| Some((sign * rule.weight?, rule.expr.clone().negated())));
+    let objective = problem.objective().map(|objective| (1, objective.expr.clone()));
+    Some(Expr::sum(objective.into_iter().chain(wishes))?.compare(comparison, Expr::integer(known)))
 }

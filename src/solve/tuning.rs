@@ -81,3 +81,20 @@ pub(super) const LISTING_ALONE: Ticks = 20_000_000;
 /// A component is searched for this long before it is counted in any other way.
 pub(super) const COUNTING_MOMENT: Ticks = 1_000_000;
 pub(super) const CUBES_PER_THREAD: usize = 24;
+
+// Huge models
+
+/// From this many rules on, a model is first solved in windows, and the race makes no copies of its solver.
+pub(super) const HUGE_RULES: usize = 400_000;
+/// The uses of variables in a window, and the multiples of it that are tried where it has no solution.
+pub(super) const WINDOW_SIZE: usize = 6_000;
+pub(super) const WINDOW_GROWTH: [usize; 3] = [1, 3, 12];
+/// The variables in a window that is improved, at first; and the passes in vain after which the race takes over.
+pub(super) const FIRST_WIDTH: usize = 32;
+pub(super) const IDLE_PASSES: usize = 3;
+/// The time for a window's first solution, for each rule of one that is improved, and for a bound.
+pub(super) const BUILDING_EFFORT: Ticks = 300_000_000;
+pub(super) const IMPROVING_EFFORT: Ticks = 5_000;
+pub(super) const BOUNDING_EFFORT: Ticks = 200_000_000;
+/// How many rules away from the cost the bound may look.
+pub(super) const BOUNDING_STEPS: usize = 8;

@@ -98,3 +98,25 @@ fn why_not_says_when_the_question_is_beside_the_point() {
         assert_eq!(text.contains("there is no solution anyway"), is_said, "{text}");
     }
 }
+
+#[test]
+fn a_shortage_is_put_into_numbers() {
+    let ward = "var s[1..20, 1..28] in {E, L, N, off}\nlet need = keyed([E, L, N], [5, 5, 3])\n\
+        \"cover {k} {d}\": count(s[i, d] = k for i in 1..20) >= need[k] for d in 1..28, k in [E, L, N]\n\
+        \"contract {i}\": count(s[i, d] != off for d in 1..28) <= 17 for i in 1..20";
+    let run = arcwise(&["explain", "-", "-j", "1"], ward);
+    assert!(
+        run.code == 1 && run.stdout.contains("\nc cover needs 364, and contract allows 340\n"),
+        "{run}"
+    );
+
+    let on_call = "var on[1..5, 1..21] in bool\n\"days\": count(on[*, d]) = 1 for d in 1..21";
+    let asked = "all(count(on[n, *]) <= 4 for n in 1..5)";
+    let run = arcwise(&["explain", "-", "-j", "1", "--json", "--why-not", asked], on_call);
+    let answer: serde_json::Value = serde_json::from_str(&run.stdout).unwrap();
+    let sentence = format!("days need 21, and `{asked}` allows 20");
+    assert_eq!(
+        answer["shortfall"],
+        serde_json::json!({"sentence": sentence, "needed": 21, "allowed": 20, "needing": [2], "allowing": [0]})
+    );
+}

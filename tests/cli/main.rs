@@ -18,11 +18,13 @@ mod limits;
 #[cfg(unix)]
 mod manual;
 mod max;
+mod progress;
 mod puzzle;
 mod relation;
 mod released;
 mod reported;
 mod saved;
+mod scale;
 mod search;
 mod semantics;
 mod serve;

@@ -45,6 +45,9 @@ pub(super) fn text(
         writeln!(out, "c   over {}", printable(&line))?;
     }
     report.write_constraints(out)?;
+    if let Some(shortfall) = &explanation.shortfall {
+        writeln!(out, "c {}", shortfall.sentence)?;
+    }
     if !explanation.is_complete() {
         return writeln!(out, "c {cause}: the set may not be minimal");
     }
@@ -96,6 +99,9 @@ pub(super) fn json(report: &Report<'_>, problem: &Problem, out: &mut dyn Write) 
     } else if explanation.conflict().is_some() {
         let scope = involved(report, problem);
         member("variables", scope.iter().map(|&var| problem.name(var)).collect())?;
+    }
+    if let Some(shortfall) = &explanation.shortfall {
+        member("shortfall", shortfall.json(problem))?;
     }
     if let Some(repair) = explanation.repair() {
         member("repair", repair.iter().map(|&rule| entry(&problem.rules()[rule])).collect())?;

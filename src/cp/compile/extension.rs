@@ -73,18 +73,22 @@ impl Compiler<'_> {
 
     pub(super) fn element(&mut self, index: VarId, items: &Arc<[VarId]>, result: VarId) {
         let count = items.len() as u64;
+        let (short, room) = tuning::LONG_ARRAY;
+        let most =
+            short.max(room.saturating_sub(self.engine.store.booleans() as u64).min(room / 8));
         let constants: Option<Vec<i64>> = items
             .iter()
             .map(|&item| {
                 Some(self.bounds(item)).filter(|(low, high)| low == high).map(|ends| ends.0)
             })
             .collect();
+        let has_variables = constants.is_none();
         if constants.is_some_and(|values| {
-            self.tabulate(index, result, count, |place| values[place as usize])
+            self.tabulate(index, result, most, |place| values[place as usize])
         }) {
             return;
         }
-        let is_listed = self.try_listing([index], count);
+        let is_listed = self.try_listing([index], most);
         if let (Variable::Binary(holds, values), true) =
             (self.variables[result], is_listed && items.iter().all(|&item| self.size(item) <= 2))
         {
@@ -117,6 +121,7 @@ impl Compiler<'_> {
         self.arrays.insert(address, views.clone());
         let (index, result) =
             (if is_listed { self.listed_view(index) } else { self.view(index) }, self.view(result));
+        self.long_indices.extend((count > room / 8 && has_variables).then_some(index));
         self.engine.post(Element::new(index, views, result), Lit::TRUE);
     }
 

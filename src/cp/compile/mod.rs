@@ -46,6 +46,8 @@ pub(crate) struct Compiled {
     pub(super) objective: Option<usize>,
     /// The literals that put rules in force.
     pub(super) switches: Vec<Lit>,
+    /// The indices into very long arrays of variables, which should be chosen before the items are.
+    pub(super) long_indices: Vec<View>,
     /// How many variables the engine began with. Every copy of the solver has those in common.
     pub(super) booleans: usize,
     pub(super) integers: usize,
@@ -65,6 +67,7 @@ struct Compiler<'a> {
     tables: FxHashMap<(usize, usize), Arc<Index>>,
     /// The engine's variables that pick an item of an array.
     indices: rustc_hash::FxHashSet<usize>,
+    long_indices: Vec<View>,
     ordered_pairs: usize,
     steps: usize,
     next_check: usize,
@@ -85,6 +88,7 @@ pub(super) fn compile(
         arrays: FxHashMap::default(),
         tables: FxHashMap::default(),
         indices: Default::default(),
+        long_indices: Vec::new(),
         ordered_pairs: 0,
         steps: 0,
         next_check: 0,
@@ -106,7 +110,7 @@ pub(super) fn compile(
     let objective = compiler.objective();
     let switches =
         flat.switches.clone().map(|var| compiler.lit(Atom::new(var, Test::Above, 0))).collect();
-    let Compiler { mut engine, variables, .. } = compiler;
+    let Compiler { mut engine, variables, long_indices, .. } = compiler;
     budget.check()?;
     engine.charge(150 * engine.size() as u64);
     engine.finish(purpose == Purpose::Proof);
@@ -125,6 +129,7 @@ pub(super) fn compile(
             cost,
             objective,
             switches,
+            long_indices,
             booleans,
             integers,
         },

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::Compiler;
 use crate::cp::inequality::Inequality;
 use crate::cp::literal::{Fact, Lit, View};
-use crate::cp::propagators::cumulative::{EdgeFinding, Timetable};
+use crate::cp::propagators::cumulative::{EdgeFinding, Profile, Timetable};
 use crate::cp::propagators::disjunctive::Disjunctive;
 use crate::cp::propagators::task::Task;
 use crate::cp::tuning;
@@ -38,16 +38,19 @@ impl Compiler<'_> {
             return;
         }
         let tasks: Arc<[Task]> = all.iter().map(|task| self.task(task)).collect();
-        let (capacity, store) = (self.view(capacity), &self.engine.store);
+        let capacity = self.view(capacity);
+        if tasks.len() > tuning::MANY_TASKS {
+            let few = tuning::FEW_TASKS.0.min(tuning::FEW_TASKS.1 / tasks.len());
+            let profile = Profile::new(tasks, capacity, few, &mut self.engine.memory);
+            return self.engine.post(profile, self.guard);
+        }
+        let store = &self.engine.store;
         let ends = tasks.iter().flat_map(|task| {
             [store.min(task.start), store.max(task.start) + store.max(task.duration)]
         });
         let horizon = ends.clone().max().unwrap_or(0).abs_diff(ends.min().unwrap_or(0));
         let load: i128 = tasks.iter().map(|task| i128::from(store.max(task.demand))).sum();
-        if !is_unary
-            && tasks.len() <= tuning::EDGE_FINDING_TASKS
-            && i128::from(horizon) * (load + i128::from(most)) < 1 << 62
-        {
+        if !is_unary && i128::from(horizon) * (load + i128::from(most)) < 1 << 62 {
             self.engine.post(EdgeFinding::new(tasks.clone(), capacity), self.guard);
         }
         self.engine.post(Timetable::new(tasks, capacity), self.guard);

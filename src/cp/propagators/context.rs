@@ -43,6 +43,11 @@ impl Memory {
     }
 
     #[inline]
+    pub(in crate::cp) fn cell(&self, place: usize) -> u64 {
+        self.cells[place]
+    }
+
+    #[inline]
     pub(in crate::cp) fn open_level(&mut self) {
         self.marks.push([self.notes.len() as u32, self.facts.len() as u32, self.log.len() as u32]);
     }
@@ -172,7 +177,7 @@ impl<'a> Context<'a> {
 
     #[inline]
     pub(in crate::cp) fn cell(&self, place: usize) -> u64 {
-        self.memory.cells[place]
+        self.memory.cell(place)
     }
 
     #[inline]

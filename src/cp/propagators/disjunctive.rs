@@ -300,6 +300,9 @@ impl Propagator for Disjunctive {
 
     fn propagate(&mut self, context: &mut Context<'_>) -> Pruning {
         let count = self.tasks.len();
+        if count > crate::cp::tuning::MANY_TASKS && context.level() > 0 {
+            return Ok(());
+        }
         for side in 0..2 {
             context.charge(count * (60 + 22 * count.ilog2() as usize));
             self.spans.clear();

@@ -56,6 +56,27 @@ impl Element {
         })
     }
 
+    /// Moves an end of the index past a run of constants that lie outside the result's bounds, in one step.
+    fn skip(&self, end: View, context: &mut Context<'_>) -> Pruning {
+        let ((first, last), (low, high)) = (context.bounds(end), context.bounds(self.result));
+        let (mut next, mut below, mut above) = (first, None, None::<i64>);
+        while next <= last
+            && let View { side, offset: value } = self.items[next.unsigned_abs() as usize]
+            && side.var() == 0
+            && !(low..=high).contains(&value)
+        {
+            below = below.max((value < low).then_some(value));
+            above = above.into_iter().chain((value > high).then_some(value)).min();
+            next += 1;
+        }
+        context.charge(2 * (next - first) as usize);
+        context.infer(end.at_least(next), PLAIN, |_, facts| {
+            facts.push(end.at_least(first));
+            facts.extend(below.map(|value| self.result.at_least(value + 1)));
+            facts.extend(above.map(|value| self.result.at_most(value - 1)));
+        })
+    }
+
     fn equalise(&self, place: i64, context: &mut Context<'_>) -> Pruning {
         for side in 0..2 {
             let (item, result) = self.pair(place, side);
@@ -89,6 +110,7 @@ impl Propagator for Element {
             for end in [index, -index] {
                 let mut last = None;
                 while last.replace(context.min(end)) != Some(context.min(end)) {
+                    self.skip(end, context)?;
                     self.check(context.min(end).abs(), context)?;
                 }
             }
@@ -116,7 +138,12 @@ impl Propagator for Element {
                 continue;
             }
             let mut seen = 0;
-            for place in context.values(index) {
+            // Starting from the last support, a row of items that are fixed in turn is passed only once.
+            let last = self.supports[side];
+            let later = std::iter::successors(context.next(index, last), |&place| {
+                context.next(index, place + 1)
+            });
+            for place in later.chain(context.values(index).take_while(|&place| place < last)) {
                 (best, seen) = (best.min((low(place), place)), seen + 1);
                 if best.0 <= context.min(result) {
                     break;

@@ -84,6 +84,11 @@ pub(super) trait Propagator: Boxed + Send + Sync {
         Lit::TRUE
     }
 
+    /// Itself, if it can say where a task fits.
+    fn as_profile(&mut self) -> Option<&mut cumulative::Profile> {
+        None
+    }
+
     /// Its constraint, for the checker.
     fn rule(&self, term: &dyn Fn(View) -> Term) -> Rule;
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Solver;
 use crate::base::Random;
 use crate::cp::compile::Compiled;
-use crate::cp::engine::Propagation;
+use crate::cp::engine::{Booking, Propagation};
 use crate::cp::inequality::Summand;
 use crate::cp::literal::{Fact, Lit, Side, View};
 use crate::cp::store::{Meaning, Store};
@@ -100,6 +100,8 @@ impl Guide {
 pub(super) struct Progress {
     fixed: u32,
     later: u32,
+    booked: u32,
+    indexed: u32,
     pub(super) phase: u32,
     pub(super) place: u32,
     /// The variable whose values the plan is trying one after another.
@@ -113,6 +115,10 @@ pub(super) struct Brancher {
     /// The variables to choose among, and those that are split only when all of these are fixed.
     order: Vec<u32>,
     later: Arc<[u32]>,
+    /// The tasks of large resources, which go before those. They are listed when first needed.
+    bookings: Option<Arc<[Booking]>>,
+    /// Whether the search is of all the variables.
+    is_whole: bool,
     pub(super) progress: Progress,
     saved: Vec<Progress>,
     /// The last value of each Boolean variable.
@@ -135,6 +141,8 @@ impl Brancher {
             strategy: Strategy::default(),
             order,
             later: later.into(),
+            bookings: None,
+            is_whole: true,
             progress: Progress::default(),
             saved: Vec::new(),
             phases: Vec::new(),
@@ -187,6 +195,7 @@ impl Solver {
 
     /// From now on the search is over once these variables are fixed, and then those.
     pub(crate) fn branch_on(&mut self, first: &[VarId], later: &[VarId]) {
+        self.brancher.is_whole = false;
         self.brancher.order = first.iter().map(|&var| var as u32).collect();
         self.brancher.later = later.iter().map(|&var| var as u32).collect();
         self.brancher.start_over();
@@ -202,7 +211,41 @@ impl Solver {
             Branching::Plan(_) => self.planned(),
             Branching::Fractional | Branching::Diving => self.fractional(),
         };
-        first.or_else(|| self.next_variable().map(|var| self.split(var)))
+        first
+            .or_else(|| self.next_of_many())
+            .or_else(|| self.next_variable().map(|var| self.split(var)))
+    }
+
+    /// Unless an order has been asked for, chooses the next index into a very long array, or else places the
+    /// next task of a large resource.
+    #[inline]
+    fn next_of_many(&mut self) -> Option<Fact> {
+        let Self { brancher, engine, problem, .. } = self;
+        let Strategy { var_order, value_order, .. } = brancher.strategy;
+        (brancher.is_whole && (var_order, value_order) == Default::default()).then_some(())?;
+        let guided = |view| brancher.guide.as_ref().filter(|_| brancher.is_guided)?.integer(view);
+        for &index in &problem.long_indices[brancher.progress.indexed as usize..] {
+            let store = &engine.store;
+            if !store.is_fixed(index) {
+                let value = guided(index).filter(|&value| store.contains(index, value));
+                return Some(
+                    Variable::Integer(index).towards(value.unwrap_or(store.min(index)), store),
+                );
+            }
+            brancher.progress.indexed += 1;
+        }
+        let bookings = brancher.bookings.get_or_insert_with(|| engine.bookings().into());
+        let rest = &bookings[brancher.progress.booked as usize..];
+        for own in rest.chunk_by(|one, other| one.task.start.side == other.task.start.side) {
+            let start = View::from(own[0].task.start.side);
+            if !engine.store.is_fixed(start) {
+                let fact = engine.place(own, guided(start));
+                // One that fits nowhere fails at once, which teaches more than failing later.
+                return fact.or(Some(start.at_most(engine.store.min(start))));
+            }
+            brancher.progress.booked += own.len() as u32;
+        }
+        None
     }
 
     fn fractional(&mut self) -> Option<Fact> {
@@ -221,6 +264,22 @@ impl Solver {
     /// Once the relaxation's optimum is whole, moves the next variable towards it.
     fn next_relaxed(&mut self) -> Option<Fact> {
         let var = self.next_variable()?;
+        self.relaxation.as_ref()?;
+        match self.relaxed_value(var) {
+            Some(value) => Some(self.variable(var).towards(value, self.store())),
+            None => Some(self.split(var)),
+        }
+    }
+
+    /// The problem's own variables as near to the relaxation's last optimum as they can be. It may be no solution.
+    pub(crate) fn rounded(&self) -> Option<Vec<i64>> {
+        self.relaxation.as_ref()?;
+        let value =
+            |var| self.relaxed_value(var).unwrap_or(self.variable(var).bounds(self.store()).0);
+        Some((0..self.problem.own).map(value).collect())
+    }
+
+    fn relaxed_value(&self, var: VarId) -> Option<i64> {
         let (variable, store, relaxation) =
             (self.variable(var), self.store(), self.relaxation.as_ref()?);
         let is_true = |lit| relaxation.value(Summand::Lit(lit)).map(|value| value > 0.5);
@@ -242,10 +301,7 @@ impl Solver {
                         .flatten()
                 }),
         };
-        match value.filter(|&value| variable.contains(value, store)) {
-            Some(value) => Some(variable.towards(value, store)),
-            None => Some(self.split(var)),
-        }
+        value.filter(|&value| variable.contains(value, store))
     }
 
     fn most_active(&mut self) -> Option<Fact> {

@@ -9,7 +9,7 @@ use crate::base::{Budget, Random};
 use crate::cp::literal::{Fact, Lit, View};
 use crate::cp::propagators::all_different::{HallIntervals, Matching, TakenValues};
 use crate::cp::propagators::circuit::{Connected, NoSubtours};
-use crate::cp::propagators::cumulative::{EdgeFinding, Timetable};
+use crate::cp::propagators::cumulative::{EdgeFinding, Profile, Timetable};
 use crate::cp::propagators::disjunctive::Disjunctive;
 use crate::cp::propagators::element::Element;
 use crate::cp::propagators::equal::Equal;
@@ -124,7 +124,7 @@ fn mixed(views: &[View], random: &mut Random) -> Arc<[View]> {
 
 type Case = (&'static str, fn(&mut Random) -> Rig);
 
-const CASES: [Case; 14] = [
+const CASES: [Case; 16] = [
     ("not equal", |random| {
         Rig::with(&domains(4, -2, 5, random), random.below(7) as u64, |views, engine| {
             let condition = engine.literal(views[3].at_least(0));
@@ -194,6 +194,18 @@ const CASES: [Case; 14] = [
     ("timetable", |random| {
         Rig::with(&schedule(6, false, random), 2, |views, _| {
             Timetable::new(tasks(views), views[18])
+        })
+    }),
+    ("profile", |random| {
+        Rig::with(&schedule(6, false, random), 2, |views, engine| {
+            Profile::new(tasks(views), views[18], random.below(4), &mut engine.memory)
+        })
+    }),
+    ("element of constants", |random| {
+        let all = [vec![Ranges::between(0, 11)], domains(1, 0, 12, random)].concat();
+        Rig::with(&all, 0, |views, _| {
+            let items = (0..12).map(|_| View::constant(random.below(16) as i64)).collect();
+            Element::new(views[0], items, views[1])
         })
     }),
     ("edge finding", |random| {

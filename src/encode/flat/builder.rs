@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Atom, Constraint, Flat, Linear, Operation, Test};
 use crate::base::{Error, Result, limits, quoted};
-use crate::problem::model::{Ranges, Rule, VarId};
+use crate::problem::model::{Expr, Ranges, Rule, VarId};
 
 /// What a variable stands for.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -34,7 +34,11 @@ pub(super) struct Builder {
     pub(super) truths: Vec<(VarId, std::ops::Range<usize>)>,
     /// The pieces that spelt-out global rules have asked for.
     spelt_out: u64,
+    /// Arrays by their address, which holding them keeps unique, with their items as variables.
+    pub(super) arrays: FxHashMap<usize, Array>,
 }
+
+type Array = (std::sync::Arc<[Expr]>, std::sync::Arc<[VarId]>);
 
 impl Builder {
     pub(super) fn new(
@@ -52,6 +56,7 @@ impl Builder {
             latest: None,
             truths: Vec::new(),
             spelt_out: 0,
+            arrays: FxHashMap::default(),
         };
         domains.for_each(|domain| _ = builder.fresh(domain));
         builder.flat.own = builder.flat.domains.len();

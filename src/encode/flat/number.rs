@@ -111,7 +111,13 @@ impl Builder {
             Expr::Var(var) => Sum::of(self.own(*var)),
             Expr::Sum(terms, constant) => {
                 terms.iter().fold(Sum::constant(*constant), |sum, (factor, term)| {
-                    sum.plus(*factor, &self.number(term, conditions))
+                    match term {
+                        // It was kept apart since its multiple could not be written out without overflow.
+                        Expr::Sum(..) => {
+                            sum.plus(*factor, &Sum::of(self.operand(term, conditions)))
+                        }
+                        _ => sum.plus(*factor, &self.number(term, conditions)),
+                    }
                 })
             }
             Expr::Times(pair) => apply(self, Operation::Times, &pair[..]),
@@ -256,7 +262,25 @@ impl Builder {
             }
             index = place.plus(set.len() as i64, &index);
         }
-        self.choice(index, &element.items, conditions)
+        let index = Sum::of(self.variable(index));
+        // A plain array is flattened once, however often it is indexed.
+        let address = element.items.as_ptr().addr();
+        let items = match self.arrays.get(&address) {
+            Some((_, items)) => items.clone(),
+            None if element
+                .items
+                .iter()
+                .all(|item| matches!(item, Expr::Const(..) | Expr::Var(_))) =>
+            {
+                let items: Arc<[VarId]> =
+                    element.items.iter().map(|item| self.operand(item, &mut None)).collect();
+                self.arrays.insert(address, (element.items.clone(), items.clone()));
+                items
+            }
+            None => return self.choice(index, &element.items, conditions),
+        };
+        let index = self.variable(index);
+        Sum::of(self.lookup(index, items))
     }
 
     /// The item at an index that is in range. Only that item need be defined.

@@ -7,7 +7,7 @@ use super::types::{Type, Typed};
 use super::{table, table_size, table_text};
 use crate::base::xml::Tidy;
 use crate::base::{Block, Diagnostic, Result, Source, counted, limits, quoted};
-use crate::problem::model::{Declaration, Expr, Kind, Problem, Rule, Set, VarId};
+use crate::problem::model::{Declaration, Expr, Kind, Problem, Rule, Set, Tag, VarId};
 
 pub(in crate::format) fn read(source: &mut Source) -> Result<Problem> {
     let block = source.rest()?;
@@ -214,9 +214,8 @@ impl Reader<'_> {
         let start = self.tidy.origin(node.range().start);
         let mut rule =
             Rule::new(expr, 1 + self.line_ends.partition_point(|&end| end < start), text);
-        rule.label =
-            Some(self.field(node, "CUSTOMNAME")).filter(|name| !name.is_empty()).map(Into::into);
-        rule.position = self.position(node);
+        rule.tag = Tag::of(Some(self.field(node, "CUSTOMNAME")).filter(|name| !name.is_empty()));
+        rule.position = self.position(node).map(Box::new);
         self.problem.add_rule(rule).map_err(|message| self.at(node, message))
     }
 

@@ -73,7 +73,7 @@ pub(crate) fn write(
     writeln!(out, "</DESCRIPTION>")?;
     variables(problem, &names, places, out)?;
     for (rule, parts) in constraints {
-        let place = rule.position.filter(|_| parts.len() == 1);
+        let place = rule.position().filter(|_| parts.len() == 1);
         parts
             .into_iter()
             .try_for_each(|part| constraint(problem, &names, rule, part, place, out))?;
@@ -120,7 +120,7 @@ fn unreadable(problem: &Problem, names: &[String]) -> impl Iterator<Item = Strin
         symbols.flat_map(|declared| declared.domain.iter().map(|value| problem.symbol(value)));
     let labels = problem.rules().iter().filter(|rule| rule.weight.is_none());
     let mut texts = (names.iter().map(String::as_str).chain(symbols))
-        .chain(labels.filter_map(|rule| rule.label.as_deref()))
+        .chain(labels.filter_map(|rule| rule.label()))
         .chain([&*problem.title, &problem.description]);
     let garbled = texts.find(|text| escaped(text) != *text).map(|text| {
         format!(
@@ -244,7 +244,7 @@ fn constraint(
         Body::Custom(_) => ("Custom", *rule.text != table_text(problem, &part.scope)),
     };
     writeln!(out, "<CONSTRAINT TYPE=\"{kind}\">")?;
-    if let Some(label) = &rule.label {
+    if let Some(label) = rule.label() {
         field("CUSTOMNAME", label, out)?;
     } else if needs_name {
         field("CUSTOMNAME", &in_words(&rule.name()), out)?;

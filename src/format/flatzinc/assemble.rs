@@ -11,7 +11,8 @@ use super::term::Outcome;
 use super::unbounded::{self, CLAMPS, Ends, open_sides};
 use crate::base::{Block, Diagnostic, grouped, limits, quoted};
 use crate::problem::model::{
-    Annotations, Comparison, Declaration, Expr, Kind, Objective, Problem, Ranges, Rule, Set, VarId,
+    Annotations, Comparison, Declaration, Expr, Kind, Objective, Problem, Ranges, Rule, Set, Tag,
+    VarId,
 };
 
 /// A domain with holes is listed if it has no more values than this, and otherwise gets a rule.
@@ -223,10 +224,8 @@ impl Assembly<'_> {
             let mut shown: String =
                 text[..text.floor_char_boundary(LONGEST_TEXT)].replace('\n', " ");
             shown.extend((text.len() > LONGEST_TEXT).then_some('…'));
-            let rule = Rule {
-                label: label.map(Into::into),
-                ..Rule::new(expr, self.lines.number(text), shown)
-            };
+            let rule =
+                Rule { tag: Tag::of(label), ..Rule::new(expr, self.lines.number(text), shown) };
             problem.add_rule(rule).map_err(|message| block.at(text, message))?;
         }
         if let Some((sense, expr, text)) = self.file.objective.clone() {

@@ -246,7 +246,7 @@ impl Unroller {
         for value in values.iter_mut().filter(|value| self.problem.kind(value) != kind) {
             *value = match std::mem::replace(value, Expr::integer(0)) {
                 Expr::Const(truth, _) => Expr::integer(truth),
-                other => Expr::Sum(Box::new([(1, other)]), 0),
+                other => Expr::Sum([(1, other)].into(), 0),
             };
         }
         Ok(kind)

@@ -7,7 +7,7 @@ use super::super::syntax::{Name, Node, Variables, WrittenRule, loop_names};
 use super::super::value::Value;
 use super::{Binding, Unroller};
 use crate::base::{limits, quoted};
-use crate::problem::model::{Declaration, Objective, Rule, Sense};
+use crate::problem::model::{Declaration, Objective, Rule, Sense, Tag};
 
 impl Unroller {
     /// Checks the names of a `let`, and declares its symbols.
@@ -94,10 +94,10 @@ impl Unroller {
         let (names, span) = (loop_names(&written.loops), &written.body.span);
         self.repeat(&written.loops, Self::has_room_for_rules, &mut |this, is_kept| {
             let mut rule = Rule::new(this.boolean(&written.body)?, line, text.clone());
-            match &written.label {
-                Some(parts) => rule.label = Some(this.label(parts)?.into()),
-                None => rule.bindings = this.show_bindings(&names).into(),
-            }
+            rule.tag = match &written.label {
+                Some(parts) => Tag::Label(this.label(parts)?.as_str().into()),
+                None => Tag::Bindings(this.show_bindings(&names).as_str().into()),
+            };
             if let Some(node) = &written.weight {
                 let weight = this.integer(node, "a weight")?;
                 if weight < 0 {
@@ -106,7 +106,7 @@ impl Unroller {
                 }
                 rule.weight = Some(weight);
             }
-            let words = rule.label.as_ref().unwrap_or(&rule.bindings).len() / size_of::<Value>();
+            let words = rule.label().unwrap_or(rule.bindings()).len() / size_of::<Value>();
             let parts = this.measure(&rule.expr, span)?;
             this.grow(parts + words as u64, span)?;
             if !is_kept {

@@ -318,7 +318,7 @@ fn by_vehicle(
         };
         let (mut rows, mut most) =
             (BTreeMap::<u32, Vec<i64>>::new(), vec![-LARGEST_NUMBER; families.len()]);
-        let mut least =
+        let least =
             |place: u32, probe: &Probe<'_>| match &probe.flat.constraints[place as usize] {
                 Constraint::Linear(
                     Linear { terms, test: Test::AtMost | Test::Equal, bound },

@@ -38,7 +38,9 @@ use self::origin::Origin;
 pub use self::term::{Int, Term};
 use crate::base::{Error, Result, printable, quoted};
 use crate::problem::Csp;
-use crate::problem::model::{Declaration, Expr, Kind, Objective, Problem, Rule, Sense, Set, VarId};
+use crate::problem::model::{
+    Declaration, Expr, Kind, Objective, Problem, Rule, Sense, Set, Tag, VarId,
+};
 
 /// A variable, and the builder that declared it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -169,8 +171,7 @@ impl Builder {
         let (expr, index) =
             (self.admit(|origin| condition.into_expr(origin))?, self.problem.rules().len());
         let text = self.problem.show(&expr);
-        let rule =
-            Rule { weight, label: label.map(Into::into), ..Rule::new(expr, index + 1, text) };
+        let rule = Rule { weight, tag: Tag::of(label), ..Rule::new(expr, index + 1, text) };
         self.problem.add_rule(rule).map_err(Error::input)?;
         Ok(index)
     }
@@ -186,9 +187,9 @@ impl Builder {
 
     fn admit(&self, expr: impl FnOnce(&mut Origin) -> Expr) -> Result<Expr> {
         let mut origin = Origin::of(self.id);
-        let expr = expr(&mut origin);
+        let mut expr = expr(&mut origin);
         origin.check()?;
-        self.problem.check_magnitude(&expr).map_err(Error::input)?;
+        self.problem.admit(&mut expr).map_err(Error::input)?;
         Ok(expr)
     }
 }

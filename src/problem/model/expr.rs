@@ -6,6 +6,8 @@
 
 use std::sync::Arc;
 
+use thin_vec::ThinVec;
+
 use super::{Automaton, Ranges, Set, VarId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -32,7 +34,7 @@ pub(crate) enum Expr {
     Const(i64, Kind),
     Var(VarId),
     /// Terms with their coefficients, and a constant. Build it with [`Expr::sum`].
-    Sum(Box<[(i64, Expr)]>, i64),
+    Sum(ThinVec<(i64, Expr)>, i64),
     Times(Box<[Expr; 2]>),
     /// Rounds toward zero.
     Div(Box<[Expr; 2]>),
@@ -53,6 +55,9 @@ pub(crate) enum Expr {
     Or(Box<[Expr]>),
     Global(Box<Global>),
 }
+
+// A large model is mostly these.
+const _: () = assert!(size_of::<Expr>() <= 24);
 
 /// An array with variable indices. Only the chosen item need be defined.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -179,7 +184,7 @@ impl Expr {
         }
     }
 
-    /// A weighted sum, with constants and inner sums taken in. `None` means an overflow.
+    /// A weighted sum, with constants and most inner sums taken in. `None` means an overflow.
     pub(crate) fn sum(terms: impl IntoIterator<Item = (i64, Self)>) -> Option<Self> {
         let (mut flat, mut constant) = (Vec::new(), 0i64);
         for (factor, term) in terms {
@@ -187,7 +192,12 @@ impl Expr {
                 Self::Const(value, _) => {
                     constant = constant.checked_add(factor.checked_mul(value)?)?
                 }
-                Self::Sum(inner, value) => {
+                // As in `(t - epoch) * 1000`, the terms may cancel a constant that is too large alone.
+                Self::Sum(inner, value)
+                    if (i128::from(constant) + i128::from(factor) * i128::from(value))
+                        .unsigned_abs()
+                        <= crate::base::limits::MAGNITUDE.into() =>
+                {
                     constant = constant.checked_add(factor.checked_mul(value)?)?;
                     for (coefficient, term) in inner {
                         flat.push((factor.checked_mul(coefficient)?, term));
@@ -199,7 +209,9 @@ impl Expr {
         Some(if flat.is_empty() {
             Self::integer(constant)
         } else {
-            Self::Sum(flat.into(), constant)
+            let mut terms = ThinVec::with_capacity(flat.len());
+            terms.extend(flat);
+            Self::Sum(terms, constant)
         })
     }
 
@@ -229,10 +241,15 @@ impl Expr {
 
     /// Replaces each variable for which `value` gives an expression.
     pub(crate) fn substitute(&mut self, value: &mut impl FnMut(VarId) -> Option<Self>) {
-        let mut visit = |operand: &mut Self| operand.substitute(value);
         match self {
-            Self::Const(..) => {}
             Self::Var(var) => value(*var).into_iter().for_each(|value| *self = value),
+            _ => self.for_operands_mut(&mut |operand| operand.substitute(value)),
+        }
+    }
+
+    pub(super) fn for_operands_mut(&mut self, visit: &mut dyn FnMut(&mut Self)) {
+        match self {
+            Self::Const(..) | Self::Var(_) => {}
             Self::Sum(terms, _) => terms.iter_mut().for_each(|(_, term)| visit(term)),
             Self::Times(pair) | Self::Div(pair) | Self::Mod(pair) | Self::Compare(_, pair) => {
                 pair.iter_mut().for_each(visit)

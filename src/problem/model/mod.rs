@@ -19,6 +19,6 @@ pub(crate) use automaton::Automaton;
 pub(crate) use expr::{Comparison, Element, Expr, Global, Kind};
 pub(crate) use intervals::{INFINITE, Intervals};
 pub(crate) use problem::Problem;
-pub(crate) use problem::{Declaration, Objective, Rule, Sense, VarId, overflow};
+pub(crate) use problem::{Declaration, Objective, Rule, Sense, Tag, VarId, overflow};
 pub(crate) use ranges::Ranges;
 pub(crate) use set::Set;

@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
+use compact_str::CompactString;
 use rustc_hash::FxHashMap;
 
 use super::{Annotations, Expr, Kind, Set};
@@ -31,13 +32,25 @@ pub(crate) struct Rule {
     /// What breaking it costs, if it is only a wish.
     pub(crate) weight: Option<i64>,
     pub(crate) line: usize,
-    /// The user's name for it, with any values filled in.
-    pub(crate) label: Option<Box<str>>,
+    pub(crate) tag: Tag,
     /// The rule as it was written, on one line, without its label and its repetition.
     pub(crate) text: Arc<str>,
-    /// Which repetition it is, as in `a = 1, b = 2`; empty if it has a label, or is not repeated.
-    pub(crate) bindings: Box<str>,
-    pub(crate) position: Option<[f64; 2]>,
+    pub(crate) position: Option<Box<[f64; 2]>>,
+}
+
+/// What tells a rule from the others that were written with it.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Tag {
+    /// The user's name for it, with any values filled in.
+    Label(CompactString),
+    /// Which repetition it is, as in `a = 1, b = 2`; empty if it is not repeated.
+    Bindings(CompactString),
+}
+
+impl Tag {
+    pub(crate) fn of(label: Option<impl AsRef<str>>) -> Self {
+        label.map_or(Self::Bindings("".into()), |label| Self::Label(label.as_ref().into()))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -113,11 +126,22 @@ impl Rule {
             expr,
             weight: None,
             line,
-            label: None,
+            tag: Tag::Bindings("".into()),
             text: text.into(),
-            bindings: "".into(),
             position: None,
         }
+    }
+
+    pub(crate) fn label(&self) -> Option<&str> {
+        if let Tag::Label(label) = &self.tag { Some(label) } else { None }
+    }
+
+    pub(crate) fn bindings(&self) -> &str {
+        if let Tag::Bindings(bindings) = &self.tag { bindings } else { "" }
+    }
+
+    pub(crate) fn position(&self) -> Option<[f64; 2]> {
+        self.position.as_deref().copied()
     }
 
     /// Whether it was added to the problem, and so is on no line of its file.
@@ -127,7 +151,7 @@ impl Rule {
 
     /// Its label, or else its text and which repetition it is.
     pub(crate) fn name(&self) -> String {
-        match (&self.label, &*self.bindings) {
+        match (self.label(), self.bindings()) {
             (Some(label), _) => label.to_string(),
             (None, "") => self.text.to_string(),
             (None, bindings) => format!("{} for {bindings}", self.text),
@@ -164,15 +188,11 @@ impl Problem {
         Ok(variables)
     }
 
-    pub(crate) fn check_magnitude(&self, expr: &Expr) -> Result<(), String> {
-        self.magnitude(expr).map(drop).ok_or_else(overflow)
-    }
-
-    pub(crate) fn add_rule(&mut self, rule: Rule) -> Result<(), String> {
+    pub(crate) fn add_rule(&mut self, mut rule: Rule) -> Result<(), String> {
         if self.rules.len() as u64 >= limits::MODEL_RULES {
             return Err(limits::too_many("rules", limits::MODEL_RULES));
         }
-        self.check_magnitude(&rule.expr)?;
+        self.admit(&mut rule.expr)?;
         if let Some(weight) = rule.weight {
             let weight = u64::try_from(weight)
                 .map_err(|_| format!("a weight cannot be negative, and this is {weight}"))?;
@@ -184,14 +204,14 @@ impl Problem {
         Ok(())
     }
 
-    pub(crate) fn set_objective(&mut self, objective: Objective) -> Result<(), String> {
+    pub(crate) fn set_objective(&mut self, mut objective: Objective) -> Result<(), String> {
         if let Some(first) = &self.objective {
             return Err(format!(
                 "a problem has one objective, and there is one on line {}",
                 first.line
             ));
         }
-        self.check_magnitude(&objective.expr)?;
+        self.admit(&mut objective.expr)?;
         self.objective = Some(objective);
         Ok(())
     }

@@ -35,6 +35,7 @@ pub struct Explanation {
     /// Whether the conflict rests on the objective having to be defined.
     pub(crate) blames_objective: bool,
     pub(crate) price: Option<model::Price>,
+    pub(crate) shortfall: Option<model::Shortfall>,
     pub(crate) stats: Stats,
 }
 
@@ -54,6 +55,7 @@ impl Explanation {
             empty_domain: None,
             blames_objective: false,
             price: None,
+            shortfall: None,
             stats: Stats::default(),
         }
     }

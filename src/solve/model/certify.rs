@@ -41,6 +41,7 @@ fn contradiction() -> Error {
 
 fn audit(problem: &Arc<Problem>, options: &Options, mut outcome: Outcome) -> Result<Outcome> {
     let best = outcome.solution().and_then(Verified::values).map(|(_, values)| values.to_vec());
+    let options = &Options { stop_rules: Default::default(), progress: None, ..options.clone() };
     let mut incumbent = Incumbent::new(problem, best.is_some(), options);
     incumbent.is_audited = true;
     let cost = best.and_then(|values| incumbent.offer(values, "")).unwrap_or(i64::MAX);

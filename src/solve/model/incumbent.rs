@@ -6,7 +6,8 @@ use std::sync::{Arc, Mutex, OnceLock};
 use crate::base::{Budget, Error, Result, Stats, Ticks, lock};
 use crate::cp::{Audit, Shared};
 use crate::problem::model::{Problem, Sense};
-use crate::solve::{Options, Outcome, Verified};
+use crate::solve::progress::Monitor;
+use crate::solve::{Options, Outcome, Progress, Verified};
 
 /// A cost is the score, negated when maximising; without anything to optimise, it is 0.
 pub(super) struct Incumbent<'a> {
@@ -29,14 +30,17 @@ pub(super) struct Incumbent<'a> {
     pub(super) audit: OnceLock<Audit>,
     prover: OnceLock<&'static str>,
     failure: OnceLock<Error>,
+    monitor: Monitor,
 }
 
 impl<'a> Incumbent<'a> {
     pub(super) fn new(problem: &'a Arc<Problem>, optimises: bool, options: &Options) -> Self {
+        let monitor = Monitor::new(options, problem.sense().unwrap_or(Sense::Minimize));
         Self {
             problem,
             optimises: optimises && problem.sense().is_some(),
-            budget: options.budget.child(),
+            budget: monitor.budget.clone(),
+            monitor,
             reports_each: options.conduct.reports_each,
             unreported: Mutex::default(),
             best: i64::MAX.into(),
@@ -107,13 +111,30 @@ impl<'a> Incumbent<'a> {
         if !self.optimises || cost <= self.bound() && !self.is_audited {
             self.finish(if self.optimises { "its bound" } else { engine });
         }
+        if is_better {
+            self.note_progress();
+        }
         is_better.then_some(cost)
+    }
+
+    fn note_progress(&self) {
+        if self.optimises {
+            let score = |cost: i64, none: i64| (cost != none).then(|| self.signed(cost));
+            // Where a domain was cut short, a bound holds only within what is left.
+            let is_sure = self.problem.annotations.clamped.is_empty();
+            let bound = score(self.bound(), i64::MIN).filter(|_| is_sure);
+            self.monitor.note(Progress { objective: score(self.cost(), i64::MAX), bound });
+        }
     }
 
     /// Notes that no solution better than the best costs less than this.
     pub(super) fn raise(&self, bound: i64, engine: &'static str) {
-        if self.bound.fetch_max(bound, Relaxed).max(bound) >= self.cost() && !self.is_audited {
+        let before = self.bound.fetch_max(bound, Relaxed);
+        if before.max(bound) >= self.cost() && !self.is_audited {
             self.finish(engine);
+        }
+        if bound > before {
+            self.note_progress();
         }
     }
 
@@ -146,6 +167,7 @@ impl<'a> Incumbent<'a> {
                 let bound =
                     if prover.is_some() { self.cost() } else { self.bound().min(self.cost()) };
                 Outcome::optimised(best, self.signed(bound), stats)
+                    .stopped_by(self.monitor.early_stop())
             }
             found => Outcome::new(found, prover.is_some(), stats),
         })

@@ -13,6 +13,7 @@ mod sat;
 mod team;
 #[cfg(test)]
 mod tests;
+mod windows;
 mod workers;
 
 use std::ops::ControlFlow;

@@ -2,9 +2,9 @@
 
 use super::complete::{LEARNING, Learning, Member, Mode};
 use super::incumbent::Incumbent;
-use super::sat;
 use super::team::Team;
 use super::workers::{Local, Textbook};
+use super::{sat, windows};
 use crate::base::{Budget, Error, ErrorKind, Result, Stats, Worker};
 use crate::cp::{Purpose, Solver, textbook};
 use crate::encode::flat::{Constraint, Flat, Wanted};
@@ -38,6 +38,11 @@ fn alone(worker: impl Worker, budget: &Budget, report: &mut dyn FnMut()) -> Resu
 /// Runs the one worker that the options ask for, or else the race.
 fn choose(incumbent: &Incumbent<'_>, options: &Options, report: &mut dyn FnMut()) -> Result<Stats> {
     let (problem, budget, method) = (incumbent.problem, &incumbent.budget, options.method);
+    let is_free =
+        method.algorithm.is_none() && !method.has_orders() && options.engine == Engine::Auto;
+    if is_free && windows::is_huge(problem) {
+        windows::run(incumbent, tuning::WINDOW_SIZE, report);
+    }
     let flat = Flat::of(
         problem,
         Wanted { cost: incumbent.optimises, simple: options.engine == Engine::Sat },
@@ -136,7 +141,8 @@ fn race(
     let descent = tuning::HEAD_START + tuning::DESCENT_PER_VARIABLE * flat.domains.len() as u64;
     main.turn(descent);
     report();
-    if budget.is_spent() {
+    if budget.is_spent() || windows::is_huge(incumbent.problem) {
+        drop(flat);
         return alone(main, budget, report);
     }
     Ok(Team { incumbent, flat: &flat, threads, seed: options.seed, has_local }.run(main, report))

@@ -46,11 +46,12 @@ impl Words {
             // A table that stands for a crossing of words, say, reads better as it was written.
             let is_table =
                 matches!(&rule.expr, Expr::Global(it) if matches!(**it, Global::Table { .. }));
-            let is_plain = has_variables && !(is_table && rule.bindings.is_empty());
-            let ground = (rule.label.is_none() && is_plain).then(|| self.problem.show(&rule.expr));
+            let is_plain = has_variables && !(is_table && rule.bindings().is_empty());
+            let ground =
+                (rule.label().is_none() && is_plain).then(|| self.problem.show(&rule.expr));
             let short = ground.filter(|text| text.chars().count() <= LONGEST_NAME);
             let text = shortened(&rule.text, LONGEST_NAME);
-            let name = short.unwrap_or_else(|| match (&rule.label, &*rule.bindings) {
+            let name = short.unwrap_or_else(|| match (rule.label(), rule.bindings()) {
                 (Some(label), _) => label.to_string(),
                 (None, "") => text.into(),
                 (None, bindings) => format!("{text} for {bindings}"),

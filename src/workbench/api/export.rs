@@ -48,8 +48,10 @@ pub(super) fn answer(
             let (problem, place) =
                 (finite_domain(&opened.csp, warn)?, |key| draft.places.get(key).copied());
             let rules = problem.rules().iter().zip(&drawn.rule_keys);
-            let rules = rules
-                .map(|(rule, key)| Rule { position: place(key).or(rule.position), ..rule.clone() });
+            let rules = rules.map(|(rule, key)| Rule {
+                position: place(key).or(rule.position()).map(Box::new),
+                ..rule.clone()
+            });
             let places: Vec<_> = drawn.variable_keys.iter().map(place).collect();
             cspif::write(&problem.with_rules(rules.collect()), &places, &mut out, warn)?;
         }

@@ -56,8 +56,8 @@ pub(super) fn solve(opened: &Opened, options: Options) -> Result<Value> {
     let broken = solution.map(|found| broken(csp, found)).unwrap_or_default();
     let (conflict, repair) =
         (why.and_then(Explanation::conflict), why.and_then(Explanation::repair));
-    Ok(json!({
-        "status": outcome.status().to_string(),
+    let mut answer = json!({
+    "status": outcome.status().to_string(),
         "complete": outcome.is_complete() && why.is_none_or(Explanation::is_complete),
         "objective": outcome.objective(),
         "bound": outcome.bound(),
@@ -73,7 +73,13 @@ pub(super) fn solve(opened: &Opened, options: Options) -> Result<Value> {
             "conflict": conflict.map_or(0, <[usize]>::len),
             "repair": repair.map_or(0, <[usize]>::len),
         },
-    }))
+    });
+    if let Some((shortfall, problem)) =
+        why.and_then(|why| why.shortfall.as_ref()).zip(csp.problem())
+    {
+        answer["shortfall"] = shortfall.json(problem);
+    }
+    Ok(answer)
 }
 
 /// The solution as `arcwise solve` prints it, and whether that is whole.

@@ -106,11 +106,11 @@ fn rule(
         "key": drawn.rule_keys[index],
         "name": drawn.words.rule(index),
         "text": shortened(&text, LONGEST_TEXT),
-        "label": rule.label,
+        "label": rule.label(),
         "line": rule.line,
         "scope": scope,
         "isWish": rule.weight.is_some(),
-        "position": rule.position,
+        "position": rule.position(),
         "written": written,
     })
 }

@@ -12,7 +12,7 @@ import { capitalised, counted, duration } from "./words.js";
 const WAITING = "Solve at full speed to see a solution, or the constraints that collide.";
 
 /** @param {Answer} answer */
-function verdict({ status, objective, bound, conflict, reason, complete, totals }) {
+function verdict({ status, objective, bound, conflict, reason, shortfall, complete, totals }) {
   const value = objective === null ? "" : `, of value ${objective}`;
   if (status === "OPTIMUM FOUND") return `Found a best solution${value}, and verified it.`;
   if (status === "UNKNOWN")
@@ -29,7 +29,8 @@ function verdict({ status, objective, bound, conflict, reason, complete, totals 
     totals.conflict === 1
       ? "1 constraint can never hold"
       : `${counted(totals.conflict, "constraint")} cannot hold together`;
-  return `There is no solution: ${blame}.${complete ? "" : " Stopped before each was shown to be needed."}`;
+  const numbers = shortfall ? ` In all, ${shortfall.sentence}.` : "";
+  return `There is no solution: ${blame}.${numbers}${complete ? "" : " Stopped before each was shown to be needed."}`;
 }
 
 export class SolvePanel {

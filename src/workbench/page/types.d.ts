@@ -187,6 +187,8 @@ export interface Answer {
   /** Rules that cannot hold together. `reason` speaks for an empty list. */
   conflict: Culprit[] | null;
   reason: string | null;
+  /** The numbers of a conflict that is a counting argument. */
+  shortfall?: { sentence: string };
   /** Rules whose removal leaves a solution. */
   repair: Culprit[] | null;
   /** The length of each of those lists before it was cut short. */

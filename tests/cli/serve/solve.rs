@@ -82,3 +82,12 @@ fn a_dropped_connection_frees_its_place() {
     });
     assert!(counts.take(10_000).any(|answer| answer["count"] == "2"));
 }
+
+#[test]
+fn a_shortage_comes_with_its_numbers() {
+    let server = Server::start(&[]);
+    let text = "var on[1..2, 1..5] in bool\n\"cover {d}\": any(on[*, d]) for d in 1..5\n\
+        \"contract {n}\": count(on[n, *]) <= 2 for n in 1..2";
+    let answer = server.call("solve", job(&server.open(text), "job"));
+    assert_eq!(answer["shortfall"]["sentence"], "cover needs 5, and contract allows 4");
+}

@@ -24,7 +24,7 @@ const START: i64 = 0;
 const END: i64 = 1;
 const DEMAND: i64 = 2;
 const DURATION: i64 = 3;
-const CAPACITY: i64 = 4;
+pub(super) const CAPACITY: i64 = 4;
 
 #[derive(Clone)]
 pub(in crate::cp) struct Timetable {

@@ -8,10 +8,12 @@ use std::cell::RefCell;
 use crate::base::{Budget, Error, Result, Stats, Turn, Worker, in_parallel};
 use crate::problem::Boolean;
 use crate::problem::cnf::Assignment;
+use crate::problem::model::Sense;
 use crate::sat::max::{Bounds, Decide, Part, Started, branch, cores, local, perfect, russian_doll};
+use crate::solve::progress::Monitor;
 use crate::solve::scheduler::Scheduler;
 use crate::solve::tuning::TURN;
-use crate::solve::{Engine, Options, Outcome, Verified, boolean};
+use crate::solve::{Engine, Options, Outcome, Progress, Verified, boolean};
 
 /// Below this many constraints, threads cost more than they give.
 const SMALL: usize = 200;
@@ -23,7 +25,8 @@ pub(in crate::solve) fn solve(
 ) -> Result<Outcome> {
     let total: u64 = (0..csp.constraints()).map(|index| csp.weight(index)).sum();
     let mut stats = Stats::default();
-    let budget = options.budget.child();
+    let monitor = Monitor::new(options, Sense::Maximize);
+    let budget = monitor.budget.clone();
     let Ok(bounds) = Bounds::new(csp, &budget) else {
         let solution = Verified::weigh(csp, Assignment::all_false(csp.variables()))?;
         on_better(&solution);
@@ -47,6 +50,10 @@ pub(in crate::solve) fn solve(
         if let Ok(known) = &mut best {
             best = latest(known.take()).map(Some).inspect_err(|_| budget.cancel());
         }
+        if let Ok(Some(best)) = &best {
+            let bound = Some((total - bounds.lower()) as i64);
+            monitor.note(Progress { objective: best.objective(), bound });
+        }
     };
     let threads = options.thread_count();
     let decide = |part: Boolean<'_>, budget: &Budget| {
@@ -65,7 +72,8 @@ pub(in crate::solve) fn solve(
         return Err(Error::internal("a solution is better than the bound that was proved"));
     }
     bounds.note(&mut stats);
-    Ok(Outcome::optimised(solution, (total - bounds.lower()) as i64, stats))
+    Ok(Outcome::optimised(solution, (total - bounds.lower()) as i64, stats)
+        .stopped_by(monitor.early_stop()))
 }
 
 /// An engine on one part. It starts at its first turn, by when another may have solved the part.

@@ -6,6 +6,7 @@ mod price;
 mod question;
 mod repair;
 mod rotation;
+mod shortfall;
 mod shrink;
 #[cfg(test)]
 mod tests;
@@ -14,6 +15,7 @@ use std::sync::Arc;
 
 pub(crate) use self::price::Price;
 use self::question::{Answer, Questions};
+pub(crate) use self::shortfall::Shortfall;
 use self::shrink::Shrinker;
 use super::{Explanation, GRACE};
 use crate::base::{Budget, Error, Result};
@@ -81,6 +83,7 @@ fn blame(questions: &Questions<'_>, found: &mut Explanation) -> Result<()> {
     found.is_complete = is_minimal && is_confirmed && is_bounded;
     // Data may list pairs in any order; by their variables, a clique reads as one.
     set.sort_by_key(|&rule| (problem.rules()[rule].line, &questions.scopes[rule]));
+    found.shortfall = shortfall::find(problem, &[&set[..], &questions.given].concat());
     if found.is_complete && !set.is_empty() {
         found.repair = repair::find(questions, &set)?;
         // A smaller one might free an integer to leave the domain that was searched.

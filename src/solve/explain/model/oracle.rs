@@ -2,6 +2,8 @@
 //!
 //! Each rule has a switch. A question assumes the switches of its rules, and a "no" comes with a core:
 //! those that the refutation used.
+//!
+//! Learning cannot add up, so on a hard question it takes turns with a copy that has a linear relaxation.
 
 use super::question::Answer;
 use crate::base::{Budget, Error, Random, Result};
@@ -11,8 +13,15 @@ use crate::encode::flat::{Flat, Wanted};
 use crate::problem::model::{Problem, Restart};
 use crate::solve::tuning::TURN;
 
+/// The turns that a question gets before there is a relaxation.
+const TURNS_ALONE: u32 = 8;
+/// The solver that answered the last question gets this many turns for each of the other's.
+const FAVOUR: u32 = 3;
+
 pub(super) struct Oracle {
-    solver: Solver,
+    /// The one that answered the last question is first.
+    solvers: Vec<Solver>,
+    may_relax: bool,
     /// Each rule that can be asked about, in rising order, with the fact that it is in force.
     switches: Vec<(usize, Fact)>,
 }
@@ -31,7 +40,7 @@ impl Oracle {
             .zip(flat.switches)
             .map(|(&rule, var)| (rule, solver.variable(var).at_least(1)))
             .collect();
-        Ok(Self { solver, switches })
+        Ok(Self { solvers: vec![solver], may_relax: true, switches })
     }
 
     fn switch(&self, rule: usize) -> Option<Fact> {
@@ -42,30 +51,61 @@ impl Oracle {
         self.switches.len()
     }
 
-    /// `None` if it lacks one of the rules.
-    pub(super) fn ask(&mut self, set: &[usize], budget: &Budget) -> Option<Answer> {
+    /// `None` if it lacks one of the rules. `is_solution` judges a guess.
+    pub(super) fn ask(
+        &mut self,
+        set: &[usize],
+        is_solution: &dyn Fn(&[i64]) -> bool,
+        budget: &Budget,
+    ) -> Option<Answer> {
         let mut asked: Vec<(usize, Fact)> =
             set.iter().map(|&rule| Some((rule, self.switch(rule)?))).collect::<Option<_>>()?;
         // In the order of the file, each link of a chain would push the bounds of all those before it.
         asked.sort_by_cached_key(|&(rule, _)| Random::new(rule as u64).bits());
-        self.solver.assume(asked.iter().map(|switch| switch.1).collect());
-        while !budget.is_spent() {
-            match self.solver.search(TURN) {
+        let assumptions: Vec<Fact> = asked.iter().map(|switch| switch.1).collect();
+        self.solvers.iter_mut().for_each(|solver| solver.assume(assumptions.clone()));
+        for turn in (1..).take_while(|_| !budget.is_spent()) {
+            if turn > TURNS_ALONE && std::mem::take(&mut self.may_relax) {
+                self.solvers.extend(relaxed(&self.solvers[0], &assumptions));
+            }
+            let place = usize::from(turn % (FAVOUR + 1) == 0 && self.solvers.len() > 1);
+            let solver = &mut self.solvers[place];
+            let answer = match solver.search(TURN) {
                 Stop::Solved => {
                     // The next question differs in few rules, so its solution is probably near.
-                    self.solver.adopt();
-                    return Some(Answer::Solution(self.solver.solution()));
+                    solver.adopt();
+                    Answer::Solution(solver.solution())
                 }
-                Stop::Refuted => return Some(Answer::Refuted(Vec::new())),
+                Stop::Refuted => Answer::Refuted(Vec::new()),
                 Stop::Blocked => {
                     let mut core: Vec<usize> =
-                        self.solver.core().into_iter().map(|place| asked[place].0).collect();
+                        solver.core().into_iter().map(|place| asked[place].0).collect();
                     core.sort_unstable();
-                    return Some(Answer::Refuted(core));
+                    Answer::Refuted(core)
                 }
-                Stop::Restarted | Stop::Paused => {}
-            }
+                // Counts often have a whole optimum, which the search would reach only a variable at a time.
+                Stop::Restarted | Stop::Paused => {
+                    match solver.rounded().filter(|guess| is_solution(guess)) {
+                        Some(values) => Answer::Solution(values),
+                        None => continue,
+                    }
+                }
+            };
+            self.solvers.swap(0, place);
+            return Some(answer);
         }
         Some(Answer::Unknown)
     }
+}
+
+/// A copy with a relaxation, if its rules have one, at the same question.
+fn relaxed(solver: &Solver, assumptions: &[Fact]) -> Option<Solver> {
+    let mut copy = solver.clone();
+    copy.assume(Vec::new());
+    copy.release();
+    let brief = Budget::unlimited().rationed(TURNS_ALONE.into());
+    (copy.settle(&brief) == Ok(true) && copy.relax()).then_some(())?;
+    copy.set_branching(Branching::Diving);
+    copy.assume(assumptions.to_vec());
+    Some(copy)
 }

@@ -70,13 +70,17 @@ impl<'a> Questions<'a> {
 
     fn consult(&self, set: &[usize], options: &Options, effort: u64) -> Result<Answer> {
         let (mut oracles, budget) = (self.oracles.borrow_mut(), || options.budget.rationed(effort));
+        let is_solution = &|values: &[i64]| {
+            set.iter().chain(&self.given).all(|&rule| self.problem.rules()[rule].expr.holds(values))
+                && self.problem.objective().is_none_or(|goal| goal.expr.evaluate(values).is_some())
+        };
         if oracles.is_empty() {
             oracles.push(Oracle::new(&self.part(&self.hard), &self.hard, &self.options.budget)?);
         }
         let answer = oracles
             .iter_mut()
             .rev()
-            .find_map(|oracle| Some((oracle.ask(set, &budget())?, oracle.rules())));
+            .find_map(|oracle| Some((oracle.ask(set, is_solution, &budget())?, oracle.rules())));
         if let Some((answer, rules)) = answer
             && (rules == set.len() || !matches!(answer, Answer::Unknown))
         {
@@ -84,7 +88,7 @@ impl<'a> Questions<'a> {
         }
         // A counting argument needs all of its rules. Compiled on their own, these may give another.
         let mut oracle = Oracle::new(&self.part(set), set, &options.budget)?;
-        let answer = oracle.ask(set, &budget()).unwrap_or(Answer::Unknown);
+        let answer = oracle.ask(set, is_solution, &budget()).unwrap_or(Answer::Unknown);
         if let Answer::Refuted(_) = answer {
             oracles.truncate(1);
             oracles.push(oracle);

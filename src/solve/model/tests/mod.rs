@@ -107,3 +107,41 @@ fn the_parts_add_up_for_every_number_of_them() {
         }
     }
 }
+
+#[test]
+fn each_solution_is_in_one_part_and_the_best_of_the_parts_is_the_optimum() {
+    let (random, mut beaten) = (&mut Random::new(28), 0);
+    for _ in 0..400 {
+        let (problem, parts) = (random_problem(random, true), 2 + random.below(5));
+        let (expected, csp) = (problem_solutions(&problem), Csp::from(problem.clone()));
+        let sign = if problem.sense() == Some(Sense::Maximize) { -1 } else { 1 };
+        let cost = |values: &Vec<i64>| Some(sign * problem.score(values)?);
+        let known = expected.get(random.below(expected.len().max(1))).and_then(cost);
+        let mut all = Vec::new();
+        for k in 1..=parts {
+            let (options, mut listed) = (part(k, parts).seed(random.bits()), Vec::new());
+            let each = |solution: &Verified| {
+                listed.push(solution.values().unwrap().1.to_vec());
+                ControlFlow::Continue(())
+            };
+            solve_all(&csp, &options, each).unwrap();
+            assert_eq!(counted(&csp, &options), listed.len().to_string());
+            let best = listed.iter().filter_map(cost).min();
+            let optimum = |options: Options| {
+                let outcome = solve(&csp, &options.check(true)).unwrap();
+                assert!(outcome.is_complete());
+                outcome.objective().map(|objective| sign * objective)
+            };
+            assert_eq!(optimum(options.clone()), best);
+            if let Some(known) = known {
+                let better = best.filter(|&best| best < known);
+                assert_eq!(optimum(options.better_than(sign * known)), better, "{problem:?}");
+                beaten += usize::from(better.is_some());
+            }
+            all.extend(listed);
+        }
+        all.sort_unstable();
+        assert_eq!(all, expected);
+    }
+    assert!(beaten > 30, "{beaten}");
+}

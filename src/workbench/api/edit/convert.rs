@@ -6,7 +6,7 @@ use super::Moves;
 use crate::base::{Result, limits};
 use crate::format::{Format, finite_domain};
 use crate::language::write as write_model;
-use crate::problem::model::{Expr, Global, Problem, Rule};
+use crate::problem::model::{Expr, Global, Problem, Rule, Tag};
 use crate::workbench::api::cache::Cache;
 use crate::workbench::api::capped::Capped;
 use crate::workbench::api::draft::{Draft, renamed};
@@ -22,7 +22,10 @@ pub(in crate::workbench::api) fn own_text(rule: &Rule) -> Option<&str> {
 
 pub(in crate::workbench::api) fn as_model(problem: &Problem) -> Result<String> {
     let labelled = |rule: &Rule| Rule {
-        label: rule.label.clone().or(own_text(rule).map(Into::into)),
+        tag: match own_text(rule).filter(|_| rule.label().is_none()) {
+            Some(text) => Tag::of(Some(text)),
+            None => rule.tag.clone(),
+        },
         ..rule.clone()
     };
     let mut out = Capped::new(limits::EXPORTED_BYTES);
@@ -44,7 +47,7 @@ pub(in crate::workbench::api) fn converted(
     let new = cache.open(&draft)?;
     if let Some(drawn) = &old.drawn {
         let rules = drawn.problem.rules().iter().zip(&drawn.rule_keys);
-        for (key, position) in rules.filter_map(|(rule, key)| Some((key, rule.position?))) {
+        for (key, position) in rules.filter_map(|(rule, key)| Some((key, rule.position()?))) {
             draft.places.entry(key.clone()).or_insert(position);
         }
     }

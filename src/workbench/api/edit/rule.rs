@@ -28,7 +28,7 @@ impl Editor<'_> {
         if body != self.outline.one_line(&old) {
             changes.push((old.clone(), body));
         }
-        if self.problem.rules()[index].label.as_deref() != Some(label) {
+        if self.problem.rules()[index].label() != Some(label) {
             changes.push((statement.span.start..old.start, written(label).unwrap_or(own_label)));
         }
         Ok(self.outline.with(changes))
