@@ -64,7 +64,7 @@ fn flags_that_cannot_act_are_refused() {
         ("var x in 1..9", &["--gap", "1%"][..], "an objective, a wish or --max"),
         (best, &["--all", "--target", "3"], "an objective, a wish or --max"),
         (best, &["--gap", "5"], "write 5% for a percentage"),
-        (best, &["--gap", "-1%"], "1%"),
+        (best, &["--gap=-1%"], "1%"),
         (best, &["--stall", "0"], "above 0"),
         (best, &["--better-than", "9223372036854775807"], "could overflow"),
         ("170: 1 0", &["--max", "--better-than", "0"], "on a model"),

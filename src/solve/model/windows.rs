@@ -58,13 +58,13 @@ pub(super) fn run(incumbent: &Incumbent<'_>, size: usize, report: &mut dyn FnMut
     windows.build()?;
     windows.offer(report)?;
     windows.bound();
-    let (mut width, mut idle) = (tuning::FIRST_WIDTH, 0);
+    let (mut width, mut idle, mut pass) = (tuning::FIRST_WIDTH, 0, 0);
     while idle < tuning::IDLE_PASSES {
         let before = incumbent.cost();
-        windows.improve(width, report)?;
+        windows.improve(width, pass, report)?;
+        pass += 1;
         idle = if incumbent.cost() < before { 0 } else { idle + 1 };
-        // Another width moves the seams between the windows.
-        width = if idle == 0 { width + 1 } else { 2 * width + 1 };
+        width *= if idle == 0 { 1 } else { 2 };
     }
     Some(())
 }
@@ -163,10 +163,12 @@ impl<'a> Windows<'a> {
     }
 
     /// One pass over the windows that bear on the cost.
-    fn improve(&mut self, width: usize, report: &mut dyn FnMut()) -> Option<()> {
+    fn improve(&mut self, width: usize, pass: usize, report: &mut dyn FnMut()) -> Option<()> {
         let (mut start, mut has_news) = (0, false);
+        // A shorter first window moves the seams between all the others.
+        let first = 1 + self.end(0, width) * (7 - pass * 3 % 8) / 8;
         while start < self.values.len() && !self.incumbent.budget.is_spent() {
-            let window = start..self.end(start, width);
+            let window = start..self.end(start, if start == 0 { first } else { width });
             let pieces = self.pieces(window.clone());
             start = window.end;
             if pieces.iter().any(|&piece| self.is_cost(piece)) {
