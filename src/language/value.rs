@@ -201,6 +201,7 @@ pub(super) fn common_kind(one: Kind, other: Kind) -> Option<Kind> {
 pub(super) fn noun(kind: Kind) -> &'static str {
     match kind {
         Kind::Integer => "a number",
+        Kind::Measure(unit) => unit.noun(),
         Kind::Boolean => "a Boolean",
         Kind::Symbol => "a symbol",
     }

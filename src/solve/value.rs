@@ -49,7 +49,7 @@ impl fmt::Display for Value<'_> {
 
 fn value_of<'a>(problem: &'a Problem, values: &[i64], var: VarId) -> Value<'a> {
     match problem.declaration(var).kind {
-        Kind::Integer => Value::Integer(values[var]),
+        Kind::Integer | Kind::Measure(_) => Value::Integer(values[var]),
         Kind::Boolean => Value::Boolean(values[var] != 0),
         Kind::Symbol => Value::Symbol(problem.symbol(values[var])),
     }

@@ -176,7 +176,7 @@ pub(crate) fn random_problem(random: &mut Random, optimises: bool) -> Problem {
     }
     if optimises && (wishes == 0 || maker.random.coin()) {
         let sense = if maker.random.coin() { Sense::Minimize } else { Sense::Maximize };
-        problem.set_objective(Objective { sense, expr: maker.number(2), line: 9 }).unwrap();
+        problem.set_objective(Objective::new(sense, maker.number(2), 9)).unwrap();
     }
     problem
 }

@@ -234,6 +234,6 @@ pub(crate) fn planted_problem(random: &mut Random, false_rules: usize) -> (Probl
     } else {
         planter.sum(12, 20)
     };
-    problem.set_objective(Objective { sense: Sense::Minimize, expr, line: 0 }).unwrap();
+    problem.set_objective(Objective::new(Sense::Minimize, expr, 0)).unwrap();
     (problem, planter.values)
 }

@@ -160,7 +160,7 @@ impl Reader<'_> {
             let text = self.text(child);
             let value = match kind {
                 Kind::Symbol => Ok(self.problem.intern(&text)),
-                Kind::Integer => text
+                Kind::Integer | Kind::Measure(_) => text
                     .replace(crate::base::typography::MINUS_SIGNS, "-")
                     .parse()
                     .map_err(|_| "a whole number of 64 bits"),

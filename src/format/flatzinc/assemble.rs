@@ -230,7 +230,7 @@ impl Assembly<'_> {
         }
         if let Some((sense, expr, text)) = self.file.objective.clone() {
             problem
-                .set_objective(Objective { sense, expr, line: self.lines.number(text) })
+                .set_objective(Objective::new(sense, expr, self.lines.number(text)))
                 .map_err(|message| block.at(text, message))?;
         }
         Ok(problem)

@@ -104,6 +104,7 @@ impl Problem {
     pub(crate) fn json_value(&self, value: i64, kind: Kind) -> Value {
         match kind {
             Kind::Integer => value.into(),
+            Kind::Measure(unit) => unit.of(value).to_string().into(),
             Kind::Boolean => (value != 0).into(),
             Kind::Symbol => self.symbol(value).into(),
         }

@@ -167,7 +167,16 @@ impl Printer<'_> {
                     )
                 };
                 let text = || format!("[{}]", join(rows.chunks(scope.len()).map(row)));
-                let rows = self.shared(rows, kinds.iter().map(|&kind| kind as u64).collect(), text);
+                let rows = self.shared(
+                    rows,
+                    kinds
+                        .iter()
+                        .map(|&kind| {
+                            u64::from(kind == Kind::Symbol) + 2 * u64::from(kind == Kind::Boolean)
+                        })
+                        .collect(),
+                    text,
+                );
                 return (format!("[{}] in {rows}", self.items(scope)), Level::Compare);
             }
             Global::Circuit { next, nodes, may_skip } => {

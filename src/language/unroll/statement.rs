@@ -126,7 +126,7 @@ impl Unroller {
         let expr = self.number(node)?;
         self.measure(&expr, &node.span)?;
         let is_second = self.problem.objective().is_some();
-        (self.problem.set_objective(Objective { sense, expr, line })).map_err(|message| {
+        (self.problem.set_objective(Objective::new(sense, expr, line))).map_err(|message| {
             Fault::new(&node.span, message).perhaps(is_second.then_some(ONE_OBJECTIVE))
         })
     }

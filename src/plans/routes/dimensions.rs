@@ -318,14 +318,14 @@ fn by_vehicle(
         };
         let (mut rows, mut most) =
             (BTreeMap::<u32, Vec<i64>>::new(), vec![-LARGEST_NUMBER; families.len()]);
-        let least =
-            |place: u32, probe: &Probe<'_>| match &probe.flat.constraints[place as usize] {
-                Constraint::Linear(
-                    Linear { terms, test: Test::AtMost | Test::Equal, bound },
-                    None,
-                ) if terms.len() > 3 => Some(probe.range(terms).0 - bound),
-                _ => None,
-            };
+        let least = |place: u32, probe: &Probe<'_>| match &probe.flat.constraints[place as usize] {
+            Constraint::Linear(Linear { terms, test: Test::AtMost | Test::Equal, bound }, None)
+                if terms.len() > 3 =>
+            {
+                Some(probe.range(terms).0 - bound)
+            }
+            _ => None,
+        };
         for (stop, var) in
             stops().filter_map(|stop| Some((stop, families[label].variables[stop][1]?)))
         {

@@ -182,7 +182,7 @@ impl Builder {
         }
         let (expr, line) =
             (self.admit(|origin| objective.into_expr(origin))?, self.problem.rules().len() + 1);
-        self.problem.set_objective(Objective { sense, expr, line }).map_err(Error::input)
+        self.problem.set_objective(Objective::new(sense, expr, line)).map_err(Error::input)
     }
 
     fn admit(&self, expr: impl FnOnce(&mut Origin) -> Expr) -> Result<Expr> {

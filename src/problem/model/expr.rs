@@ -8,13 +8,15 @@ use std::sync::Arc;
 
 use thin_vec::ThinVec;
 
-use super::{Automaton, Ranges, Set, VarId};
+use super::{Automaton, Ranges, Set, Unit, VarId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Kind {
     Integer,
     Boolean,
     Symbol,
+    /// An integer that counts steps of a unit. Declarations, sets and goals have it; an `Expr` never does.
+    Measure(Unit),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -8,9 +8,12 @@ mod expr;
 mod intervals;
 pub(crate) mod names;
 mod partial;
+mod presentation;
 mod problem;
 mod ranges;
 mod set;
+pub(crate) mod unit;
+pub(crate) mod written;
 
 pub(crate) use annotations::{
     Annotations, OpenSides, Phase, Pick, Restart, ValueChoice, VariableChoice,
@@ -18,7 +21,9 @@ pub(crate) use annotations::{
 pub(crate) use automaton::Automaton;
 pub(crate) use expr::{Comparison, Element, Expr, Global, Kind};
 pub(crate) use intervals::{INFINITE, Intervals};
+pub(crate) use presentation::{Cell, Fleet, ListedRow, Listing, Presentation};
 pub(crate) use problem::Problem;
 pub(crate) use problem::{Declaration, Objective, Rule, Sense, Tag, VarId, overflow};
 pub(crate) use ranges::Ranges;
 pub(crate) use set::Set;
+pub(crate) use unit::{Quantity, Sort, Unit};

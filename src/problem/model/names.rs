@@ -35,6 +35,7 @@ impl Problem {
     pub(crate) fn show_value(&self, value: i64, kind: Kind) -> String {
         match kind {
             Kind::Integer => value.to_string(),
+            Kind::Measure(unit) => unit.of(value).to_string(),
             Kind::Boolean => (value != 0).to_string(),
             Kind::Symbol => identifier(self.symbol(value)).into_owned(),
         }

@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use compact_str::CompactString;
 use rustc_hash::FxHashMap;
 
-use super::{Annotations, Expr, Kind, Set};
+use super::{Annotations, Expr, Kind, Presentation, Set};
 use crate::base::{grouped, limits};
 
 /// A variable's number, from 0, in the order of declaration; an array's go by rows.
@@ -63,7 +63,15 @@ pub(crate) enum Sense {
 pub(crate) struct Objective {
     pub(crate) sense: Sense,
     pub(crate) expr: Expr,
+    /// An integer or a measure. The weights of wishes count in the steps of the first goal.
+    pub(crate) kind: Kind,
     pub(crate) line: usize,
+}
+
+impl Objective {
+    pub(crate) fn new(sense: Sense, expr: Expr, line: usize) -> Self {
+        Self { sense, expr, kind: Kind::Integer, line }
+    }
 }
 
 /// A finite-domain problem, as read from a file or [built](crate::build) in code.
@@ -72,6 +80,7 @@ pub(crate) struct Problem {
     pub(crate) title: String,
     pub(crate) description: String,
     pub(crate) annotations: Arc<Annotations>,
+    pub(crate) presentation: Arc<Presentation>,
     /// The builder that made it, whose handles then name its variables.
     pub(crate) builder: Option<u64>,
     declarations: Vec<Declaration>,
@@ -83,6 +92,8 @@ pub(crate) struct Problem {
     symbol_numbers: FxHashMap<Arc<str>, i64>,
     rules: Vec<Rule>,
     objective: Option<Objective>,
+    /// Each decides among the solutions that are best by those before it.
+    later_goals: Vec<Objective>,
     /// The weight of all the wishes, if there are any.
     wishes: Option<u64>,
 }
@@ -216,6 +227,14 @@ impl Problem {
         Ok(())
     }
 
+    /// Adds a goal after the objective.
+    pub(crate) fn add_goal(&mut self, mut goal: Objective) -> Result<(), String> {
+        debug_assert!(self.objective.is_some());
+        self.admit(&mut goal.expr)?;
+        self.later_goals.push(goal);
+        Ok(())
+    }
+
     /// The number of a symbol, which is added if it is new.
     pub(crate) fn intern(&mut self, name: &str) -> i64 {
         self.symbol_number(name).unwrap_or_else(|| {
@@ -273,8 +292,17 @@ impl Problem {
         self.objective.as_ref()
     }
 
+    pub(crate) fn later_goals(&self) -> &[Objective] {
+        &self.later_goals
+    }
+
+    /// What the score and the weights count.
+    pub(crate) fn score_kind(&self) -> Kind {
+        self.objective.as_ref().map_or(Kind::Integer, |objective| objective.kind)
+    }
+
     pub(crate) fn without_objective(&self) -> Self {
-        Self { objective: None, ..self.clone() }
+        Self { objective: None, later_goals: Vec::new(), ..self.clone() }
     }
 
     /// A copy with other rules, which must be within the limits that `add_rule` checks.
@@ -284,6 +312,7 @@ impl Problem {
             title: self.title.clone(),
             description: self.description.clone(),
             annotations: self.annotations.clone(),
+            presentation: self.presentation.clone(),
             builder: self.builder,
             declarations: self.declarations.clone(),
             owners: self.owners.clone(),
@@ -291,6 +320,7 @@ impl Problem {
             symbols: self.symbols.clone(),
             symbol_numbers: self.symbol_numbers.clone(),
             objective: self.objective.clone(),
+            later_goals: self.later_goals.clone(),
             wishes: weights.reduce(u64::saturating_add),
             rules,
         }
@@ -307,7 +337,7 @@ impl Problem {
     pub(crate) fn kind(&self, expr: &Expr) -> Kind {
         match expr {
             Expr::Const(_, kind) => *kind,
-            Expr::Var(var) => self.declaration(*var).kind,
+            Expr::Var(var) => self.declaration(*var).kind.plain(),
             Expr::Element(element) => {
                 element.items.first().map_or(Kind::Integer, |item| self.kind(item))
             }

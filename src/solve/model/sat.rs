@@ -174,9 +174,7 @@ mod tests {
     fn a_wide_cost_takes_few_steps() {
         let (mut problem, domain) = (Problem::default(), Set::Range(5, 1_000_000_000));
         problem.declare(Declaration::new("x", Vec::new(), domain, Kind::Integer)).unwrap();
-        problem
-            .set_objective(Objective { sense: Sense::Maximize, expr: Expr::Var(0), line: 1 })
-            .unwrap();
+        problem.set_objective(Objective::new(Sense::Maximize, Expr::Var(0), 1)).unwrap();
         let found = improvements(&problem);
         assert!(found.len() < 100 && found.last() == Some(&-1_000_000_000));
     }

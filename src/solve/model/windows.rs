@@ -266,7 +266,7 @@ impl<'a> Windows<'a> {
             }
         }
         if let Some(&Objective { sense, line, .. }) = problem.objective() {
-            part.set_objective(Objective { sense, expr: Expr::Sum(terms.into(), 0), line }).ok()?;
+            part.set_objective(Objective::new(sense, Expr::Sum(terms.into(), 0), line)).ok()?;
         }
         Some(part)
     }

@@ -225,7 +225,7 @@ impl Run {
 fn run_of(problem: &Problem, var: VarId, text: &str) -> Result<(i64, i64)> {
     let (low, high) = text.split_once("..").unwrap_or((text, text));
     let run = match problem.declaration(var).kind {
-        Kind::Integer => low.parse().ok().zip(high.parse().ok()),
+        Kind::Integer | Kind::Measure(_) => low.parse().ok().zip(high.parse().ok()),
         Kind::Boolean => text.parse::<bool>().ok().map(|value| (value.into(), value.into())),
         Kind::Symbol => problem.symbol_number(text).map(|value| (value, value)),
     };

@@ -72,7 +72,7 @@ fn variable(drawn: &Drawn, var: VarId, format: Format, outline: &Outline) -> Val
         "name": drawn.problem.plain_name(var),
         "reference": drawn.problem.name(var),
         "kind": match declared.kind {
-            Kind::Integer => "integer",
+            Kind::Integer | Kind::Measure(_) => "integer",
             Kind::Boolean => "boolean",
             Kind::Symbol => "symbol",
         },

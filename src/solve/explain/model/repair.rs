@@ -43,7 +43,7 @@ fn optimise(questions: &Questions<'_>, least: i64) -> Result<Option<Repair>> {
     if let Some(objective) = problem.objective().filter(|objective| !objective.expr.is_total()) {
         // It counts for nothing, but must still be defined.
         let expr = Expr::Sum([(0, objective.expr.clone())].into(), 0);
-        let objective = Objective { sense: Sense::Minimize, expr, line: objective.line };
+        let objective = Objective::new(Sense::Minimize, expr, objective.line);
         relaxed.set_objective(objective).map_err(crate::Error::internal)?;
     }
     let options = limited(questions.options, EFFORT_TO_OPTIMISE);
