@@ -64,6 +64,7 @@ mod graph;
 mod language;
 mod local;
 mod plans;
+mod present;
 mod problem;
 mod sat;
 mod solve;

@@ -61,6 +61,14 @@ pub(crate) const SPELT_OUT: u64 = 5_000_000;
 pub(crate) const CSPIF_ENTRIES: u64 = 50_000_000;
 /// Values that a written CSPIF file lists, which keeps it small enough to be read again.
 pub(crate) const CSPIF_VALUES: u64 = 10_000_000;
+/// Rows under the header of a sheet that is written, which is all that Excel holds.
+pub(crate) const SHEET_ROWS: u64 = 1_048_575;
+/// Its columns, likewise.
+pub(crate) const SHEET_COLUMNS: u64 = 16_384;
+/// Cells in a workbook that is written, which waits in memory until it is whole.
+pub(crate) const WRITTEN_CELLS: u64 = 5_000_000;
+/// Its sheets, each of which is put together on a thread of its own.
+pub(crate) const WRITTEN_SHEETS: u64 = 250;
 /// Bytes that the entities of an XML file may expand to.
 pub(crate) const ENTITY_BYTES: u64 = 10_000_000;
 /// Literals and variables together in the clauses that a finite-domain problem is compiled to.

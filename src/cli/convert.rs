@@ -43,7 +43,7 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
     let is_alike = format.is_some_and(|to| file.extension() == Some(to.extension().as_ref()));
     // A target that cannot be written is reported before a long read.
     let mut out = Output::beside(&args.output, (!is_alike).then_some(file))?;
-    let csp = args.problem.writing(Some(&args.output)).read()?;
+    let csp = args.problem.writing([&*args.output]).read()?;
     match format {
         Some(format) => convert(&csp, format, &mut out, &mut report::warning)?,
         None => Network::of(&csp)?.write_dot(&mut out)?,

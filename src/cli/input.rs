@@ -56,7 +56,7 @@ pub(super) struct ProblemArgs {
     #[command(flatten)]
     pub(super) input: InputArgs,
     #[arg(skip)]
-    target: Option<PathBuf>,
+    targets: Vec<PathBuf>,
 }
 
 #[derive(Clone, Default, PartialEq, clap::Args)]
@@ -103,9 +103,9 @@ impl ProblemArgs {
         }
     }
 
-    /// The same arguments for a command that writes `target`, which a model must not read as data.
-    pub(super) fn writing(&self, target: Option<&Path>) -> Self {
-        Self { target: target.map(Path::to_owned), ..self.clone() }
+    /// The same arguments for a command that writes `targets`, which a model must not read as data.
+    pub(super) fn writing<'a>(&self, targets: impl IntoIterator<Item = &'a Path>) -> Self {
+        Self { targets: targets.into_iter().map(Path::to_owned).collect(), ..self.clone() }
     }
 
     pub(super) fn read(&self) -> Result<Csp> {
@@ -115,7 +115,7 @@ impl ProblemArgs {
     /// Reads the problem, and adds these rules to it if it has finite domains.
     pub(super) fn read_with(&self, rules: &[String]) -> Result<Csp> {
         let mut options = self.input.options();
-        options.model.target = self.target.clone();
+        options.model.targets = self.targets.clone();
         if let Some(data) = self.input.data.as_deref().filter(|&data| data == Path::new("-")) {
             check_one_stdin(&self.file, data)?;
             options.model.data_text = Some(self.input.text.open(data)?.rest()?);

@@ -16,6 +16,7 @@ struct State {
     was_interrupted: bool,
     was_terminated: bool,
     is_serving: bool,
+    keeps_what_is_found: bool,
     temporary: Vec<PathBuf>,
 }
 
@@ -32,6 +33,7 @@ static STATE: Mutex<State> = Mutex::new(State {
     was_interrupted: false,
     was_terminated: false,
     is_serving: false,
+    keeps_what_is_found: false,
     temporary: Vec::new(),
 });
 
@@ -89,6 +91,11 @@ pub fn out_of_memory() -> ! {
 /// Makes the next Ctrl-C cancel this budget.
 pub(super) fn cancels(budget: &Budget) {
     state().search = Some(budget.clone());
+}
+
+/// Lets SIGTERM stop a search that writes files, since those take only whole solutions.
+pub(super) fn keeps_what_is_found() {
+    state().keeps_what_is_found = true;
 }
 
 /// Makes Ctrl-C a success, as it is the way to end a server.
@@ -151,9 +158,8 @@ mod fatal {
     /// A search that writes a file is not stopped, since it could go on to replace the old one.
     fn stop_search() -> bool {
         let mut state = super::state();
-        let Some(budget) = state.search.clone().filter(|_| state.temporary.is_empty()) else {
-            return false;
-        };
+        let is_safe = state.temporary.is_empty() || state.keeps_what_is_found;
+        let Some(budget) = state.search.clone().filter(|_| is_safe) else { return false };
         (state.was_interrupted, state.was_terminated) = (true, true);
         budget.cancel();
         true

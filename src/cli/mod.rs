@@ -12,6 +12,7 @@ mod man;
 mod method;
 mod minizinc;
 mod output;
+mod plan;
 mod progress;
 mod relation;
 mod report;

@@ -49,6 +49,11 @@ impl Output {
         Self::new(raw_stdout(), None, "the output".into())
     }
 
+    /// Stdout for a command whose files are wanted even if its reader goes away.
+    pub(super) fn stdout_if_read() -> Self {
+        Self::new(Box::new(IfRead(raw_stdout())), None, "the output".into())
+    }
+
     /// A file, or stdout for `-`.
     pub(super) fn create(path: &Path) -> Result<Self> {
         if path == Path::new("-") || path == Path::new("/dev/stdout") {
@@ -124,6 +129,26 @@ impl Write for Output {
     }
 }
 
+/// Takes a closed pipe for one that swallows everything.
+struct IfRead(Box<dyn Write + Send>);
+
+fn unless_closed<T>(result: io::Result<T>, otherwise: T) -> io::Result<T> {
+    match result {
+        Err(cause) if cause.kind() == io::ErrorKind::BrokenPipe => Ok(otherwise),
+        other => other,
+    }
+}
+
+impl Write for IfRead {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        unless_closed(self.0.write(bytes), bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        unless_closed(self.0.flush(), ())
+    }
+}
+
 /// Stdout without the standard library's line buffer, which would split each large write in two.
 fn raw_stdout() -> Box<dyn Write + Send> {
     #[cfg(unix)]
@@ -160,6 +185,16 @@ fn open(path: &Path) -> io::Result<(File, Option<(TempPath, PathBuf)>)> {
         file.set_permissions(existing.permissions())?;
     }
     Ok((file, Some((temporary, target))))
+}
+
+/// Whether writing the one would replace the other, which need not exist yet.
+pub(super) fn same_file(one: &Path, other: &Path) -> bool {
+    let place = |path: &Path| {
+        let path = std::path::absolute(follow_links(path).ok()?).ok()?;
+        let is_replaced = path.is_file() || !path.exists();
+        Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?)).filter(|_| is_replaced)
+    };
+    place(one).is_some() && place(one) == place(other)
 }
 
 /// The file behind any symbolic links, which need not exist yet.

@@ -9,11 +9,13 @@ use std::time::Duration;
 use super::input::ProblemArgs;
 use super::method::{EngineName, MethodArgs, PartArgs};
 use super::output::{Output, flushing};
+use super::plan::{Files, PlanArgs, Shape};
 use super::progress::{self, ProgressArgs};
 use super::search::{SearchArgs, within_grace};
 use super::{Exit, report};
 use crate::base::{Budget, Result, Stats, lock, printable};
-use crate::format::solution::csv::Layout;
+use crate::format::solution::csv::{self, Layout};
+use crate::format::solution::{self, Selection, Stack, json};
 use crate::problem::Csp;
 use crate::problem::legend::Legend;
 use crate::solve::{self, Certificate, Options, Outcome, Status, Verified};
@@ -53,6 +55,8 @@ pub(super) struct Args {
     #[command(flatten)]
     problem: ProblemArgs,
     #[command(flatten)]
+    plan: PlanArgs,
+    #[command(flatten)]
     search: SearchArgs,
     #[command(flatten)]
     part: PartArgs,
@@ -66,6 +70,14 @@ impl Args {
     fn is_list(&self) -> bool {
         self.all || self.limit > Some(1)
     }
+
+    fn shape(&self) -> Shape {
+        match (self.csv, self.search.json) {
+            (true, _) => Shape::Csv,
+            (_, true) => Shape::Json,
+            _ => Shape::Text,
+        }
+    }
 }
 
 pub(super) fn run(args: &Args) -> Result<Exit> {
@@ -76,18 +88,11 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
     let proof = args.proof.as_deref();
     let proof_file =
         proof.map(|path| Output::beside(path, Some(&args.problem.file))).transpose()?;
-    let csp = args.problem.writing(proof).read_within(&options.budget)?;
+    let files = args.plan.open(args.shape(), &[&args.problem.file], proof)?;
+    let csp = args.problem.writing(args.plan.paths().chain(proof)).read_within(&options.budget)?;
     // It lasts as long as the process, which frees it at no cost.
     let csp: Option<&Csp> = csp.map(|csp| &*Box::leak(Box::new(csp)));
-    let legend = Legend::of(csp.and_then(Csp::boolean).map_or(&[], |csp| csp.legend()));
-    let mut printer = Printer {
-        legend,
-        out: Output::stdout(),
-        json: args.search.json,
-        csv: args.csv.then_some(if args.is_list() { Layout::FirstRow } else { Layout::Alone }),
-        printed: 0,
-        is_checked: args.check,
-    };
+    let mut printer = Printer::stdout(args, csp, files)?;
     let outcome = match csp {
         Some(csp) => search(csp, args, &options, &mut printer)?,
         None => Outcome::new(None, false, Stats::default()),
@@ -166,15 +171,66 @@ struct Printer<'a> {
     csv: Option<Layout>,
     printed: u64,
     is_checked: bool,
+    is_list: bool,
+    role: Role,
+    selection: Selection,
+    /// What JSON has after its solutions.
+    tables: Stack,
+    /// The printer of a file that is written as the solutions come.
+    copy: Option<Box<Self>>,
+    files: Files,
 }
 
-impl Printer<'_> {
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Role {
+    Everything,
+    /// All but the solutions, which go to a file.
+    Remarks,
+    /// A file's, which has no use for the news of a search.
+    File,
+}
+
+impl<'a> Printer<'a> {
+    fn new(args: &Args, csp: Option<&'a Csp>, out: Output, shape: Shape, role: Role) -> Self {
+        let is_list = args.is_list();
+        let layout = if is_list { Layout::FirstRow } else { Layout::Alone };
+        Self {
+            legend: Legend::of(csp.and_then(Csp::boolean).map_or(&[], |csp| csp.legend())),
+            out,
+            json: shape == Shape::Json,
+            csv: (shape == Shape::Csv).then_some(layout),
+            printed: 0,
+            is_checked: args.check,
+            is_list,
+            role,
+            selection: args.plan.selection(),
+            tables: Stack::default(),
+            copy: None,
+            files: Files::default(),
+        }
+    }
+
+    /// The printer of stdout, which passes each solution on to the files.
+    fn stdout(args: &Args, csp: Option<&'a Csp>, mut files: Files) -> Result<Self> {
+        let copy = files.stream.take();
+        let copy = copy.map(|(out, shape)| Box::new(Self::new(args, csp, out, shape, Role::File)));
+        let is_csv = args.csv || copy.as_ref().is_some_and(|copy| copy.csv.is_some());
+        csp.map(|csp| files.check(csp, is_csv)).transpose()?;
+        let is_elsewhere = args.plan.file().is_some() && !args.search.json;
+        let role = if is_elsewhere { Role::Remarks } else { Role::Everything };
+        let has_files = args.plan.paths().next().is_some();
+        let out = if has_files { Output::stdout_if_read() } else { Output::stdout() };
+        Ok(Self { copy, files, ..Self::new(args, csp, out, args.shape(), role) })
+    }
+
     /// Writes what is not a solution, and so has no place in a spreadsheet.
     fn remark(&mut self, text: &str) -> io::Result<()> {
         if self.csv.is_none() {
             return writeln!(self.out, "{text}");
         }
-        report::notice(text);
+        if self.role != Role::File {
+            report::notice(text);
+        }
         Ok(())
     }
 
@@ -182,12 +238,11 @@ impl Printer<'_> {
     fn broken(&mut self, outcome: &Outcome) -> io::Result<()> {
         let best = outcome.solution().filter(|_| outcome.objective().is_some());
         let Some((problem, values)) = best.and_then(Verified::values) else { return Ok(()) };
-        let mut wishes = problem
-            .broken_wishes(values)
-            .map(|rule| (rule.line, rule.weight.unwrap_or(0), rule.name()));
+        let mut wishes =
+            problem.broken_wishes(values).map(|rule| (rule.line, problem.cost(rule), rule.name()));
         if self.json {
             let wishes = wishes.map(|(line, weight, name)| {
-                let name = serde_json::Value::from(name);
+                let (name, weight) = (serde_json::Value::from(name), weight.json());
                 format!("{{\"line\": {line}, \"weight\": {weight}, \"rule\": {name}}}")
             });
             return write!(self.out, ", \"broken\": [{}]", wishes.collect::<Vec<_>>().join(", "));
@@ -215,29 +270,61 @@ impl Printer<'_> {
     }
 
     fn solution(&mut self, status: Status, solution: &Verified) -> io::Result<()> {
+        let number = self.is_list.then_some(self.printed + 1);
+        self.copy.iter_mut().try_for_each(|copy| copy.solution(status, solution))?;
+        self.files.add(solution, number).map_err(io::Error::other)?;
         match (self.printed, self.json) {
             (0, _) => self.begin(status)?,
+            _ if self.role == Role::Remarks => {}
             (_, true) => self.out.write_all(b", ")?,
             (_, false) if solution.values().is_some() && self.csv.is_none() => writeln!(self.out)?,
             (_, false) => {}
         }
         self.printed += 1;
-        match &mut self.csv {
-            Some(layout) => {
-                solution.write_csv(std::mem::replace(layout, Layout::NextRow), &mut self.out)
+        match (self.csv, solution.values()) {
+            _ if self.role == Role::Remarks => Ok(()),
+            (Some(layout), _) => self.rows(solution, layout, number),
+            _ if self.json => {
+                self.tables.add(solution.shown(&self.selection), number);
+                solution.write_json(&mut self.out)
             }
-            None if self.json => solution.write_json(&mut self.out),
-            None => solution.write(&mut self.out),
-        }?;
-        if let (Some(assignment), false) = (solution.assignment(), self.json || self.csv.is_some())
-        {
-            self.legend.write(assignment, &mut self.out)?;
+            (_, Some((problem, values))) => {
+                solution::write_selected(problem, values, &self.selection, &mut self.out)
+            }
+            _ => {
+                solution.write(&mut self.out)?;
+                solution.assignment().map_or(Ok(()), |it| self.legend.write(it, &mut self.out))
+            }
         }
-        Ok(())
+    }
+
+    /// Writes a solution's first table as CSV, or else its variables.
+    fn rows(&mut self, solution: &Verified, layout: Layout, number: Option<u64>) -> io::Result<()> {
+        self.csv = Some(Layout::NextRow);
+        let write = |out: &mut dyn Write| match solution.shown(&self.selection).into_iter().next() {
+            Some(table) => csv::write_table(&table.numbered(number), layout, out),
+            None => solution.write_csv(layout, out),
+        };
+        if self.role != Role::File || layout == Layout::NextRow {
+            return write(&mut self.out);
+        }
+        let mut text = Vec::new();
+        write(&mut text)?;
+        // Without the mark, Excel reads UTF-8 in the system's own encoding.
+        let mark = if text.is_ascii() { "" } else { "\u{FEFF}" };
+        self.out.write_all(mark.as_bytes())?;
+        self.out.write_all(&text)
     }
 
     fn end(mut self, outcome: &Outcome, stats: &Stats, budget: &Budget) -> Result<()> {
         let (stopped, cause) = progress::cause(outcome, budget);
+        let (copy, files) = (self.copy.take(), std::mem::take(&mut self.files));
+        if self.printed == 0 {
+            files.abandon();
+        } else {
+            copy.map(|copy| copy.end(outcome, stats, budget)).transpose()?;
+            files.finish(outcome, cause)?;
+        }
         if self.printed == 0 {
             self.begin(outcome.status())?;
         }
@@ -262,6 +349,10 @@ impl Printer<'_> {
                 )?;
             }
             self.broken(outcome)?;
+            if !self.tables.0.is_empty() {
+                write!(self.out, ", \"tables\": ")?;
+                json::write_tables(&self.tables.0, &mut self.out)?;
+            }
             writeln!(self.out, ", \"stats\": {}}}", stats.json())?;
         } else {
             self.broken(outcome)?;

@@ -17,8 +17,8 @@ pub(crate) struct ModelOptions {
     pub(crate) data_text: Option<Block>,
     pub(crate) encoding: Option<TextEncoding>,
     pub(crate) loader: Option<DataLoader>,
-    /// A file that is about to be replaced, and so must not be the data.
-    pub(crate) target: Option<PathBuf>,
+    /// Files that are about to be replaced, and so must not be the data.
+    pub(crate) targets: Vec<PathBuf>,
     /// Unrolling stops once it is spent.
     pub(crate) budget: Budget,
     /// Rules to add after the problem's own. Their line is 0.
@@ -54,7 +54,7 @@ impl ModelOptions {
 
     /// The only way in which reading a model reaches another file.
     fn open(&self, path: &Path) -> Result<Source> {
-        self.target.iter().try_for_each(|target| spare(path, target))?;
+        self.targets.iter().try_for_each(|target| spare(path, target))?;
         Source::open_in(path, self.encoding)
     }
 }

@@ -3,9 +3,10 @@
 use std::io::{self, Write};
 use std::iter::once;
 
+use super::{Entry, Table};
 use crate::base::printable;
 use crate::problem::cnf::Assignment;
-use crate::problem::model::{Kind, Problem, VarId};
+use crate::problem::model::{Kind, Problem, Sort, VarId};
 
 /// Where a solution goes in the sheet.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -30,6 +31,24 @@ fn text(text: &str) -> String {
     } else {
         text
     }
+}
+
+/// Money goes without its sign, since a spreadsheet would take most such cells for text.
+fn entry(entry: &Entry) -> String {
+    match entry {
+        Entry::Text(words) => text(words),
+        Entry::Amount(amount) if amount.unit.sort == Sort::Number => amount.json(),
+        _ => entry.to_string(),
+    }
+}
+
+pub(crate) fn write_table(table: &Table, layout: Layout, out: &mut dyn Write) -> io::Result<()> {
+    let headers = (layout != Layout::NextRow).then_some(&table.headers);
+    headers.into_iter().chain(&table.rows).try_for_each(|cells| match &cells[..] {
+        // Readers pass over an empty line.
+        [Entry::Blank] => writeln!(out, "\"\""),
+        _ => row(cells.iter().map(entry), out),
+    })
 }
 
 fn row(cells: impl Iterator<Item = String>, out: &mut dyn Write) -> io::Result<()> {
@@ -83,10 +102,7 @@ pub(crate) fn write(
     layout: Layout,
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    let cell = |value: i64, kind: Kind| match kind {
-        Kind::Symbol => text(problem.symbol(value)),
-        _ => problem.show_value(value, kind),
-    };
+    let cell = |value: i64, kind: Kind| entry(&Entry::new(problem, value, kind));
     let value = |var: VarId| cell(values[var], problem.declaration(var).kind);
     let (mut others, mut has_grid) = (Vec::new(), false);
     for declared in

@@ -1,27 +1,66 @@
 //! Solutions of finite-domain problems.
 
+mod aligned;
 pub(crate) mod csv;
+mod entry;
+pub(crate) mod json;
 mod minizinc;
 mod read;
+mod table;
 mod text;
+pub(crate) mod workbook;
 
 use std::io::{self, Write};
 use std::iter::repeat_n;
 
-use serde_json::Value;
-
+pub(crate) use entry::Entry;
+pub(crate) use json::write as write_json;
 pub(crate) use read::{Proposal, read};
+pub(crate) use table::{Selection, Stack, Table};
 
 use crate::problem::model::names::identifier;
 use crate::problem::model::{Declaration, Kind, Problem, Set};
 
-/// Writes a `name = value` line for each variable, or nested lists for an array indexed from 1.
+/// Writes the model's tables, or its variables if it shows none.
 pub(crate) fn write(problem: &Problem, values: &[i64], out: &mut dyn Write) -> io::Result<()> {
+    write_selected(problem, values, &Selection::default(), out)
+}
+
+pub(crate) fn write_selected(
+    problem: &Problem,
+    values: &[i64],
+    selection: &Selection,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let tables = selection.shown(problem, values);
+    if tables.is_empty() {
+        return write_variables(problem, values, selection.grids, out);
+    }
+    tables.iter().enumerate().try_for_each(|(place, table)| {
+        out.write_all(if place == 0 { b"" } else { b"\n" })?;
+        aligned::write(table, out)
+    })
+}
+
+/// Writes a `name = value` line for each variable, or nested lists for an array indexed from 1.
+fn write_variables(
+    problem: &Problem,
+    values: &[i64],
+    has_grids: bool,
+    out: &mut dyn Write,
+) -> io::Result<()> {
     for declared in problem.declarations() {
         let is_list =
             |(set, kind): &(Set, Kind)| matches!((set, kind), (Set::Range(1, 1..), Kind::Integer));
         if !declared.dimensions.is_empty() && declared.dimensions.iter().all(is_list) {
             write_lists(problem, declared, &values[declared.variables()], out)?;
+            continue;
+        }
+        // Programs rely on a line for each element of an array that has no units.
+        let mut kinds = declared.dimensions.iter().map(|(_, kind)| kind).chain([&declared.kind]);
+        let is_grid = has_grids || kinds.any(|kind| matches!(kind, Kind::Measure(_)));
+        if is_grid && declared.dimensions.len() == 2 && !declared.variables().is_empty() {
+            aligned::write_grid(problem, declared, &values[declared.variables()], out)?;
             continue;
         }
         for var in declared.variables() {
@@ -83,30 +122,4 @@ fn write_lists(
         line.clear();
     }
     Ok(())
-}
-
-/// Writes `{"m[1]": 0, "wa": "red"}`.
-pub(crate) fn write_json(problem: &Problem, values: &[i64], out: &mut dyn Write) -> io::Result<()> {
-    out.write_all(b"{")?;
-    for (var, &value) in values.iter().enumerate() {
-        let comma = if var == 0 { "" } else { ", " };
-        write!(
-            out,
-            "{comma}{}: {}",
-            Value::from(problem.name(var)),
-            problem.json_value(value, problem.declaration(var).kind)
-        )?;
-    }
-    out.write_all(b"}")
-}
-
-impl Problem {
-    pub(crate) fn json_value(&self, value: i64, kind: Kind) -> Value {
-        match kind {
-            Kind::Integer => value.into(),
-            Kind::Measure(unit) => unit.of(value).to_string().into(),
-            Kind::Boolean => (value != 0).into(),
-            Kind::Symbol => self.symbol(value).into(),
-        }
-    }
 }

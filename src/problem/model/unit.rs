@@ -41,7 +41,7 @@ pub(crate) struct Unit {
 }
 
 /// So many steps of a unit.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Quantity {
     pub(crate) steps: i64,
     pub(crate) unit: Unit,

@@ -176,6 +176,10 @@ impl Reader<'_> {
             };
             for pair in &object.properties {
                 let (key, value) = (pair.name.as_str(), Json::from(&pair.value));
+                let is_list = matches!(value, Json::Array(_) | Json::Object(_));
+                if is_list && self.has_value(&self.target(key)) {
+                    continue;
+                }
                 (self.assign(key, &self.target(key), &value))
                     .map_err(|message| json::at(block, &pair.name, message))?;
             }
