@@ -87,9 +87,19 @@ impl Budget {
     }
 
     pub(crate) fn renew(&self) {
+        self.lease.iter().for_each(|lease| self.renew_for(lease.term));
+    }
+
+    pub(crate) fn renew_for(&self, term: Duration) {
         if let Some(lease) = &self.lease {
-            lease.end.store(lease.after(lease.term), Ordering::Relaxed);
+            lease.end.store(lease.after(term), Ordering::Relaxed);
         }
+    }
+
+    /// The time until its deadline, if it has one.
+    pub(crate) fn time_left(&self) -> Option<Duration> {
+        let own = self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
+        own.into_iter().chain(self.parent.as_ref().and_then(|parent| parent.time_left())).min()
     }
 
     /// Whether it has been found spent for want of renewal.

@@ -42,6 +42,16 @@ impl Stats {
         other.0.into_iter().for_each(|(name, value)| self.set(name, value));
     }
 
+    /// Takes in a later search: counts add up, and other facts are replaced.
+    pub(crate) fn follow_with(&mut self, later: Self) {
+        for (name, value) in later.0 {
+            match value.as_u64() {
+                Some(count) => self.add(name, count),
+                None => self.set(name, value),
+            }
+        }
+    }
+
     pub(crate) fn iter(&self) -> impl Iterator<Item = &(&'static str, Value)> {
         self.0.iter()
     }

@@ -1,11 +1,13 @@
 //! The command line. Each command parses its arguments, calls the library and prints.
 
+mod choice;
 mod completions;
 mod convert;
 mod count;
 mod examples;
 mod explain;
 mod flatzinc;
+mod goals;
 mod input;
 mod interrupt;
 mod man;
@@ -15,6 +17,7 @@ mod output;
 mod plan;
 mod progress;
 mod relation;
+mod replan;
 mod report;
 mod search;
 #[cfg(feature = "serve")]

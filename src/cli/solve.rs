@@ -6,14 +6,17 @@ use std::path::PathBuf;
 use std::sync::Mutex;
 use std::time::Duration;
 
+use super::choice::ChoiceArgs;
+use super::goals::Findings;
 use super::input::ProblemArgs;
 use super::method::{EngineName, MethodArgs, PartArgs};
 use super::output::{Output, flushing};
 use super::plan::{Files, PlanArgs, Shape};
 use super::progress::{self, ProgressArgs};
+use super::replan::ReplanArgs;
 use super::search::{SearchArgs, within_grace};
 use super::{Exit, report};
-use crate::base::{Budget, Result, Stats, lock, printable};
+use crate::base::{Result, Stats, lock, printable};
 use crate::format::solution::csv::{self, Layout};
 use crate::format::solution::{self, Selection, Stack, json};
 use crate::problem::Csp;
@@ -34,6 +37,9 @@ pub(super) struct Args {
     /// Print at most N solutions; more than one are listed as by `--all`
     #[arg(short = 'n', value_name = "N", value_parser = crate::cli::search::positive, allow_negative_numbers = true)]
     limit: Option<u64>,
+    /// Look for a second solution, and exit with 1 if there is one
+    #[arg(long, conflicts_with_all = ["all", "limit", "max"])]
+    unique: bool,
     /// Satisfy the greatest weight, instead of every constraint
     #[arg(long, conflicts_with_all = ["all", "limit", "proof", "check"])]
     max: bool,
@@ -64,11 +70,15 @@ pub(super) struct Args {
     progress: ProgressArgs,
     #[command(flatten)]
     method: MethodArgs,
+    #[command(flatten)]
+    choice: ChoiceArgs,
+    #[command(flatten)]
+    replan: ReplanArgs,
 }
 
 impl Args {
     fn is_list(&self) -> bool {
-        self.all || self.limit > Some(1)
+        self.all || self.limit > Some(1) || self.unique || self.choice.is_given()
     }
 
     fn shape(&self) -> Shape {
@@ -84,12 +94,14 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
     let options = args.search.options().max_csp(args.max).engine(args.engine.into());
     let options =
         args.part.apply(args.method.apply(options))?.check(args.check).proof(args.proof.is_some());
-    let options = args.progress.apply(options);
+    let mut options = args.choice.apply(options);
     let proof = args.proof.as_deref();
     let proof_file =
         proof.map(|path| Output::beside(path, Some(&args.problem.file))).transpose()?;
     let files = args.plan.open(args.shape(), &[&args.problem.file], proof)?;
-    let csp = args.problem.writing(args.plan.paths().chain(proof)).read_within(&options.budget)?;
+    let csp =
+        args.replan.read(args.problem.writing(args.plan.paths().chain(proof)), &mut options)?;
+    let options = args.progress.apply(options, csp.as_ref())?;
     // It lasts as long as the process, which frees it at no cost.
     let csp: Option<&Csp> = csp.map(|csp| &*Box::leak(Box::new(csp)));
     let mut printer = Printer::stdout(args, csp, files)?;
@@ -105,13 +117,15 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
         (None, _) => {}
     }
     let stats = args.search.shown(csp, outcome.stats.clone());
-    printer.end(&outcome, &stats, &options.budget)?;
+    let (printed, asks_unique) = (printer.printed, args.unique);
+    let findings = Findings { outcome: &outcome, options: &options, printed, asks_unique };
+    printer.end(&findings, &stats)?;
     Ok(match (args.sat_exit_codes, outcome.status()) {
         (true, Status::Unknown) => Exit::Yes,
         (true, Status::Unsatisfiable) => Exit::Unsatisfiable,
         (true, _) => Exit::Satisfiable,
         (false, _) if !outcome.is_complete() => Exit::Unfinished,
-        (false, status) => Exit::of(status != Status::Unsatisfiable),
+        (false, status) => findings.exit().unwrap_or(Exit::of(status != Status::Unsatisfiable)),
     })
 }
 
@@ -143,14 +157,15 @@ fn search(
             .transpose()?;
         return Ok(outcome);
     }
-    if csp.problem().is_some_and(|problem| problem.sense().is_some()) {
+    if csp.problem().is_some_and(|problem| problem.sense().is_some()) && !options.optimal_only {
         report::notice("note: a list of solutions ignores wishes and the objective");
     }
     let (printer, mut written) = (Mutex::new(printer), Ok(()));
     let print = |solution: &Verified| {
         let mut printer = lock(&printer);
-        written = printer.solution(Status::Satisfiable, solution);
-        if written.is_err() || Some(printer.printed) == args.limit {
+        let status = if options.optimal_only { Status::Optimum } else { Status::Satisfiable };
+        written = printer.solution(status, solution);
+        if written.is_err() || Some(printer.printed) == args.limit.or(args.unique.then_some(2)) {
             ControlFlow::Break(())
         } else {
             ControlFlow::Continue(())
@@ -159,6 +174,12 @@ fn search(
     let flush = || lock(&printer).out.flush();
     let outcome = flushing(&options.budget, flush, || solve::solve_all(csp, options, print))??;
     written?;
+    // An optimum that was not proved in time leaves the best solution so far.
+    if let (Some(best), printer @ Printer { printed: 0, .. }) =
+        (outcome.solution(), &mut **lock(&printer))
+    {
+        printer.solution(outcome.status(), best)?;
+    }
     Ok(outcome)
 }
 
@@ -262,7 +283,7 @@ impl<'a> Printer<'a> {
     }
 
     fn better(&mut self, solution: &Verified) -> io::Result<()> {
-        if let (Some(objective), false) = (solution.objective(), self.json) {
+        if let (Some(objective), false) = (solution.standing(), self.json) {
             self.remark(&format!("o {objective}"))?;
             self.out.flush()?;
         }
@@ -316,13 +337,14 @@ impl<'a> Printer<'a> {
         self.out.write_all(&text)
     }
 
-    fn end(mut self, outcome: &Outcome, stats: &Stats, budget: &Budget) -> Result<()> {
-        let (stopped, cause) = progress::cause(outcome, budget);
+    fn end(mut self, findings: &Findings<'_>, stats: &Stats) -> Result<()> {
+        let outcome = findings.outcome;
+        let (stopped, cause) = progress::cause(outcome, &findings.options.budget);
         let (copy, files) = (self.copy.take(), std::mem::take(&mut self.files));
         if self.printed == 0 {
             files.abandon();
         } else {
-            copy.map(|copy| copy.end(outcome, stats, budget)).transpose()?;
+            copy.map(|copy| copy.end(findings, stats)).transpose()?;
             files.finish(outcome, cause)?;
         }
         if self.printed == 0 {
@@ -333,6 +355,7 @@ impl<'a> Printer<'a> {
         if self.json {
             write!(self.out, "], \"complete\": {}", outcome.is_complete())?;
             for (name, value) in [("objective", outcome.objective()), ("bound", outcome.bound())] {
+                let value = value.map(|steps| outcome.progress().unit.of(steps).json());
                 value.map(|value| write!(self.out, ", \"{name}\": {value}")).transpose()?;
             }
             if outcome.objective().is_some() && !outcome.is_complete() {
@@ -353,20 +376,10 @@ impl<'a> Printer<'a> {
                 write!(self.out, ", \"tables\": ")?;
                 json::write_tables(&self.tables.0, &mut self.out)?;
             }
-            writeln!(self.out, ", \"stats\": {}}}", stats.json())?;
+            writeln!(self.out, "{}, \"stats\": {}}}", findings.json(), stats.json())?;
         } else {
             self.broken(outcome)?;
-            if !outcome.is_complete() {
-                if outcome.bound().is_some() {
-                    self.remark(&format!("c {}", outcome.progress()))?;
-                }
-                let rest = match outcome.bound() {
-                    Some(bound) => format!(": no solution is better than {bound}"),
-                    None if self.printed > 0 => ": there may be more solutions".into(),
-                    None => String::new(),
-                };
-                self.remark(&format!("c {cause}{rest}"))?;
-            }
+            findings.remarks().iter().try_for_each(|remark| self.remark(&format!("c {remark}")))?;
             match &outcome.certificate {
                 Certificate::Checked(what) => self.remark(&format!("c certified by {what}"))?,
                 Certificate::Missing(cause) => self.remark(&format!("c not certified: {cause}"))?,

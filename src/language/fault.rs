@@ -71,7 +71,7 @@ impl Fault {
 }
 
 /// "Did you mean", if one of the known names is close enough to be a slip.
-pub(super) fn suggestion<'a>(
+pub(crate) fn suggestion<'a>(
     name: &str,
     known: impl IntoIterator<Item = &'a str>,
 ) -> Option<String> {

@@ -20,6 +20,7 @@ mod value;
 pub(crate) mod write;
 
 pub(crate) use data::replaced;
+pub(crate) use fault::suggestion;
 pub(crate) use options::ModelOptions;
 use reader::Reader;
 use token::{Class, Lexer};

@@ -23,7 +23,7 @@ pub(crate) fn in_any_form<T>(text: &str, find: impl Fn(&str) -> Option<T>) -> Op
 }
 
 /// The text without the differences that people overlook: case, accents and the gaps between words.
-pub(super) fn folded(text: &str) -> String {
+pub(crate) fn folded(text: &str) -> String {
     let text = text.trim().replace([' ', '-'], "_");
     if text.is_ascii() {
         return text.to_ascii_lowercase();

@@ -24,8 +24,11 @@ pub(super) fn check(task: Task, csp: &Csp, options: &Options) -> Result<()> {
             | (Some(Algorithm::Tree(_)), Engine::Cp)
             | (Some(Algorithm::Local(_)), Engine::Local)
     );
-    let optimises = task == Task::Solve
-        && (max || csp.problem().is_some_and(|problem| problem.sense().is_some()));
+    let is_replanned = options.replan.is_some();
+    let first_goal = csp.problem().and_then(|problem| options.first_goal(problem));
+    let optimises = task == Task::Solve && (max || first_goal.is_some());
+    let (is_many, is_projected) =
+        (matches!(task, Task::List | Task::Count), !options.distinct.is_empty());
     let has_cutoff = options.better_than.is_some();
     let clashes = [
         (!suits_engine, "this `--algorithm` is not one of that `--engine`: leave the engine out"),
@@ -77,6 +80,32 @@ pub(super) fn check(task: Task, csp: &Csp, options: &Options) -> Result<()> {
         (
             has_cutoff && !(optimises && is_model),
             "--better-than needs `solve` on a model with an objective or a wish",
+        ),
+        (
+            options.stop_rules.gap.is_some()
+                && first_goal.is_some_and(|(unit, _)| unit.sort.is_instant()),
+            "a date is no fraction of another, so --gap needs a duration: subtract the start from the objective",
+        ),
+        (
+            options.optimal_only && !(is_many && first_goal.is_some()),
+            "--optimal is for listing or counting the solutions of a model with an objective or a wish",
+        ),
+        (is_projected && !is_many, "--distinct is for listing or counting solutions"),
+        (
+            is_projected && part.is_some(),
+            "solutions in different parts may agree in the chosen variables, so --distinct needs the whole problem",
+        ),
+        (
+            options.limit.is_some_and(|limit| limit == 0 || task != Task::Count),
+            "a limit is for counting, and must be 1 or more",
+        ),
+        (
+            is_replanned && task != Task::Solve && !options.optimal_only,
+            "a list of solutions ignores the earlier plan; add --optimal for those with the fewest changes",
+        ),
+        (
+            is_replanned && keeps_proof,
+            "a proof refutes the model as it is written; `--check` certifies the answer of a replanning",
         ),
         (
             has_cutoff && keeps_proof,

@@ -2,14 +2,18 @@
 
 mod boolean;
 mod check_options;
+mod completion;
 mod explain;
+mod goals;
 mod model;
 pub(crate) mod names;
 mod options;
 mod outcome;
 mod parts;
 mod progress;
+pub(crate) mod replan;
 mod scheduler;
+mod tally;
 pub(crate) mod trace;
 mod translated;
 mod tuning;
@@ -19,8 +23,11 @@ mod verified;
 
 use std::ops::ControlFlow;
 
+pub(crate) use completion::judge;
 pub(crate) use explain::why_not;
 pub use explain::{Explanation, explain};
+pub use goals::Goal;
+pub(crate) use goals::threshold;
 pub(crate) use options::{Algorithm, Conduct, Method};
 pub use options::{Engine, Options};
 pub(crate) use outcome::Certificate;
@@ -76,7 +83,7 @@ pub fn solve_reporting(
         on_better(better);
     };
     model::unknown_if_stopped(match csp.view() {
-        View::Model(problem) => model::solve(problem, options, on_better),
+        View::Model(problem) => goals::solve(problem, options, on_better),
         View::Boolean(csp) if options.max => boolean::max::solve(csp, options, on_better),
         View::Boolean(csp) if translated::is_needed(options) => translated::solve(csp, options),
         View::Boolean(csp) => boolean::solve(csp, options),
@@ -118,6 +125,9 @@ pub fn solve_all(
 ) -> Result<Outcome> {
     check_options::check(Task::List, csp, options)?;
     let csp = match csp.view() {
+        View::Model(problem) if options.optimal_only => {
+            return model::unknown_if_stopped(goals::all_optimal(problem, options, &mut each));
+        }
         View::Model(problem) => {
             return model::unknown_if_stopped(model::all(problem, options, &mut each));
         }
@@ -153,6 +163,10 @@ pub fn solve_all(
 pub fn count(csp: &Csp, options: &Options) -> Result<Count> {
     check_options::check(Task::Count, csp, options)?;
     let count = match csp.view() {
+        View::Model(problem) if options.optimal_only => goals::count_optimal(problem, options),
+        _ if options.limit.is_some() || !options.distinct.is_empty() => {
+            tally::count_by_listing(csp, options)
+        }
         View::Model(problem) => model::count(problem, options),
         View::Boolean(csp) if translated::is_needed(options) => translated::count(csp, options),
         View::Boolean(csp) => Ok(boolean::count(csp, options)),

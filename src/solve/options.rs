@@ -4,9 +4,11 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use super::progress::{Progress, StopRules};
-use crate::base::{Budget, Error, Result, limits};
+use super::replan::{Changes, Replan};
+use crate::base::{Budget, Error, Result, limits, quoted};
 use crate::cp::{Inference, Strategy, ValueOrder, VarOrder};
 use crate::local;
+use crate::problem::model::{Problem, Sense, Unit, VarId};
 
 /// Which engines may answer.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -93,6 +95,12 @@ pub struct Options {
     pub(crate) stop_rules: StopRules,
     /// Where one optimisation keeps its progress, for another thread to show.
     pub(crate) progress: Option<Arc<Mutex<Progress>>>,
+    /// Which of several goals this search is for, from 0.
+    pub(super) goal: usize,
+    pub(crate) replan: Option<Arc<Replan>>,
+    pub(crate) optimal_only: bool,
+    pub(crate) distinct: Vec<String>,
+    pub(crate) limit: Option<u64>,
     pub(crate) check: bool,
     pub(crate) keeps_proof: bool,
     /// 0 for one on each core.
@@ -192,6 +200,62 @@ impl Options {
     pub fn better_than(mut self, objective: i64) -> Self {
         self.better_than = Some(objective);
         self
+    }
+
+    /// Has [`solve_all`](super::solve_all) and [`count`](super::count) take only the solutions that are
+    /// best by every goal of a model. They first prove the optimum, and take none if that is not finished.
+    #[must_use]
+    pub fn optimal_only(mut self, optimal_only: bool) -> Self {
+        self.optimal_only = optimal_only;
+        self
+    }
+
+    /// Has [`solve_all`](super::solve_all) and [`count`](super::count) tell solutions apart by these variables
+    /// alone, as in `x, y` or `shift[*, 1..7]`. Each call adds to them.
+    ///
+    /// ```
+    /// use arcwise::{Csp, Options, count};
+    ///
+    /// let csp: Csp = "var x, y, z in 1..3\nx < y\nminimize x".parse()?;
+    /// let options = Options::default().optimal_only(true);
+    /// assert_eq!(count(&csp, &options)?.to_u64(), Some(6));
+    /// assert_eq!(count(&csp, &options.distinct("y"))?.to_u64(), Some(2));
+    /// # Ok::<(), arcwise::Error>(())
+    /// ```
+    #[must_use]
+    pub fn distinct(mut self, variables: impl Into<String>) -> Self {
+        self.distinct.push(variables.into());
+        self
+    }
+
+    /// Has [`count`](super::count) stop at this many solutions. A count that reaches it is not exact.
+    #[must_use]
+    pub fn limit(mut self, solutions: u64) -> Self {
+        self.limit = Some(solutions);
+        self
+    }
+
+    /// The unit and the sense of what a search would optimise first, if anything.
+    pub(crate) fn first_goal(&self, problem: &Problem) -> Option<(Unit, Sense)> {
+        let own = problem.sense().map(|sense| (problem.score_kind().unit(), sense));
+        let changes = Some((Unit::ONE, Sense::Minimize));
+        match self.replan.as_ref().map(|replan| replan.changes) {
+            Some(Changes::First) => changes,
+            Some(Changes::Last) => own.or(changes),
+            Some(Changes::Free) | None => own,
+        }
+    }
+
+    /// The variables that tell solutions apart, in rising order, if some are chosen.
+    pub(super) fn distinct_variables(&self, problem: &Problem) -> Result<Option<Vec<VarId>>> {
+        let mut chosen = Vec::new();
+        for text in &self.distinct {
+            let fault = |cause| Error::input(format!("--distinct {}: {cause}", quoted(text)));
+            chosen.extend(problem.select(text).map_err(fault)?);
+        }
+        chosen.sort_unstable();
+        chosen.dedup();
+        Ok((!self.distinct.is_empty()).then_some(chosen))
     }
 
     /// Sets the number of threads; 0 means one for each core.

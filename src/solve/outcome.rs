@@ -6,8 +6,9 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use num_bigint::BigUint;
 
-use super::{EarlyStop, Progress, Verified};
+use super::{EarlyStop, Goal, Progress, Verified};
 use crate::base::{Error, Result, Stats, limits};
+use crate::problem::model::Unit;
 use crate::sat::Proof;
 
 /// The verdict of a search. It is displayed as on an `s` line.
@@ -43,6 +44,8 @@ pub struct Outcome {
     solution: Option<Verified>,
     is_complete: bool,
     bound: Option<i64>,
+    /// Empty if the objective and the bound say it all.
+    goals: Vec<Goal>,
     early_stop: Option<EarlyStop>,
     pub(crate) certificate: Certificate,
     proof: Option<Arc<Mutex<Proof>>>,
@@ -55,6 +58,7 @@ impl Outcome {
             solution,
             is_complete,
             bound: None,
+            goals: Vec::new(),
             early_stop: None,
             certificate: Certificate::None,
             proof: None,
@@ -66,6 +70,17 @@ impl Outcome {
     pub(crate) fn optimised(best: Verified, bound: i64, stats: Stats) -> Self {
         let is_complete = best.objective() == Some(bound);
         Self { bound: Some(bound), ..Self::new(Some(best), is_complete, stats) }
+    }
+
+    pub(super) fn of_goals(best: Verified, goals: Vec<Goal>, stats: Stats) -> Self {
+        let (bound, is_complete) = (goals[0].bound(), goals.iter().all(Goal::is_proved));
+        Self { bound, goals, ..Self::new(Some(best), is_complete, stats) }
+    }
+
+    /// An optimum, once the solutions that reach it have been listed as far as the `last`.
+    pub(super) fn listing(mut self, last: Option<Verified>, list: Self) -> Self {
+        self.stats.follow_with(list.stats);
+        Self { solution: last.or(self.solution), is_complete: list.is_complete, ..self }
     }
 
     /// The same, but with nothing proved.
@@ -87,13 +102,41 @@ impl Outcome {
         self.bound
     }
 
+    /// When optimising, each goal in its order. [`objective`](Self::objective) and [`bound`](Self::bound) are
+    /// those of the first, and the status is [`Status::Optimum`] only if all are proved.
+    ///
+    /// ```
+    /// use arcwise::{Csp, Options, solve};
+    ///
+    /// let csp: Csp = "var x, y in 1..9\nx + y >= 12\nminimize x + y, then x".parse()?;
+    /// let goals = solve(&csp, &Options::default())?.goals();
+    /// assert_eq!((goals[0].value(), goals[1].value()), (12, 3));
+    /// assert!(goals[1].is_proved());
+    /// # Ok::<(), arcwise::Error>(())
+    /// ```
+    pub fn goals(&self) -> Vec<Goal> {
+        match self.solution.as_ref().and_then(Verified::score) {
+            Some(score) if self.goals.is_empty() => vec![Goal {
+                value: score.steps,
+                bound: self.bound,
+                is_certified: self.is_certified(),
+                unit: score.unit,
+                is_changes: false,
+            }],
+            _ => self.goals.clone(),
+        }
+    }
+
     /// How far the bound is from the objective, divided by the objective's absolute value, or by 1 if that is 0.
+    /// An objective that is a date or a moment has no gap until it is proved.
     pub fn gap(&self) -> Option<f64> {
         self.progress().gap()
     }
 
     pub(crate) fn progress(&self) -> Progress {
-        Progress { objective: self.objective(), bound: self.bound }
+        let score = self.solution.as_ref().and_then(Verified::score);
+        let unit = score.map_or(Unit::ONE, |score| score.unit);
+        Progress { objective: self.objective(), bound: self.bound, unit, goal: 0 }
     }
 
     /// The option that ended the search before its proof, if one did.

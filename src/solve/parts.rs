@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::base::{Error, Random, Result};
 use crate::cp::{Cube, Purpose, Solver, cubes};
 use crate::encode::flat::{Atom, Flat, Test, Wanted};
-use crate::problem::model::{Comparison, Expr, Kind, Problem, Rule, Sense, VarId, overflow};
+use crate::problem::model::{Comparison, Expr, Kind, Problem, Rule, VarId, overflow};
 use crate::solve::Options;
 
 /// Cubes for each part, and in all: many small ones even out the errors in their estimated sizes.
@@ -44,23 +44,9 @@ pub(super) fn confined(problem: &Arc<Problem>, options: &Options) -> Result<Arc<
         add(Expr::Or(cubes.collect()), "the part").map_err(Error::input)?;
     }
     if let Some(known) = options.better_than {
-        (beats(problem, known).ok_or_else(overflow))
+        (problem.first_goal().map(|goal| goal.beats(known, false)).ok_or_else(overflow))
             .and_then(|rule| add(rule, "a better objective"))
             .map_err(|cause| Error::input(format!("--better-than {known}: {cause}")))?;
     }
     Ok(confined)
-}
-
-/// That the objective, worsened by the broken wishes, is better than this. `None` means an overflow.
-fn beats(problem: &Problem, known: i64) -> Option<Expr> {
-    let (sign, comparison) = match problem.sense() {
-        Some(Sense::Maximize) => (-1, Comparison::Greater),
-        _ => (1, Comparison::Less),
-    };
-    let wishes = problem
-        .rules()
-        .iter()
-        .filter_map(|rule| Some((sign * rule.weight?, rule.expr.clone().negated())));
-    let objective = problem.objective().map(|objective| (1, objective.expr.clone()));
-    Some(Expr::sum(objective.into_iter().chain(wishes))?.compare(comparison, Expr::integer(known)))
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::Options;
 use crate::base::{Budget, lock};
-use crate::problem::model::Sense;
+use crate::problem::model::{Sense, Unit};
 
 /// The option that ended an optimisation before its proof. It is displayed in lower case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
@@ -30,26 +30,39 @@ pub(crate) struct StopRules {
 }
 
 /// The value of the best solution so far, and one that no solution can beat.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Progress {
     pub(crate) objective: Option<i64>,
     pub(crate) bound: Option<i64>,
+    pub(crate) unit: Unit,
+    /// Which goal those belong to, from 0.
+    pub(crate) goal: usize,
+}
+
+impl Default for Progress {
+    fn default() -> Self {
+        Self { objective: None, bound: None, unit: Unit::ONE, goal: 0 }
+    }
 }
 
 impl Progress {
+    /// For a date, this would depend on where the calendar starts, so it has none until it is 0.
     pub(crate) fn gap(self) -> Option<f64> {
         let objective = self.objective?;
-        Some(objective.abs_diff(self.bound?) as f64 / objective.unsigned_abs().max(1) as f64)
+        let distance = objective.abs_diff(self.bound?);
+        (distance == 0 || !self.unit.sort.is_instant())
+            .then(|| distance as f64 / objective.unsigned_abs().max(1) as f64)
     }
 }
 
 impl fmt::Display for Progress {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.objective {
+        match self.objective.map(|objective| self.unit.of(objective)) {
+            Some(value) if self.goal > 0 => write!(f, "goal {} at {value}", self.goal + 1)?,
             Some(objective) => write!(f, "objective {objective}")?,
             None => write!(f, "no solution yet")?,
         }
-        self.bound.map_or(Ok(()), |bound| write!(f, ", bound {bound}"))?;
+        self.bound.map_or(Ok(()), |bound| write!(f, ", bound {}", self.unit.of(bound)))?;
         // Only a proof may read as a gap of 0.
         let percent = |gap: f64| if gap > 0.0 { (100.0 * gap).max(0.01) } else { 0.0 };
         self.gap().map_or(Ok(()), |gap| write!(f, ", gap {:.2}%", percent(gap)))
@@ -62,7 +75,9 @@ pub(super) struct Monitor {
     pub(super) budget: Budget,
     rules: StopRules,
     sense: Sense,
-    progress: Arc<Mutex<Progress>>,
+    progress: Mutex<Progress>,
+    /// Where it is shown from.
+    shared: Option<Arc<Mutex<Progress>>>,
     stop: OnceLock<EarlyStop>,
 }
 
@@ -73,9 +88,15 @@ impl Monitor {
             budget: rules.stall.map_or_else(|| budget.child(), |stall| budget.renewable(stall)),
             rules,
             sense,
-            progress: options.progress.clone().unwrap_or_default(),
+            progress: Mutex::new(Progress { goal: options.goal, ..Progress::default() }),
+            shared: options.progress.clone(),
             stop: OnceLock::new(),
         }
+    }
+
+    pub(super) fn counting(self, unit: Unit) -> Self {
+        lock(&self.progress).unit = unit;
+        self
     }
 
     fn beats(&self, one: i64, other: i64) -> bool {
@@ -83,20 +104,20 @@ impl Monitor {
     }
 
     /// Takes whatever is news. The bound need hold only for solutions that beat the best.
-    pub(super) fn note(&self, news: Progress) {
+    pub(super) fn note(&self, objective: Option<i64>, bound: Option<i64>) {
         let mut known = lock(&self.progress);
-        if news.objective.is_some_and(|new| known.objective.is_none_or(|old| self.beats(new, old)))
-        {
-            known.objective = news.objective;
+        if objective.is_some_and(|new| known.objective.is_none_or(|old| self.beats(new, old))) {
+            known.objective = objective;
             self.budget.renew();
         }
-        if news.bound.is_some_and(|new| known.bound.is_none_or(|old| self.beats(old, new))) {
-            known.bound = news.bound;
+        if bound.is_some_and(|new| known.bound.is_none_or(|old| self.beats(old, new))) {
+            known.bound = bound;
         }
+        if known.objective.zip(known.bound).is_some_and(|(best, bound)| self.beats(best, bound)) {
+            known.bound = known.objective;
+        }
+        self.shared.iter().for_each(|shared| *lock(shared) = *known);
         let Some(objective) = known.objective else { return };
-        if known.bound.is_some_and(|bound| self.beats(objective, bound)) {
-            known.bound = Some(objective);
-        }
         let stop = if self.rules.target.is_some_and(|target| !self.beats(target, objective)) {
             EarlyStop::Target
         } else if known.gap().zip(self.rules.gap).is_some_and(|(gap, most)| gap <= most) {
@@ -163,16 +184,18 @@ mod tests {
     #[test]
     fn a_stall_counts_from_the_first_solution() {
         let monitor = Monitor::new(&Options::default().stall(Duration::ZERO), Sense::Minimize);
-        monitor.note(Progress { objective: None, bound: Some(3) });
+        monitor.note(None, Some(3));
         assert!(!monitor.budget.is_spent());
-        monitor.note(Progress { objective: Some(9), bound: None });
+        monitor.note(Some(9), None);
         assert!(monitor.budget.is_spent());
         assert_eq!(monitor.early_stop(), Some(EarlyStop::Stall));
     }
 
     #[test]
     fn only_a_proof_reads_as_no_gap() {
-        let shown = |objective, bound| Progress { objective, bound: Some(bound) }.to_string();
+        let shown = |objective, bound| {
+            Progress { objective, bound: Some(bound), ..Progress::default() }.to_string()
+        };
         assert_eq!(shown(Some(-40), -50), "objective -40, bound -50, gap 25.00%");
         assert_eq!(shown(Some(1000000), 999999), "objective 1000000, bound 999999, gap 0.01%");
         assert_eq!(shown(Some(0), 0), "objective 0, bound 0, gap 0.00%");

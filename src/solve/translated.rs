@@ -15,6 +15,7 @@ use crate::problem::model::Problem;
 /// Whether the options ask for something that only the finite-domain side has.
 pub(super) fn is_needed(options: &Options) -> bool {
     options.part.is_some()
+        || !options.distinct.is_empty()
         || matches!(options.engine, Engine::Cp | Engine::Local)
         || options.method.algorithm.is_some()
         || options.method.has_orders()

@@ -82,6 +82,21 @@ pub(super) const LISTING_ALONE: Ticks = 20_000_000;
 pub(super) const COUNTING_MOMENT: Ticks = 1_000_000;
 pub(super) const CUBES_PER_THREAD: usize = 24;
 
+// Goals in order, and replanning
+
+/// The part of the time that is left for the first goal that is not yet proved.
+pub(super) const FOREMOST_GOAL_SHARE: f64 = 0.88;
+/// A goal does not make way for the next within this part of the whole time.
+pub(super) const LEAST_GOAL_SHARE: f64 = 0.02;
+/// The checks of the budget, and the part of the time, for finding a solution near an earlier plan.
+pub(super) const APPROACH_EFFORT: u64 = 3000;
+pub(super) const APPROACH_SHARE: f64 = 0.2;
+/// The same checks for the best values of the variables that a plan does not show.
+pub(super) const COMPLETING_EFFORT: u64 = 5000;
+/// Up to this limit a count lists solutions. Above it, the counters first get this many checks.
+pub(super) const LISTED_AT_ONCE: u64 = 1000;
+pub(super) const COUNTING_EFFORT: u64 = 5000;
+
 // Huge models
 
 /// From this many rules on, a model is first solved in windows, and the race makes no copies of its solver.

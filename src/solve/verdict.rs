@@ -1,8 +1,9 @@
 //! Judges a proposed solution, and says what it breaks.
 
-use super::{Value, Verified};
-use crate::base::{Error, Result, Source, counted};
-use crate::format::solution::Proposal;
+use super::completion::{Completion, judge};
+use super::{Options, Value, Verified};
+use crate::base::{Diagnostic, Error, Result, Source, counted};
+use crate::format::solution::{Leniency, Plan, Proposal};
 use crate::format::{self};
 use crate::problem::cnf::Assignment;
 use crate::problem::model::{Expr, Kind, Problem, VarId};
@@ -27,7 +28,8 @@ impl Verdict {
     }
 
     /// The constraints that do not hold, wishes included, by their indices from 0. A proposal can
-    /// fail without any: by a value outside its domain, or by leaving the objective undefined.
+    /// fail without any: by a value outside its domain, by leaving the objective undefined, or by a wrong
+    /// cell in a table of derived values.
     pub fn violated(&self) -> &[usize] {
         &self.violated
     }
@@ -37,8 +39,9 @@ impl Verdict {
         Self { solution: Verified::check(csp, assignment).ok(), violated }
     }
 
-    fn of_proposal(problem: &std::sync::Arc<Problem>, proposal: Proposal) -> Result<Self> {
-        let Judged { proposal, rules, verdict, .. } = Judged::new(problem, proposal);
+    fn of_plan(problem: &std::sync::Arc<Problem>, plan: Plan) -> Result<Self> {
+        let Judged { proposal, rules, verdict, .. } =
+            judge(problem, plan, true, &Options::default())?;
         let solution =
             (verdict == Some(true)).then(|| Verified::check_values(problem, proposal.values));
         let violated = (0..rules.len()).filter(|&index| rules[index] == Some(false)).collect();
@@ -84,7 +87,7 @@ pub fn verify<'a>(
                 given.into_iter().enumerate().map(truth).collect::<Result<_>>()?;
             Ok(Verdict::of_assignment(csp, Assignment::from_values(values)))
         }
-        View::Model(problem) => Verdict::of_proposal(problem, proposal(problem, &given)?),
+        View::Model(problem) => Verdict::of_plan(problem, proposal(problem, &given)?.into()),
     }
 }
 
@@ -96,7 +99,7 @@ fn proposal(problem: &Problem, given: &[Value<'_>]) -> Result<Proposal> {
     let (mut values, mut strays) = (Vec::new(), Vec::new());
     for (var, &value) in given.iter().enumerate() {
         let number = match (value, problem.declaration(var).kind) {
-            (Value::Integer(value), Kind::Integer) => Some(value),
+            (Value::Integer(value), Kind::Integer | Kind::Measure(_)) => Some(value),
             (Value::Boolean(value), Kind::Boolean) => Some(value.into()),
             (Value::Symbol(name), Kind::Symbol) => problem.symbol_number(name),
             _ => return Err(mistyped(&problem.name(var), value)),
@@ -109,7 +112,8 @@ fn proposal(problem: &Problem, given: &[Value<'_>]) -> Result<Proposal> {
 }
 
 /// Checks one assignment, in any form that `arcwise verify` reads. It is an error if the text cannot be read
-/// or does not give each variable one value.
+/// or does not give each variable one value. The tables of a `show` may leave variables out, and those are
+/// then solved for.
 ///
 /// ```
 /// use arcwise::{Csp, verify_text};
@@ -132,9 +136,9 @@ pub fn verify_text(csp: &Csp, text: &str) -> Result<Verdict> {
             let read = format::assignment::read(&mut source, csp.variables(), false)?;
             Ok(Verdict::of_assignment(csp, only(read)?))
         }
-        View::Model(problem) => Verdict::of_proposal(
+        View::Model(problem) => Verdict::of_plan(
             problem,
-            only(format::solution::read(&mut source, problem, false)?)?,
+            only(format::solution::read(&mut source, problem, Leniency::Whole)?)?,
         ),
     }
 }
@@ -159,6 +163,10 @@ pub(crate) struct Judged<'a> {
     pub(crate) is_undefined: bool,
     pub(crate) is_complete: bool,
     pub(crate) verdict: Option<bool>,
+    /// The derived cells of a plan that are not what the model makes them.
+    pub(crate) mismatches: Vec<Diagnostic>,
+    pub(crate) completion: Completion,
+    pub(crate) has_tables: bool,
 }
 
 impl<'a> Judged<'a> {
@@ -187,7 +195,18 @@ impl<'a> Judged<'a> {
             let hard = problem.rules().iter().zip(&rules).filter(|(rule, _)| rule.weight.is_none());
             conjunction(hard.map(|(_, verdict)| *verdict).chain([can_complete.then_some(true)]))
         };
-        Self { problem, proposal, rules, is_undefined, is_complete, verdict }
+        let (mismatches, completion, has_tables) = Default::default();
+        Self {
+            problem,
+            proposal,
+            rules,
+            is_undefined,
+            is_complete,
+            verdict,
+            mismatches,
+            completion,
+            has_tables,
+        }
     }
 }
 

@@ -9,13 +9,16 @@ use crate::format::solution::csv;
 use crate::format::{self};
 use crate::problem::Boolean;
 use crate::problem::cnf::Assignment;
-use crate::problem::model::Problem;
+use crate::problem::model::goals::in_order;
+use crate::problem::model::{Problem, Quantity, Unit};
 
 /// A solution that has been checked against the problem as it was read. It is displayed as `solve` prints it.
 #[derive(Clone, Debug)]
 pub struct Verified {
     values: Values,
-    objective: Option<i64>,
+    objective: Option<Quantity>,
+    /// The later goals, as far as the search has come.
+    later: Vec<Quantity>,
 }
 
 #[derive(Clone, Debug)]
@@ -29,10 +32,14 @@ fn rejected() -> Error {
 }
 
 impl Verified {
+    fn new(values: Values, objective: Option<Quantity>) -> Self {
+        Self { values, objective, later: Vec::new() }
+    }
+
     /// Verifies an engine's answer.
     pub(super) fn check(csp: Boolean<'_>, assignment: Assignment) -> Result<Self> {
         csp.is_solved_by(&assignment)
-            .then_some(Self { values: Values::Boolean(assignment), objective: None })
+            .then_some(Self::new(Values::Boolean(assignment), None))
             .ok_or_else(rejected)
     }
 
@@ -41,10 +48,8 @@ impl Verified {
         if !problem.is_solved_by(&values) {
             return Err(rejected());
         }
-        Ok(Self {
-            objective: problem.score(&values),
-            values: Values::Model(problem.clone(), values),
-        })
+        let score = problem.score(&values).map(|score| problem.score_kind().unit().of(score));
+        Ok(Self::new(Values::Model(problem.clone(), values), score))
     }
 
     /// Takes the constraints as wishes, and adds up the weight of those that hold.
@@ -54,16 +59,32 @@ impl Verified {
         }
         let objective =
             i64::try_from(csp.satisfied_weight(&assignment)).map_err(Error::internal)?;
-        Ok(Self { values: Values::Boolean(assignment), objective: Some(objective) })
+        Ok(Self::new(Values::Boolean(assignment), Some(Unit::ONE.of(objective))))
     }
 
     pub(super) fn without_objective(self) -> Self {
-        Self { objective: None, ..self }
+        self.scoring(&[])
+    }
+
+    /// With the values of goals in order, which the evaluator must have worked out.
+    pub(super) fn scoring(self, scores: &[Quantity]) -> Self {
+        let later = scores.iter().skip(1).copied().collect();
+        Self { objective: scores.first().copied(), later, ..self }
+    }
+
+    /// The objective, in its unit.
+    pub(crate) fn score(&self) -> Option<Quantity> {
+        self.objective
+    }
+
+    /// What an `o` line says: `23`, or `23, then 1` once the search is at a later goal.
+    pub(crate) fn standing(&self) -> Option<String> {
+        Some(in_order(&[&[self.objective?], &self.later[..]].concat()))
     }
 
     /// When optimising, the solution's value as the verifier computed it.
     pub fn objective(&self) -> Option<i64> {
-        self.objective
+        self.objective.map(|score| score.steps)
     }
 
     /// The values, if the problem is Boolean.

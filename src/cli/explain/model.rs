@@ -6,7 +6,8 @@ use serde_json::{Value, json};
 
 use super::Report;
 use crate::base::{counted, listed, printable};
-use crate::problem::model::{Kind, Problem, Rule, Set, VarId};
+use crate::problem::model::goals::in_order;
+use crate::problem::model::{Kind, Problem, Quantity, Rule, Set, VarId};
 use crate::solve::Verified;
 
 /// A heading lists this many variables of a declaration, or values of a domain.
@@ -25,7 +26,7 @@ pub(super) fn text(
     let with = if asked.is_empty() { String::new() } else { format!(" with {}", asked.join(", ")) };
     let explanation = report.explanation;
     if let Some(found) = explanation.solution() {
-        return solution(report, found, &with, cause, out);
+        return solution(report, problem, found, &with, cause, out);
     } else if let Some(var) = explanation.empty_domain {
         return writeln!(out, "c {} has an empty domain", printable(&problem.name(var)));
     }
@@ -69,18 +70,24 @@ pub(super) fn text(
 
 fn solution(
     report: &Report<'_>,
+    problem: &Problem,
     found: &Verified,
     with: &str,
     cause: &str,
     out: &mut dyn Write,
 ) -> io::Result<()> {
     writeln!(out, "c there is a solution{with}")?;
-    if let Some(price) = report.explanation.price {
+    if let Some(price) = &report.explanation.price {
         let best = if price.is_proved { "the best" } else { "the best so far" };
-        let (score, free, cost) = (price.with, price.without, price.cost());
+        let (score, free) = (in_order(&price.with), in_order(&price.without));
+        let cost = match price.deciding_goal() {
+            0 => price.cost(0).to_string(),
+            goal => format!("{} in goal {}", price.cost(goal), goal + 1),
+        };
         writeln!(out, "c {best} scores {score}, against {free} unrestricted: a cost of {cost}")?;
         for wish in broken_wishes(found) {
-            writeln!(out, "c   breaks {} (weight {})", cited(wish), wish.weight.unwrap_or(0))?;
+            let weight = problem.cost(wish);
+            writeln!(out, "c   breaks {} (weight {weight})", cited(wish))?;
         }
         if !price.is_proved {
             writeln!(out, "c {cause}: the scores may not be optimal")?;
@@ -107,13 +114,18 @@ pub(super) fn json(report: &Report<'_>, problem: &Problem, out: &mut dyn Write) 
         member("repair", repair.iter().map(|&rule| entry(&problem.rules()[rule])).collect())?;
         member("repair_is_smallest", explanation.is_repair_smallest().into())?;
     }
-    if let (Some(price), Some(found)) = (explanation.price, explanation.solution()) {
-        member("objective", price.with.into())?;
-        member("unrestricted", price.without.into())?;
-        member("cost", price.cost().into())?;
+    if let (Some(price), Some(found)) = (&explanation.price, explanation.solution()) {
+        let shown = Quantity::json_value;
+        member("objective", shown(price.with[0]))?;
+        member("unrestricted", shown(price.without[0]))?;
+        member("cost", shown(price.cost(0)))?;
+        if price.with.len() > 1 {
+            let goal = |(&with, &free)| json!({"value": shown(with), "unrestricted": shown(free)});
+            member("goals", price.with.iter().zip(&price.without).map(goal).collect())?;
+        }
         let weighed = |wish: &Rule| {
             let mut value = entry(wish);
-            value["weight"] = wish.weight.into();
+            value["weight"] = shown(problem.cost(wish));
             value
         };
         member("broken", broken_wishes(found).map(weighed).collect())?;
@@ -145,6 +157,9 @@ fn involved(report: &Report<'_>, problem: &Problem) -> Vec<VarId> {
 fn domain(problem: &Problem, var: VarId) -> String {
     match (problem.domain(var), problem.declaration(var).kind) {
         (Set::Range(low, high), Kind::Integer) => format!("{low}..{high}"),
+        (&Set::Range(low, high), Kind::Measure(unit)) => {
+            format!("{}..{}", unit.of(low), unit.of(high))
+        }
         (set, kind) => {
             let values = set.iter().map(|value| problem.show_value(value, kind));
             format!("{{{}}}", listed(values.take(MOST_LISTED), set.len()))

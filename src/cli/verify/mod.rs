@@ -4,16 +4,19 @@ mod model;
 
 use std::io::{self, Write};
 use std::path::PathBuf;
+use std::time::Duration;
 
 use super::Exit;
 use super::input::{ProblemArgs, check_one_stdin};
 use super::output::Output;
-use crate::base::{Error, Result};
+use super::search::seconds;
+use crate::base::{Budget, Error, Result};
+use crate::format::solution::Leniency;
 use crate::format::{self, dimacs, rank3};
 use crate::problem::cnf::{Assignment, Cnf, Lit, Var};
 use crate::problem::rank3::{Instance, Reduction};
 use crate::problem::{Boolean, View};
-use crate::solve::{Judged, conjunction};
+use crate::solve::{Options, conjunction, judge};
 
 /// Check an assignment, and name each constraint that it violates
 #[derive(clap::Args)]
@@ -23,7 +26,7 @@ use crate::solve::{Judged, conjunction};
 pub(super) struct Args {
     #[command(flatten)]
     problem: ProblemArgs,
-    /// The values, or what `solve` printed; `-` for the standard input
+    /// The values, or what `solve` wrote; `-` for the standard input
     #[arg(help_heading = None)]
     assignment: PathBuf,
     /// Show every reduction, or the verdict on every rule
@@ -35,6 +38,10 @@ pub(super) struct Args {
     /// Take the constraints as wishes: list the broken ones, and give the satisfied weight
     #[arg(long, conflicts_with = "partial", help_heading = None)]
     max: bool,
+    /// Stop solving for the variables that a plan does not show after this long
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, allow_negative_numbers = true)]
+    #[arg(help_heading = None)]
+    timeout: Option<Duration>,
 }
 
 pub(super) fn run(args: &Args) -> Result<Exit> {
@@ -59,9 +66,13 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
             ));
         }
         View::Model(problem) => {
-            let proposals = format::solution::read(&mut source, problem, args.partial)?;
-            let judged: Vec<_> =
-                proposals.into_iter().map(|one| Judged::new(problem, one)).collect();
+            let leniency = if args.partial { Leniency::Partial } else { Leniency::Whole };
+            let plans = format::solution::read(&mut source, problem, leniency)?;
+            let budget = args.timeout.map_or_else(Budget::unlimited, Budget::with_timeout);
+            let options = Options::default().budget(budget);
+            let judged =
+                plans.into_iter().map(|plan| judge(problem, plan, !args.partial, &options));
+            let judged = judged.collect::<Result<Vec<_>>>()?;
             let verdicts = Vec::from_iter(judged.iter().map(|one| one.verdict));
             let report = |index: usize, out: &mut dyn Write| judged[index].report(args, out);
             let printed =

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::{Args, word};
-use crate::base::printable;
+use crate::base::{listed, printable};
 use crate::format::solution::Proposal;
 use crate::problem::model::Expr;
 use crate::solve::Judged;
@@ -15,7 +15,8 @@ impl Judged<'_> {
     /// `a = 1, b = 2`: those of an expression's variables that have values.
     fn values(&self, expr: &Expr) -> String {
         let Proposal { values, is_given, strays } = &self.proposal;
-        let mut scope = expr.scope();
+        let is_plain = !self.has_tables || !self.is_complete;
+        let mut scope = if is_plain { expr.scope() } else { expr.consulted(values) };
         scope.retain(|&var| is_given[var]);
         let shown = scope.iter().take(SHOWN).map(|&var| {
             let value = match strays.binary_search_by_key(&var, |stray| stray.0) {
@@ -38,6 +39,8 @@ impl Judged<'_> {
                 problem.show_domain(*var)
             )?;
         }
+        self.mismatches.iter().try_for_each(|mismatch| writeln!(out, "{mismatch}"))?;
+        self.completed(out)?;
         let rules = || problem.rules().iter().zip(self.rules.iter().copied());
         for (rule, _) in rules().filter(|(_, verdict)| *verdict == Some(false)) {
             let cause = match self.values(&rule.expr) {
@@ -46,7 +49,7 @@ impl Judged<'_> {
             };
             let weight = rule
                 .weight
-                .map(|weight| format!(" (a wish of weight {weight})"))
+                .map(|_| format!(" (a wish of weight {})", problem.cost(rule)))
                 .unwrap_or_default();
             writeln!(out, "{file}:{}: {} {cause}{weight}", rule.line, printable(&rule.name()))?;
         }
@@ -73,8 +76,51 @@ impl Judged<'_> {
                 writeln!(out, "c line {}: {} is still open", rule.line, name())?;
             }
         }
-        let score = (self.is_complete && self.verdict == Some(true))
-            .then(|| problem.score(&self.proposal.values));
-        score.flatten().map_or(Ok(()), |score| writeln!(out, "c objective: {score}"))
+        self.scores(out)
+    }
+
+    /// Says what became of the variables that the plan does not show, unless they simply fit.
+    fn completed(&self, out: &mut dyn Write) -> io::Result<()> {
+        let mut names = Vec::from_iter(
+            self.completion.variables.iter().map(|&var| &self.problem.declaration(var).name),
+        );
+        names.dedup();
+        let shown = names.iter().take(5).map(|name| format!("`{}`", printable(name)));
+        let names = listed(shown, names.len() as u64);
+        match (self.completion.is_impossible, self.is_complete) {
+            _ if self.completion.variables.is_empty() => Ok(()),
+            (true, true) => {
+                writeln!(
+                    out,
+                    "c no values of {names} fit the plan; these are the nearest that were found"
+                )
+            }
+            (true, false) => writeln!(out, "c no values of {names} fit the plan"),
+            (false, false) => writeln!(out, "c timed out before values of {names} were found"),
+            (false, true) if self.completion.may_improve => {
+                writeln!(
+                    out,
+                    "c other values of {names}, which the plan does not show, may score better"
+                )
+            }
+            (false, true) => Ok(()),
+        }
+    }
+
+    /// A hand-made plan gets its scores even if it breaks a rule.
+    fn scores(&self, out: &mut dyn Write) -> io::Result<()> {
+        let is_scored =
+            self.verdict == Some(true) || self.has_tables && !self.completion.is_impossible;
+        if !self.is_complete || !is_scored {
+            return Ok(());
+        }
+        match self.problem.scores(&self.proposal.values)[..] {
+            [score] if self.problem.later_goals().is_empty() => {
+                writeln!(out, "c objective: {score}")
+            }
+            ref scores => (1..)
+                .zip(scores)
+                .try_for_each(|(goal, score)| writeln!(out, "c goal {goal}: {score}")),
+        }
     }
 }

@@ -4,12 +4,14 @@
 //! has long found nothing, the learning search takes over below the last solution's branch, until it has
 //! refuted that part or found a solution to walk to.
 
+use std::sync::Arc;
+
 use super::{Branching, Policy, Solver, Stop};
 use crate::base::Ticks;
 use crate::cp::engine::Propagation;
 use crate::cp::literal::Fact;
 use crate::cp::tuning;
-use crate::problem::model::Restart;
+use crate::problem::model::{Restart, VarId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Found {
@@ -31,15 +33,15 @@ pub(crate) struct Enumeration {
     /// The solver's own way of branching, while it learns.
     learning: Option<Branching>,
     has_solution: bool,
-    /// If only the first variables tell one solution from another, how many.
-    shown: Option<usize>,
+    /// The variables that tell one solution from another, if not all do.
+    shown: Option<Arc<[VarId]>>,
     /// Whether it may take all the values of a last variable at once.
     is_counting: bool,
 }
 
 impl Enumeration {
-    /// Lists solutions. If only the first variables tell one from another, `shown` says how many.
-    pub(crate) fn showing(shown: Option<usize>) -> Self {
+    /// Lists solutions. If only some variables tell one from another, the solver must branch on those first.
+    pub(crate) fn showing(shown: Option<Arc<[VarId]>>) -> Self {
         Self { shown, is_counting: false, ..Self::counting(&[]) }
     }
 
@@ -90,10 +92,10 @@ impl Enumeration {
     }
 
     fn reach_solution(&mut self, solver: &Solver, count: u64) -> Found {
-        if let Some(shown) = self.shown {
+        if let Some(shown) = &self.shown {
             // Another way to complete the same solution is of no interest.
-            let (store, variables) = (solver.store(), &solver.problem.variables[..shown]);
-            let ends = variables.iter().flat_map(|variable| {
+            let (store, variables) = (solver.store(), &solver.problem.variables);
+            let ends = shown.iter().map(|&var| &variables[var]).flat_map(|variable| {
                 let value = variable.bounds(store).0;
                 [variable.at_least(value), variable.at_most(value)]
             });

@@ -15,7 +15,7 @@ use std::iter::repeat_n;
 
 pub(crate) use entry::Entry;
 pub(crate) use json::write as write_json;
-pub(crate) use read::{Proposal, read};
+pub(crate) use read::{Leniency, Plan, Proposal, Statement, read};
 pub(crate) use table::{Selection, Stack, Table};
 
 use crate::problem::model::names::identifier;

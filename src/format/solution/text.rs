@@ -153,7 +153,28 @@ pub(super) fn value(input: &str, depth: usize) -> Parsed<'_, Json> {
         .map(|(rest, text)| (rest, Json::String(text)))
 }
 
-pub(super) fn target(input: &str) -> Parsed<'_, Target> {
+/// A value that may be a date, a duration or money, and so runs to the next separator.
+pub(super) fn plain_value(input: &str, depth: usize) -> Parsed<'_, Json> {
+    if let Some(rest) = input.strip_prefix('[').filter(|_| depth < limits::NESTING) {
+        let (rest, items) = list(rest, |rest| plain_value(rest, depth + 1))?;
+        return Ok((rest, Json::Array(items)));
+    }
+    let text = input[..input.find([',', ';', ']', '#', '\n']).unwrap_or(input.len())].trim_end();
+    if text.is_empty() || text.starts_with(['[', '`', '"', '\'', '“', '‘']) {
+        return value(input, depth);
+    }
+    Ok((&input[text.len()..], Json::String(text.into())))
+}
+
+/// [`value`] or [`plain_value`].
+pub(super) type Grammar = fn(&str, usize) -> Parsed<'_, Json>;
+
+/// The name with which a target starts.
+pub(super) fn first_name(input: &str) -> Option<String> {
+    name(input, "").ok().map(|(_, name)| name)
+}
+
+pub(super) fn target_with(input: &str, value: Grammar) -> Parsed<'_, Target> {
     let (rest, name) = name(input, "a line such as `x = 3`")?;
     let (mut rest, mut indices) = (rest, Vec::new());
     while let Some(inside) = blanks(rest).strip_prefix('[') {
@@ -165,7 +186,7 @@ pub(super) fn target(input: &str) -> Parsed<'_, Target> {
 }
 
 /// What follows a target: `=` or `:`, a value, and the end of the line or a separator.
-pub(super) fn assigned(input: &str) -> Parsed<'_, Json> {
+pub(super) fn assigned(input: &str, value: Grammar) -> Parsed<'_, Json> {
     let Some(rest) = blanks(input).strip_prefix(['=', ':']) else {
         return expected(blanks(input), "`=`");
     };

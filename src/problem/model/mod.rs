@@ -5,6 +5,7 @@ mod automaton;
 mod bounds;
 mod evaluate;
 mod expr;
+pub(crate) mod goals;
 mod intervals;
 pub(crate) mod names;
 mod partial;

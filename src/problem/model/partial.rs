@@ -1,9 +1,40 @@
 //! What can be told of a rule when some variables have no value.
 
-use super::{Expr, Global, Problem};
+use super::{Expr, Global, Problem, VarId};
 
 /// The ways to fill in a rule's missing values that are worth trying one by one.
 const COMPLETIONS: u64 = 256;
+
+impl Expr {
+    /// The variables that decide its value, each once: of an array or a choice, only the part that is picked.
+    pub(crate) fn consulted(&self, values: &[i64]) -> Vec<VarId> {
+        fn collect(expr: &Expr, values: &[i64], found: &mut Vec<VarId>) {
+            match expr {
+                Expr::Var(var) => found.push(*var),
+                Expr::If(parts) => {
+                    collect(&parts[0], values, found);
+                    collect(&parts[if parts[0].holds(values) { 1 } else { 2 }], values, found);
+                }
+                Expr::Element(element) => {
+                    let mut place = Some(0);
+                    for (index, set) in &element.indices {
+                        collect(index, values, found);
+                        let at = index.evaluate(values).and_then(|index| set.position(index));
+                        place = place.zip(at).map(|(place, at)| place * set.len() + at);
+                    }
+                    place
+                        .iter()
+                        .for_each(|&at| collect(&element.items[at as usize], values, found));
+                }
+                _ => expr.for_operands(&mut |operand| collect(operand, values, found)),
+            }
+        }
+        let (mut found, mut seen) = (Vec::new(), rustc_hash::FxHashSet::default());
+        collect(self, values, &mut found);
+        found.retain(|&var| seen.insert(var));
+        found
+    }
+}
 
 impl Problem {
     /// Whether a condition holds whatever values the missing variables take, fails whatever they take, or

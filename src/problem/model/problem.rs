@@ -227,10 +227,13 @@ impl Problem {
         Ok(())
     }
 
-    /// Adds a goal after the objective.
+    /// Adds a goal after the objective. Like that, it has a value in every solution.
     pub(crate) fn add_goal(&mut self, mut goal: Objective) -> Result<(), String> {
         debug_assert!(self.objective.is_some());
         self.admit(&mut goal.expr)?;
+        for condition in self.definedness(&goal.expr) {
+            self.add_rule(Rule::new(condition, goal.line, "the goal must be defined"))?;
+        }
         self.later_goals.push(goal);
         Ok(())
     }
@@ -303,6 +306,10 @@ impl Problem {
 
     pub(crate) fn without_objective(&self) -> Self {
         Self { objective: None, later_goals: Vec::new(), ..self.clone() }
+    }
+
+    pub(crate) fn drop_goals(&mut self) {
+        (self.objective, self.later_goals) = (None, Vec::new());
     }
 
     /// A copy with other rules, which must be within the limits that `add_rule` checks.

@@ -12,7 +12,7 @@ use crate::solve::outcome::Certificate;
 use crate::solve::{Engine, Options, Outcome, Status, Verified};
 
 /// Adds the evidence that the options ask for.
-pub(super) fn certified(
+pub(in crate::solve) fn certified(
     problem: &Arc<Problem>,
     options: &Options,
     outcome: Outcome,

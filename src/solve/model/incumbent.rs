@@ -7,7 +7,7 @@ use crate::base::{Budget, Error, Result, Stats, Ticks, lock};
 use crate::cp::{Audit, Shared};
 use crate::problem::model::{Problem, Sense};
 use crate::solve::progress::Monitor;
-use crate::solve::{Options, Outcome, Progress, Verified};
+use crate::solve::{Options, Outcome, Verified};
 
 /// A cost is the score, negated when maximising; without anything to optimise, it is 0.
 pub(super) struct Incumbent<'a> {
@@ -35,7 +35,8 @@ pub(super) struct Incumbent<'a> {
 
 impl<'a> Incumbent<'a> {
     pub(super) fn new(problem: &'a Arc<Problem>, optimises: bool, options: &Options) -> Self {
-        let monitor = Monitor::new(options, problem.sense().unwrap_or(Sense::Minimize));
+        let monitor = Monitor::new(options, problem.sense().unwrap_or(Sense::Minimize))
+            .counting(problem.score_kind().unit());
         Self {
             problem,
             optimises: optimises && problem.sense().is_some(),
@@ -123,7 +124,7 @@ impl<'a> Incumbent<'a> {
             // Where a domain was cut short, a bound holds only within what is left.
             let is_sure = self.problem.annotations.clamped.is_empty();
             let bound = score(self.bound(), i64::MIN).filter(|_| is_sure);
-            self.monitor.note(Progress { objective: score(self.cost(), i64::MAX), bound });
+            self.monitor.note(score(self.cost(), i64::MAX), bound);
         }
     }
 

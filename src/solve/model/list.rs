@@ -10,7 +10,7 @@ use crate::base::{Budget, Error, Result, Stats};
 use crate::cp::textbook::{self, State};
 use crate::cp::{Branching, Enumeration, Found, Purpose, Solver};
 use crate::encode::flat::{Flat, Wanted};
-use crate::problem::model::Problem;
+use crate::problem::model::{Problem, VarId};
 use crate::solve::{Algorithm, Engine, Options, Verified, tuning};
 
 /// The number of output variables, if those alone are to count and do not decide the others.
@@ -24,8 +24,10 @@ fn shown(problem: &Problem, options: &Options) -> Option<usize> {
 
 type Each<'a> = &'a mut dyn FnMut(Vec<i64>) -> ControlFlow<()>;
 
+/// If variables are `chosen`, in rising order, the solutions differ in those.
 pub(super) fn list(
     problem: &Arc<Problem>,
+    chosen: Option<&[VarId]>,
     options: &Options,
     stats: &mut Stats,
     each: Each<'_>,
@@ -45,9 +47,12 @@ pub(super) fn list(
     if options.conduct.follows_plan {
         solver.set_branching(Branching::Plan(plan.as_slice().into()));
     }
-    shown.into_iter().for_each(|shown| {
-        solver.branch_on(&Vec::from_iter(0..shown), &Vec::from_iter(shown..problem.variables()))
-    });
+    let telling: Option<Arc<[VarId]>> =
+        chosen.map(Arc::from).or_else(|| shown.map(|shown| (0..shown).collect()));
+    if let Some(first) = &telling {
+        let others = (0..problem.variables()).filter(|var| first.binary_search(var).is_err());
+        solver.branch_on(first, &Vec::from_iter(others));
+    }
     // A plan that splits hidden variables first can come to the same output twice.
     let is_hidden = |shown: &usize| {
         options.conduct.follows_plan
@@ -56,7 +61,7 @@ pub(super) fn list(
     let (may_repeat, mut seen) = (shown.filter(is_hidden), FxHashSet::default());
     let mut may_race =
         options.engine == Engine::Auto && !method.has_orders() && !options.conduct.follows_plan;
-    let (mut enumeration, start) = (Enumeration::showing(shown), solver.ticks());
+    let (mut enumeration, start) = (Enumeration::showing(telling.clone()), solver.ticks());
     let finished = loop {
         match enumeration.next(&mut solver, 1_000_000) {
             Found::Exhausted => break Ok(()),
@@ -80,7 +85,7 @@ pub(super) fn list(
                     .lean_towards(values.iter().copied().enumerate(), budget)
                     .map_err(|_| Error::stopped())?;
                 solver.set_branching(Branching::Variables);
-                (enumeration, may_race) = (Enumeration::showing(shown), false);
+                (enumeration, may_race) = (Enumeration::showing(telling.clone()), false);
             }
             Found::Paused => {}
         }

@@ -19,7 +19,9 @@ mod workers;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use self::certify::certified;
+use rustc_hash::FxHashSet;
+
+pub(super) use self::certify::certified;
 use self::incumbent::Incumbent;
 use super::{Count, Engine, Options, Outcome, Status, Verified, parts};
 use crate::base::{ErrorKind, Result, Stats};
@@ -53,13 +55,28 @@ pub(super) fn solve(
     on_better: &mut dyn FnMut(&Verified),
 ) -> Result<Outcome> {
     let problem = &parts::confined(problem, options)?;
-    let outcome = race(problem, true, options, on_better)?;
+    certified(problem, options, improve(problem, None, None, options, on_better)?)
+}
+
+/// Optimises from a solution and a least cost, if those are known.
+pub(super) fn improve(
+    problem: &Arc<Problem>,
+    start: Option<Vec<i64>>,
+    least: Option<i64>,
+    options: &Options,
+    on_better: &mut dyn FnMut(&Verified),
+) -> Result<Outcome> {
+    let incumbent = Incumbent::new(problem, true, options);
+    start.into_iter().for_each(|values| _ = incumbent.offer(values, "an earlier search"));
+    least.into_iter().for_each(|least| incumbent.raise(least, "its bound"));
+    let outcome = incumbent.outcome(race::run(&incumbent, options, on_better)?)?;
     // A bound too holds only within the domains.
     let is_claim = outcome.status() == Status::Unsatisfiable || outcome.bound().is_some();
-    if is_claim && !problem.covers(outcome.objective()) {
-        return Ok(outcome.unfinished());
-    }
-    certified(problem, options, outcome)
+    Ok(if is_claim && !problem.covers(outcome.objective()) {
+        outcome.unfinished()
+    } else {
+        outcome
+    })
 }
 
 pub(super) fn count(problem: &Arc<Problem>, options: &Options) -> Result<Count> {
@@ -77,7 +94,16 @@ pub(super) fn all(
 ) -> Result<Outcome> {
     let problem = &parts::confined(problem, options)?;
     let (mut stats, mut last, mut is_cut) = (Stats::default(), Ok(None), false);
-    let mut check = |values| {
+    let chosen = options.distinct_variables(problem)?;
+    // Only the learning engine can leave out what differs in other variables alone.
+    let repeats = options.engine == Engine::Sat || options.method.algorithm.is_some();
+    let mut seen = FxHashSet::<Vec<i64>>::default();
+    let mut check = |values: Vec<i64>| {
+        if let Some(chosen) = chosen.as_ref().filter(|_| repeats)
+            && !seen.insert(chosen.iter().map(|&var| values[var]).collect())
+        {
+            return ControlFlow::Continue(());
+        }
         last = Verified::check_values(problem, values)
             .map(|solution| Some(solution.without_objective()));
         let flow =
@@ -87,7 +113,7 @@ pub(super) fn all(
     };
     let finished = match options.engine {
         Engine::Sat => sat::all(problem, options, &mut stats, &mut check),
-        _ => list::list(problem, options, &mut stats, &mut check),
+        _ => list::list(problem, chosen.as_deref(), options, &mut stats, &mut check),
     };
     match finished {
         Err(error) if error.kind() != ErrorKind::Stopped => Err(error),

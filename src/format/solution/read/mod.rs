@@ -1,42 +1,81 @@
-//! Reads proposed solutions, as lines, as JSON or as CSV.
+//! Reads proposed solutions and earlier plans: as lines, aligned tables, JSON, CSV or a workbook.
 
+mod copies;
+mod fields;
+mod keys;
+mod listing;
+mod object;
+mod plan;
+mod selection;
+mod shown;
+mod spelling;
 mod table;
 
-use super::text::{self, Json, Target, spelling};
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use self::copies::Copies;
+pub(crate) use self::plan::{Plan, Proposal, Statement};
+use self::spelling::Speller;
+use super::text::{self, Grammar, Json, Target, spelling};
 use crate::base::{
     Block, Diagnostic, Result, Source, counted, json, limits, listed, printable, quoted, sheet,
 };
 use crate::language::spelling::in_any_form;
 use crate::problem::model::names::identifier;
+use crate::problem::model::written::Conventions;
 use crate::problem::model::{Declaration, Kind, Problem, Set, VarId};
 
-/// Values for some or all of the variables, which need not be a solution.
-pub(crate) struct Proposal {
-    pub(crate) values: Vec<i64>,
-    pub(crate) is_given: Vec<bool>,
-    /// The values that are outside their domains, as written, in the order of the variables.
-    pub(crate) strays: Vec<(VarId, String)>,
+/// The warnings that are given one by one.
+const WARNINGS: usize = 5;
+
+/// How closely an answer has to fit the problem.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Leniency {
+    /// It has every variable, or else every row of the tables that it has.
+    Whole,
+    /// Values may be missing.
+    Partial,
+    /// It was made for other data, so it may also have what the problem lacks.
+    Earlier,
 }
 
-impl Proposal {
-    fn empty(problem: &Problem) -> Self {
-        let count = problem.variables();
-        Self { values: vec![0; count], is_given: vec![false; count], strays: Vec::new() }
+/// Reads one or more answers.
+pub(crate) fn read(
+    source: &mut Source,
+    problem: &Problem,
+    leniency: Leniency,
+) -> Result<Vec<Plan>> {
+    let mut reader = Reader {
+        problem,
+        leniency,
+        speller: Speller::new(problem),
+        current: Plan::empty(problem),
+        given: 0,
+        strays: FxHashMap::default(),
+        listings: Vec::new(),
+        copies: Copies::default(),
+        done: Vec::new(),
+        warnings: Vec::new(),
+        warned: 0,
+        lacked: FxHashSet::default(),
+    };
+    let read = reader.file(source);
+    for warning in reader.warnings {
+        source.warn(if warning.file().is_some() {
+            warning
+        } else {
+            warning.in_file(source.name())
+        });
     }
-}
-
-/// Reads one or more proposals. Unless `partial`, each must give every variable a value.
-pub(crate) fn read(source: &mut Source, problem: &Problem, partial: bool) -> Result<Vec<Proposal>> {
-    let mut block = source.rest_within(limits::ANSWER_BYTES)?;
-    let mut reader =
-        Reader { problem, partial, current: Proposal::empty(problem), given: 0, done: Vec::new() };
-    if json::opens(&block.text) {
-        json::make_plain(&mut block);
-        reader.json(&block, source)?;
-    } else if !reader.table(&block)? {
-        reader.lines(&block).map_err(|fault| reader.unknown_header(&block).unwrap_or(fault))?;
+    if reader.warned > WARNINGS {
+        let more = counted(reader.warned - WARNINGS, "more warning");
+        source.warn(source.diagnostic(format!("and {more} of the kind")));
     }
-    if reader.done.is_empty() {
+    read?;
+    let is_void = |plan: &Plan| !plan.has_tables && !plan.proposal.is_given.contains(&true);
+    if reader.done.is_empty() || leniency == Leniency::Earlier && reader.done.iter().all(is_void) {
         return Err(source.diagnostic("the file holds no assignment").into());
     }
     Ok(reader.done)
@@ -44,10 +83,18 @@ pub(crate) fn read(source: &mut Source, problem: &Problem, partial: bool) -> Res
 
 struct Reader<'a> {
     problem: &'a Problem,
-    partial: bool,
-    current: Proposal,
+    leniency: Leniency,
+    speller: Speller<'a>,
+    current: Plan,
+    /// How many variables that has, those outside their domains, and the names of its tables.
     given: usize,
-    done: Vec<Proposal>,
+    strays: FxHashMap<VarId, String>,
+    listings: Vec<&'a str>,
+    copies: Copies,
+    done: Vec<Plan>,
+    warnings: Vec<Diagnostic>,
+    warned: usize,
+    lacked: FxHashSet<String>,
 }
 
 fn no_assignment(block: &Block, status: &str) -> Diagnostic {
@@ -57,6 +104,19 @@ fn no_assignment(block: &Block, status: &str) -> Diagnostic {
 impl Problem {
     fn declared(&self, name: &str) -> Option<&Declaration> {
         in_any_form(name, |name| self.declaration_named(name))
+    }
+
+    /// How the indices and the values are written, for the variable with which a text starts.
+    fn grammar(&self, text: &str, if_unknown: Grammar) -> Grammar {
+        let Some(declared) = text::first_name(text).and_then(|name| self.declared(&name)) else {
+            return if_unknown;
+        };
+        let mut kinds = declared.dimensions.iter().map(|(_, kind)| kind).chain([&declared.kind]);
+        if kinds.any(|kind| matches!(kind, Kind::Measure(_))) {
+            text::plain_value
+        } else {
+            text::value
+        }
     }
 
     /// The member of a set that a value spells.
@@ -72,6 +132,7 @@ impl Problem {
                 in_any_form(&text, member)
                     .or_else(|| is_unknown().then(|| set.iter().find(is_printed_so))?)
             }
+            (_, Kind::Measure(unit)) => unit.read(&spelling(value), Conventions::OWN).ok()?,
             _ => match &*spelling(value).to_ascii_lowercase() {
                 "true" => Some(1),
                 "false" => Some(0),
@@ -97,7 +158,8 @@ impl Problem {
             let declared = self.declared(name).filter(|it| it.dimensions.len() == indices.len())?;
             Some(declared.variables().start + self.place(declared, indices)? as usize)
         };
-        let parsed = text::target(written).ok().filter(|(rest, _)| rest.is_empty());
+        let parsed = text::target_with(written, self.grammar(written, text::value));
+        let parsed = parsed.ok().filter(|(rest, _)| rest.is_empty());
         parsed
             .and_then(|(_, target)| find(&target.name, &target.indices))
             .or_else(|| find(written, &[]))
@@ -105,11 +167,68 @@ impl Problem {
 }
 
 impl Reader<'_> {
-    fn lines(&mut self, block: &Block) -> Result<(), Diagnostic> {
+    fn file(&mut self, source: &mut Source) -> Result<()> {
+        let mut block = source.rest_within(limits::ANSWER_BYTES)?;
+        if json::opens(&block.text) {
+            json::make_plain(&mut block);
+            return Ok(self.json(&Arc::new(block), source)?);
+        }
+        let block = &Arc::new(block);
+        if let Some(found) = self.separated(block, None)? {
+            return Ok(self.solutions(vec![found])?);
+        } else if !self.table(block)? {
+            return Ok(self
+                .lines(block)
+                .map_err(|fault| self.unknown_header(block).unwrap_or(fault))?);
+        }
+        let end = block.text.trim_end().len();
+        if self.given > 0 || self.done.is_empty() {
+            self.end().map_err(|message| block.at_span(end..end, message))?;
+        }
+        Ok(())
+    }
+
+    fn warn(&mut self, warning: impl FnOnce() -> Diagnostic) {
+        self.warned += 1;
+        self.warnings.extend((self.warned <= WARNINGS).then(warning));
+    }
+
+    /// Refuses what the problem does not have, unless the plan is an earlier one.
+    fn lacks_at(
+        &mut self,
+        message: String,
+        placed: impl FnOnce(String) -> Diagnostic,
+    ) -> Result<(), Diagnostic> {
+        if self.leniency != Leniency::Earlier {
+            return Err(placed(message));
+        } else if !self.copies.is_echo {
+            self.warn(|| placed(format!("{message}, so it is left out")));
+        }
+        Ok(())
+    }
+
+    fn lacks(&mut self, message: String) -> Result<(), String> {
+        // Each row of a grid has the same columns.
+        if !self.lacked.insert(message.clone()) {
+            return Ok(());
+        }
+        self.lacks_at(message, Diagnostic::new).map_err(|fault| fault.message().into())
+    }
+
+    fn grammar(&self, text: &str) -> Grammar {
+        let is_earlier = self.leniency == Leniency::Earlier;
+        self.problem.grammar(text, if is_earlier { text::plain_value } else { text::value })
+    }
+
+    fn lines(&mut self, block: &Arc<Block>) -> Result<(), Diagnostic> {
         let fault = |(place, message): (&str, String)| block.at(place, message);
         let (mut rest, mut after_gap, mut has_status) = (&*block.text, false, false);
-        let mut after_rule = false;
+        let (mut after_rule, mut labels) = (false, Vec::new());
         while !rest.is_empty() {
+            if let Some(after) = self.aligned(block, rest)? {
+                rest = after;
+                continue;
+            }
             rest = text::blanks(rest);
             let is_assigned =
                 |after: &str| after.starts_with('[') || text::blanks(after).starts_with(['=', ':']);
@@ -126,7 +245,10 @@ impl Reader<'_> {
                 }
                 Some((_, "c" | "o")) => {}
                 // MiniZinc's comments and statistics start with `%`.
-                _ if rest.starts_with(['#', '%']) => {}
+                _ if rest.starts_with('%') => {}
+                _ if rest.starts_with('#') => {
+                    labels = fields::spaced(block, rest[1..].lines().next().unwrap_or_default())
+                }
                 // MiniZinc draws these after each solution, and after the last.
                 _ if rest.starts_with("-----") || rest.starts_with("==========") => {
                     (after_gap, after_rule) = (true, true)
@@ -138,17 +260,21 @@ impl Reader<'_> {
                         return Err(no_assignment(block, status));
                     }
                 }
-                _ if rest.starts_with('\n') => after_gap = true,
+                _ if rest.starts_with('\n') => (after_gap, labels) = (true, Vec::new()),
                 _ => {
-                    let (after, target) = text::target(rest).map_err(fault)?;
+                    let grammar = self.grammar(rest);
+                    let (after, target) = text::target_with(rest, grammar).map_err(fault)?;
                     // A blank line within a solution is only layout, and so may a rule be.
                     let is_whole = self.given == self.problem.variables().max(1);
                     let starts_over = std::mem::take(&mut after_rule) && self.has_value(&target);
-                    if std::mem::take(&mut after_gap) && is_whole || starts_over {
+                    let is_next =
+                        is_whole && (self.leniency != Leniency::Earlier || self.has_value(&target));
+                    if std::mem::take(&mut after_gap) && is_next || starts_over {
                         self.end().map_err(|message| block.at(&rest[..0], message))?;
                     }
                     let place = &rest[..rest.len() - after.len()];
-                    let (after, value) = text::assigned(after).map_err(fault)?;
+                    let (after, value) = text::assigned(after, grammar).map_err(fault)?;
+                    let value = self.labelled(&target, value, &labels);
                     self.assign(place, &target, &value)
                         .map_err(|message| block.at(place, message))?;
                     rest = after;
@@ -159,38 +285,45 @@ impl Reader<'_> {
             }
             rest = text::next_line(rest);
         }
-        if self.given > 0 || has_status || self.partial || self.problem.variables() == 0 {
+        let has_values = self.given > 0 || self.current.has_tables || self.problem.variables() == 0;
+        if has_values || has_status || self.leniency == Leniency::Partial {
             let end = block.text.trim_end().len();
             self.end().map_err(|message| block.at_span(end..end, message))?;
         }
         Ok(())
     }
 
-    fn json(&mut self, block: &Block, source: &Source) -> Result<(), Diagnostic> {
-        let json = json::parse(block)?;
-        let is_own = self.problem.declared("solutions").is_some()
-            && json.as_object().is_none_or(|it| it.get("complete").is_none());
-        for solution in if is_own { std::slice::from_ref(&json) } else { json::solutions(&json) } {
-            let Some(object) = solution.as_object() else {
-                return Err(source.diagnostic("expected a JSON object, such as `{\"x\": 3}`"));
-            };
-            for pair in &object.properties {
-                let (key, value) = (pair.name.as_str(), Json::from(&pair.value));
-                let is_list = matches!(value, Json::Array(_) | Json::Object(_));
-                if is_list && self.has_value(&self.target(key)) {
-                    continue;
-                }
-                (self.assign(key, &self.target(key), &value))
-                    .map_err(|message| json::at(block, &pair.name, message))?;
-            }
-            self.end().map_err(|message| source.diagnostic(message))?;
+    /// The row of a grid goes by the labels in the comment above it, which may be those of other days.
+    fn labelled(&self, target: &Target, row: Json, labels: &[fields::Field]) -> Json {
+        let columns = self.problem.declared(&target.name).and_then(|it| it.dimensions.get(1..));
+        let (Some([(set, kind)]), 1, Json::Array(items)) = (columns, target.indices.len(), &row)
+        else {
+            return row;
+        };
+        let label = |field: &fields::Field| match text::plain_value(&field.text, 0) {
+            Ok(("", label)) => spelling(&label),
+            _ => field.text.clone(),
+        };
+        let labels = Vec::from_iter(labels.iter().map(label));
+        let is_index = |label: &String| {
+            self.problem.member(&Json::String(label.clone()), set, *kind).is_some()
+        };
+        let is_date = |label: &String| {
+            matches!(kind, Kind::Measure(_)) && self.speller.read(label, *kind, None).is_ok()
+        };
+        let are_labels = match self.leniency {
+            Leniency::Earlier => labels.iter().any(is_index),
+            _ => labels.iter().all(is_index),
+        };
+        if labels.len() == items.len() && (are_labels || labels.iter().all(is_date)) {
+            return Json::Object(labels.into_iter().zip(items.iter().cloned()).collect());
         }
-        Ok(())
+        row
     }
 
     /// What a key or a cell names, where a plain name needs no backticks.
     fn target(&self, written: &str) -> Target {
-        match text::target(written) {
+        match text::target_with(written, self.grammar(written)) {
             Ok(("", target)) if self.problem.declared(written).is_none() => target,
             _ => Target { name: written.into(), indices: Vec::new() },
         }
@@ -207,27 +340,31 @@ impl Reader<'_> {
         self.problem
             .declared(&target.name)
             .and_then(first)
-            .is_some_and(|var| self.current.is_given[var])
+            .is_some_and(|var| self.current.proposal.is_given[var])
     }
 
     fn end(&mut self) -> Result<(), String> {
         let missing = self.problem.variables() - self.given;
-        if missing > 0 && !self.partial {
-            let vars = (0..self.problem.variables()).filter(|&var| !self.current.is_given[var]);
+        if missing > 0 && self.leniency == Leniency::Whole && !self.current.has_tables {
+            let is_given = &self.current.proposal.is_given;
+            let vars = (0..self.problem.variables()).filter(|&var| !is_given[var]);
             let names = vars.take(5).map(|var| quoted(&self.problem.plain_name(var)));
             let names = listed(names, missing as u64);
             // FlatZinc's output variables are declared first.
             let hidden = self.problem.declarations().get(self.problem.annotations.outputs);
             let shown = hidden.map_or(0, |declared| declared.variables().start);
-            let cause = if shown > 0 && self.current.is_given[..shown].iter().all(|&it| it) {
+            let cause = if shown > 0 && is_given[..shown].iter().all(|&it| it) {
                 ", which the FlatZinc file does not mark for output"
             } else {
                 ""
             };
             return Err(format!("there is no value for {names}{cause}; `--partial` allows that"));
         }
-        self.current.strays.sort();
-        self.done.push(std::mem::replace(&mut self.current, Proposal::empty(self.problem)));
+        self.drop_outdated();
+        self.current.proposal.strays.extend(self.strays.drain());
+        self.current.settle();
+        self.done.push(std::mem::replace(&mut self.current, Plan::empty(self.problem)));
+        self.listings.clear();
         self.given = 0;
         Ok(())
     }
@@ -238,13 +375,15 @@ impl Reader<'_> {
             // CSPIF has no arrays, so there `x[1]` is a plain name.
             let is_printed_so = |declared: &&Declaration| printable(&declared.name) == target.name;
             let found = self.problem.declared(&written.replace(", ", ","));
-            let declared = found
-                .or_else(|| self.problem.declarations().iter().find(is_printed_so))
-                .ok_or_else(unknown)?;
-            return self.fill(declared, 0, 0, value);
+            return match found.or_else(|| self.problem.declarations().iter().find(is_printed_so)) {
+                Some(declared) => self.fill(declared, 0, 0, value),
+                None => self.lacks(unknown()),
+            };
         };
-        let place = self.problem.place(declared, &target.indices).ok_or_else(unknown)?;
-        self.fill(declared, target.indices.len(), place, value)
+        match self.problem.place(declared, &target.indices) {
+            Some(place) => self.fill(declared, target.indices.len(), place, value),
+            None => self.lacks(unknown()),
+        }
     }
 
     /// Gives values to the part of an array whose first `depth` indices come to `place`.
@@ -261,8 +400,21 @@ impl Reader<'_> {
         let name = || quoted(&declared.name);
         match value {
             _ if declared.variables().is_empty() => Ok(()),
-            Json::Array(items) if items.len() as u64 == set.len() => {
-                (0..).zip(items).try_for_each(|(at, item)| {
+            // A list that is indexed from 0 or 1 may have grown or shrunk at its end.
+            Json::Array(items)
+                if items.len() as u64 == set.len()
+                    || self.leniency == Leniency::Earlier
+                        && matches!(set, Set::Range(0 | 1, _))
+                        && *kind == Kind::Integer =>
+            {
+                if items.len() as u64 > set.len() {
+                    self.lacks(format!(
+                        "{} has room for {}",
+                        name(),
+                        counted(set.len() as usize, "item")
+                    ))?;
+                }
+                (0..set.len()).zip(items).try_for_each(|(at, item)| {
                     self.fill(declared, depth + 1, place * set.len() + at, item)
                 })
             }
@@ -271,8 +423,10 @@ impl Reader<'_> {
                     .problem
                     .member(&Json::String(key.clone()), set, *kind)
                     .and_then(|index| set.position(index));
-                let at = at.ok_or_else(|| format!("{} has no index {}", name(), quoted(key)))?;
-                self.fill(declared, depth + 1, place * set.len() + at, item)
+                match at {
+                    Some(at) => self.fill(declared, depth + 1, place * set.len() + at, item),
+                    None => self.lacks(format!("{} has no index {}", name(), quoted(key))),
+                }
             }),
             _ => {
                 let found = if let Json::Array(items) = value {
@@ -292,20 +446,27 @@ impl Reader<'_> {
             Json::Array(_) | Json::Object(_) => {
                 return Err(format!("expected one value for {}, found a list", name()));
             }
-            _ if self.current.is_given[var] => {
+            _ if self.current.proposal.is_given[var] && self.copies.is_echo => {
+                let Declaration { domain, kind, .. } = self.problem.declaration(var);
+                let value =
+                    self.problem.member(value, domain, *kind).ok_or_else(|| spelling(value));
+                self.echo(var, value);
+                return Ok(());
+            }
+            _ if self.current.proposal.is_given[var] => {
                 return Err(format!("{} is given a value twice", name()));
             }
             _ => {}
         }
         let declared = self.problem.declaration(var);
         match (self.problem.member(value, &declared.domain, declared.kind), value) {
-            (Some(value), _) => self.current.values[var] = value,
+            (Some(value), _) => self.current.proposal.values[var] = value,
             (None, Json::String(text)) if declared.kind == Kind::Symbol => {
-                self.current.strays.push((var, identifier(text).into()))
+                _ = self.strays.insert(var, identifier(text).into())
             }
-            (None, _) => self.current.strays.push((var, printable(&spelling(value)).into())),
+            (None, _) => _ = self.strays.insert(var, printable(&spelling(value)).into()),
         }
-        self.current.is_given[var] = true;
+        self.current.proposal.is_given[var] = true;
         self.given += 1;
         Ok(())
     }

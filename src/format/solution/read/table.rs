@@ -2,10 +2,10 @@
 
 use std::iter::Peekable;
 
-use super::Reader;
+use super::spelling::{self, ambiguity, unguarded};
+use super::{Leniency, Reader};
 use crate::base::sheet::{self, Row};
 use crate::base::{Block, Diagnostic, quoted};
-use crate::format::solution::csv::FORMULA;
 use crate::format::solution::text::Json;
 use crate::problem::model::{Declaration, Kind, Set};
 
@@ -17,6 +17,7 @@ impl<'a> Reader<'a> {
         };
         let Some(rows) = sheet::under_header(&block.text, &is_header) else { return Ok(false) };
         let mut rows = rows.peekable();
+        rows.peek().map(|header| self.learn_conventions(block, header.delimiter)).transpose()?;
         while let Some(header) = rows.next() {
             let starts_with_name = rows.peek().is_some_and(|row| self.knows(row.cell(0)));
             if let Some(array) = self.grid_of(&header) {
@@ -35,9 +36,30 @@ impl<'a> Reader<'a> {
                 return Err(header.at(block, 0, message));
             }
         }
-        let end = block.text.trim_end().len();
-        self.end().map_err(|message| block.at_span(end..end, message))?;
         Ok(true)
+    }
+
+    /// Works out how the sheet writes decimals and dates, and refuses a cell that stays in doubt.
+    fn learn_conventions(&mut self, block: &Block, delimiter: u8) -> Result<(), Diagnostic> {
+        let has_measure = |declared: &Declaration| {
+            let mut kinds =
+                declared.dimensions.iter().map(|(_, kind)| kind).chain([&declared.kind]);
+            kinds.any(|kind| matches!(kind, Kind::Measure(_)))
+        };
+        if !self.problem.declarations().iter().any(has_measure) {
+            return Ok(());
+        }
+        let rows = Vec::from_iter(sheet::rows(&block.text, delimiter));
+        let cells = rows.iter().flat_map(|row| (0..row.width()).map(move |column| (row, column)));
+        let texts = cells.clone().map(|(row, column)| row.cell(column));
+        self.speller.conventions = spelling::conventions(self.problem, delimiter == b',', texts);
+        for (row, column) in cells {
+            let (text, conventions) = (row.cell(column), self.speller.conventions);
+            if let (Err(doubt), None) = (conventions.read(text), self.problem.symbol_number(text)) {
+                return Err(row.at(block, column, ambiguity(text, doubt)));
+            }
+        }
+        Ok(())
     }
 
     /// The fault of a text that gave no value, if it is a sheet in a shape of its own.
@@ -94,21 +116,30 @@ impl<'a> Reader<'a> {
         let index = |reader: &Self, dimension: usize, row: &Row, column: usize| {
             let (set, kind) = &array.dimensions[dimension];
             let found = reader.cell_member(row, column, set, *kind);
-            found.and_then(|index| set.position(index)).ok_or_else(|| {
-                let (name, label) = (quoted(&array.name), quoted(row.cell(column)));
-                row.at(block, column, format!("{name} has no index {label}"))
-            })
+            found.and_then(|index| set.position(index))
         };
-        let columns = (1..header.width()).map(|column| index(self, 1, header, column));
+        let known = |reader: &mut Self, dimension: usize, row: &Row, column: usize| {
+            let found = index(reader, dimension, row, column);
+            if found.is_none() {
+                let (name, label) = (quoted(&array.name), quoted(row.cell(column)));
+                let message = format!("{name} has no index {label}");
+                reader.lacks_at(message, |message| row.at(block, column, message))?;
+            }
+            Ok::<_, Diagnostic>(found)
+        };
+        let columns = (1..header.width()).map(|column| known(self, 1, header, column));
         let columns = columns.collect::<Result<Vec<_>, _>>()?;
-        for _ in 0..array.dimensions[0].0.len() {
+        let is_earlier = self.leniency == Leniency::Earlier;
+        for _ in 0..if is_earlier { u64::MAX } else { array.dimensions[0].0.len() } {
             let is_own = |row: &Row| {
-                !row.heads_pairs() && self.grid_of(row).is_none() || index(self, 0, row, 0).is_ok()
+                !row.heads_pairs() && self.grid_of(row).is_none()
+                    || index(self, 0, row, 0).is_some()
             };
             let Some(row) = rows.next_if(is_own) else { break };
             row.check_within(header.width(), block)?;
-            let first = index(self, 0, &row, 0)? * array.dimensions[1].0.len();
-            for (column, place) in (1..).zip(&columns) {
+            let Some(first) = known(self, 0, &row, 0)? else { continue };
+            let first = first * array.dimensions[1].0.len();
+            for (column, place) in (1..).zip(&columns).filter_map(|(at, it)| Some((at, (*it)?))) {
                 let value = self.value_in(&row, column, array);
                 (self.fill(array, 2, first + place, &value))
                     .map_err(|message| row.at(block, column, message))?;
@@ -143,6 +174,9 @@ impl<'a> Reader<'a> {
             Some(value) if declared.kind == Kind::Symbol => {
                 Json::String(self.problem.symbol(value).into())
             }
+            Some(value) if matches!(declared.kind, Kind::Measure(_)) => {
+                Json::String(self.problem.show_value(value, declared.kind))
+            }
             Some(value) => Json::Integer(value),
             None if row.cell(column).is_empty() => Json::Null,
             None => Json::String(row.cell(column).into()),
@@ -151,16 +185,13 @@ impl<'a> Reader<'a> {
 
     fn cell_member(&self, row: &Row, column: usize, set: &Set, kind: Kind) -> Option<i64> {
         let (raw, cell) = (row.cells.get(column).unwrap_or_default(), row.cell(column));
+        if let Kind::Measure(_) = kind {
+            return self.speller.read(cell, kind, Some(set)).ok()?;
+        }
         let member = |text: &str| self.problem.member(&Json::String(text.into()), set, kind);
         // Cells lose the spaces around them.
         let is_padded = |&symbol: &i64| self.problem.symbol(symbol).trim() == unguarded(raw).trim();
         ([raw, cell, unguarded(cell)].into_iter().find_map(member))
             .or_else(|| (kind == Kind::Symbol).then(|| set.iter().find(is_padded))?)
     }
-}
-
-/// Without the `'` that keeps a spreadsheet from running text as a formula.
-fn unguarded(cell: &str) -> &str {
-    let is_formula = |text: &&str| text.trim_start().starts_with(FORMULA);
-    cell.strip_prefix('\'').filter(is_formula).unwrap_or(cell)
 }

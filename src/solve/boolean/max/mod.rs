@@ -13,7 +13,7 @@ use crate::sat::max::{Bounds, Decide, Part, Started, branch, cores, local, perfe
 use crate::solve::progress::Monitor;
 use crate::solve::scheduler::Scheduler;
 use crate::solve::tuning::TURN;
-use crate::solve::{Engine, Options, Outcome, Progress, Verified, boolean};
+use crate::solve::{Engine, Options, Outcome, Verified, boolean};
 
 /// Below this many constraints, threads cost more than they give.
 const SMALL: usize = 200;
@@ -52,7 +52,7 @@ pub(in crate::solve) fn solve(
         }
         if let Ok(Some(best)) = &best {
             let bound = Some((total - bounds.lower()) as i64);
-            monitor.note(Progress { objective: best.objective(), bound });
+            monitor.note(best.objective(), bound);
         }
     };
     let threads = options.thread_count();

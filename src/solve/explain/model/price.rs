@@ -4,25 +4,33 @@ use std::sync::Arc;
 
 use super::question::limited;
 use crate::base::Result;
-use crate::problem::model::{Problem, Sense};
-use crate::solve::model::{race, unknown_if_stopped};
-use crate::solve::{Options, Verified};
+use crate::problem::model::{Problem, Quantity};
+use crate::solve::model::unknown_if_stopped;
+use crate::solve::{Options, Verified, goals};
 
 /// The effort for a first look at the unrestricted problem.
 const GLANCE: u64 = 1000;
 
 /// The best scores that were found with the added rules and without them.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Price {
-    pub(crate) with: i64,
-    pub(crate) without: i64,
+    /// One for each goal.
+    pub(crate) with: Vec<Quantity>,
+    pub(crate) without: Vec<Quantity>,
     /// Whether both are optimal.
     pub(crate) is_proved: bool,
 }
 
 impl Price {
-    pub(crate) fn cost(self) -> u64 {
-        self.with.abs_diff(self.without)
+    /// How much worse a goal is.
+    pub(crate) fn cost(&self, goal: usize) -> Quantity {
+        let (with, without) = (self.with[goal], self.without[goal]);
+        with.unit.amount().of((with.steps - without.steps).abs())
+    }
+
+    /// The first goal that is worse, or else the first.
+    pub(crate) fn deciding_goal(&self) -> usize {
+        self.with.iter().zip(&self.without).position(|(one, other)| one != other).unwrap_or(0)
     }
 }
 
@@ -32,9 +40,10 @@ pub(super) fn compare(
     first: Verified,
     options: &Options,
 ) -> Result<(Verified, Price)> {
-    let optimise = |problem, options| unknown_if_stopped(race(problem, true, options, &mut |_| ()));
-    let score = |solution: &Verified| solution.objective().unwrap_or(0);
-    let sign = if problem.sense() == Some(Sense::Maximize) { -1 } else { 1 };
+    let optimise =
+        |problem, options| unknown_if_stopped(goals::solve(problem, options, &mut |_| ()));
+    let costs = |found: &&Verified| found.values().map(|(_, values)| problem.costs(values));
+    let scores = |found: &Verified| found.values().map(|(_, values)| problem.scores(values));
     let own = problem.rules().iter().filter(|rule| !rule.is_extra()).cloned().collect();
     let free = Arc::new(problem.with_rules(own));
     // A timeout in the next search must still leave something to compare with.
@@ -42,14 +51,11 @@ pub(super) fn compare(
     let glance = optimise(&free, &brief)?;
     let restricted = optimise(problem, options)?;
     let full = if glance.is_complete() { glance.clone() } else { optimise(&free, options)? };
-    let best = restricted.solution().filter(|found| sign * score(found) <= sign * score(&first));
-    let best = best.cloned().unwrap_or(first);
-    let with = score(&best);
-    let others = glance.objective().into_iter().chain(full.objective());
-    let without = sign * others.fold(sign * with, |least, other| least.min(sign * other));
-    let is_proved = restricted.is_complete()
-        && full.is_complete()
-        && problem.covers(Some(with))
-        && free.covers(Some(without));
-    Ok((best, Price { with, without, is_proved }))
+    let best =
+        restricted.solution().into_iter().chain([&first]).min_by_key(costs).unwrap_or(&first);
+    let others = glance.solution().into_iter().chain(full.solution());
+    let best_free = others.chain([best]).min_by_key(costs).unwrap_or(best);
+    let [with, without] = [best, best_free].map(|found| scores(found).unwrap_or_default());
+    let is_proved = restricted.is_complete() && full.is_complete();
+    Ok((best.clone(), Price { with, without, is_proved }))
 }

@@ -37,15 +37,15 @@ fn conflicts_repairs_and_prices_agree_with_brute_force() {
             let kept = (0..rules.len()).filter(|&rule| keep(rule));
             problem.with_rules(kept.map(|rule| rules[rule].clone()).collect())
         };
-        if let Some(price) = found.price {
+        if let Some(price) = &found.price {
             let best = |problem: &Problem| {
                 let solutions = problem_solutions(problem);
                 let scores = solutions.iter().filter_map(|values| problem.score(values));
                 if problem.sense() == Some(Sense::Maximize) { scores.max() } else { scores.min() }
             };
-            assert_eq!(Some(price.with), best(&problem));
-            assert_eq!(Some(price.without), best(&only(&|rule| !rules[rule].is_extra())));
-            prices += usize::from(price.cost() > 0);
+            assert_eq!(Some(price.with[0].steps), best(&problem));
+            assert_eq!(Some(price.without[0].steps), best(&only(&|rule| !rules[rule].is_extra())));
+            prices += usize::from(price.cost(0).steps > 0);
         }
         let Some(conflict) = found.conflict() else { continue };
         let can_hold = |keep: &dyn Fn(usize) -> bool, has_objective: bool| {
