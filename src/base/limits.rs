@@ -26,6 +26,11 @@ pub(crate) const SHEET_PUZZLES: u64 = 10_000;
 pub(crate) const LINE_BYTES: u64 = 256 << 20;
 /// Bytes in a file that is read whole: a model, its data, CSPIF or FlatZinc.
 pub(crate) const WHOLE_BYTES: u64 = 512 << 20;
+/// Bytes in an `.xlsx` workbook, and in its parts or its cells once unpacked.
+pub(crate) const WORKBOOK_BYTES: u64 = 64 << 20;
+pub(crate) const WORKBOOK_UNPACKED: u64 = 256 << 20;
+/// Files that a model includes.
+pub(crate) const INCLUDES: u64 = 100;
 /// Bytes in a file of solutions, which is read whole too.
 pub(crate) const ANSWER_BYTES: u64 = 1 << 31;
 /// Tokens in a model's statement, values in JSON, cells in CSV data, or tags in XML. Each takes

@@ -17,6 +17,7 @@ mod stats;
 mod text;
 pub(crate) mod typography;
 mod unpack;
+pub(crate) mod workbook;
 mod worker;
 pub(crate) mod xml;
 

@@ -12,8 +12,8 @@ use std::sync::Arc;
 
 use encoding_rs::WINDOWS_1252;
 
-use super::unpack::{Reader, unpack};
-use super::{Diagnostic, Error, Result, limits, typography};
+use super::unpack::{Reader, peek, unpack};
+use super::{Diagnostic, Error, Result, limits, typography, workbook};
 
 /// Small enough to stay in the processor's cache while it is parsed.
 const BLOCK_BYTES: usize = 1 << 17;
@@ -168,6 +168,35 @@ impl Source {
         Ok(self.peeked.get(ahead))
     }
 
+    /// Turns an `.xlsx` workbook into [its text](workbook), before anything is read. Says whether it was one.
+    pub(crate) fn open_workbook(&mut self) -> Result<bool> {
+        if self.next_line > 1 || !self.partial.is_empty() {
+            return Ok(false);
+        }
+        let reader = std::mem::replace(&mut self.reader, Box::new(std::io::empty()));
+        let (magic, reader) =
+            peek(reader).map_err(|cause| Error::io(format!("read {}", self.name), &cause))?;
+        let is_workbook = magic.starts_with(workbook::MAGIC);
+        self.reader = match is_workbook {
+            true => {
+                Box::new(Cursor::new(workbook::text(reader).map_err(|it| self.diagnostic(it))?))
+            }
+            false => reader,
+        };
+        Ok(is_workbook)
+    }
+
+    /// Each sheet with its name, if this is an `.xlsx` workbook.
+    pub(crate) fn workbook(&mut self) -> Result<Option<Vec<(String, Block)>>> {
+        Ok(if self.open_workbook()? { workbook::sheets(&self.rest()?) } else { None })
+    }
+
+    /// A whole data file, which may be a workbook.
+    pub(crate) fn data(&mut self) -> Result<Block> {
+        self.open_workbook()?;
+        self.rest()
+    }
+
     /// All that is left, as one block.
     pub(crate) fn rest(&mut self) -> Result<Block> {
         self.rest_within(limits::WHOLE_BYTES)
@@ -278,8 +307,10 @@ impl Source {
                 .map_err(|cause| Error::io(format!("read {}", self.name), &cause))?;
             self.at_end = count < BLOCK_BYTES;
             if memchr::memchr(0, &bytes[start..]).is_some() {
-                let help = if bytes.starts_with(b"PK\x03\x04") {
+                let help = if bytes.starts_with(workbook::MAGIC) {
                     "save a spreadsheet as CSV and a document as plain text, or unpack a zip archive"
+                } else if bytes.starts_with(b"\xD0\xCF\x11\xE0") {
+                    "save a spreadsheet as CSV, or as `.xlsx` without a password"
                 } else {
                     "save it as plain text; UTF-16 needs a byte-order mark, or `--encoding utf-16le`"
                 };

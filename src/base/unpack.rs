@@ -30,7 +30,7 @@ pub(super) fn unpack(reader: Reader, encoding: Option<TextEncoding>) -> io::Resu
 }
 
 /// The first bytes of a stream, and the whole stream again.
-fn peek(mut reader: Reader) -> io::Result<(Vec<u8>, Reader)> {
+pub(super) fn peek(mut reader: Reader) -> io::Result<(Vec<u8>, Reader)> {
     let mut magic = Vec::new();
     reader.by_ref().take(256).read_to_end(&mut magic)?;
     Ok((magic.clone(), Box::new(Cursor::new(magic).chain(reader))))

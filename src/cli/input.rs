@@ -72,9 +72,9 @@ pub(super) struct InputArgs {
     /// Give a model's `let` another value; may be repeated
     #[arg(long, value_name = "NAME=VALUE", value_parser = setting, help_heading = "Input")]
     set: Vec<(String, String)>,
-    /// Read a model's data from this file instead
-    #[arg(long, value_name = "FILE", help_heading = "Input")]
-    data: Option<PathBuf>,
+    /// Read a model's data from this file instead, or only its table NAME; may be repeated for tables
+    #[arg(long, value_name = "[NAME=]FILE", help_heading = "Input")]
+    data: Vec<PathBuf>,
     #[command(flatten)]
     pub(super) text: TextArgs,
 }
@@ -84,11 +84,23 @@ fn setting(text: &str) -> Result<(String, String), &'static str> {
     Ok((name.trim().trim_matches('`').into(), value.into()))
 }
 
+/// `NAME=FILE`, unless a file has all that as its name.
+fn named_file(argument: &Path) -> Option<(String, PathBuf)> {
+    let (name, file) = argument.to_str()?.split_once('=').filter(|_| !argument.exists())?;
+    (!name.contains(['/', '\\'])).then(|| (name.trim().trim_matches('`').into(), file.into()))
+}
+
 impl InputArgs {
+    fn data_files(&self) -> impl Iterator<Item = &Path> {
+        self.data.iter().map(PathBuf::as_path).filter(|it| named_file(it).is_none())
+    }
+
     pub(super) fn options(&self) -> ReadOptions {
-        let (settings, data_file, encoding) =
-            (self.set.clone(), self.data.clone(), self.text.encoding);
-        let model = ModelOptions { settings, data_file, encoding, ..Default::default() };
+        let (settings, data_file) =
+            (self.set.clone(), self.data_files().next().map(Path::to_owned));
+        let (tables, encoding) =
+            (self.data.iter().filter_map(|it| named_file(it)).collect(), self.text.encoding);
+        let model = ModelOptions { settings, data_file, tables, encoding, ..Default::default() };
         ReadOptions { format: self.from, bit_order: self.bit_order, model }
     }
 }
@@ -116,9 +128,14 @@ impl ProblemArgs {
     pub(super) fn read_with(&self, rules: &[String]) -> Result<Csp> {
         let mut options = self.input.options();
         options.model.targets = self.targets.clone();
-        if let Some(data) = self.input.data.as_deref().filter(|&data| data == Path::new("-")) {
+        if self.input.data_files().nth(1).is_some() {
+            return Err(Error::input(
+                "only one `--data` can go without a table's name, as in `--data NAME=FILE`",
+            ));
+        }
+        if let Some(data) = self.input.data_files().find(|&data| data == Path::new("-")) {
             check_one_stdin(&self.file, data)?;
-            options.model.data_text = Some(self.input.text.open(data)?.rest()?);
+            options.model.data_text = Some(self.input.text.open(data)?.data()?);
         }
         let mut source = self.input.text.open(&self.file)?;
         let format = options.format_of(&mut source)?;

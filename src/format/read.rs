@@ -98,6 +98,13 @@ impl ReadOptions {
         self
     }
 
+    /// Reads the `table` of this name from this file, instead of the one that the model names.
+    #[must_use]
+    pub fn table(mut self, name: impl Into<String>, path: impl Into<PathBuf>) -> Self {
+        self.model.tables.push((name.into(), path.into()));
+        self
+    }
+
     /// Takes all data from `loader`, and none from the disk. It is asked for each file that the
     /// model names, by that name, even after it has refused one.
     #[must_use]
@@ -124,8 +131,10 @@ impl Csp {
     /// Reads a problem, leaving any warnings in the source.
     pub fn read(source: &mut Source, options: &ReadOptions) -> Result<Self> {
         let format = options.format_of(source)?;
-        let ModelOptions { settings, data_file, extra_rules, .. } = &options.model;
-        if format != Format::Model && (!settings.is_empty() || data_file.is_some()) {
+        let ModelOptions { settings, data_file, tables, extra_rules, .. } = &options.model;
+        if format != Format::Model
+            && (!settings.is_empty() || data_file.is_some() || !tables.is_empty())
+        {
             let message = "this is not a model, so it has no `let` to set and no data to replace";
             return Err(source.diagnostic(message).into());
         }

@@ -9,8 +9,8 @@ pub(super) type Span = Range<usize>;
 
 pub(super) type Outcome<T> = Result<T, Fault>;
 
-pub(super) const ONE_OBJECTIVE: &str = "join the objectives in one, as in `minimize x + y`; \
-    a weight above the range of `y` puts `x` first: `minimize 1000*x + y`";
+pub(super) const ONE_OBJECTIVE: &str = "put goals in order, as in `minimize x, then y`, \
+    or join them in one, as in `minimize x + y`";
 
 /// Boxed, so that the results on the busy path stay small.
 #[derive(Debug)]
@@ -21,11 +21,26 @@ struct Details {
     span: Span,
     message: String,
     help: Option<String>,
+    /// Set if its place is in another file, such as a table's.
+    placed: Option<Diagnostic>,
+}
+
+impl From<Diagnostic> for Fault {
+    fn from(placed: Diagnostic) -> Self {
+        let mut fault = Self::reported();
+        fault.0.placed = Some(placed);
+        fault
+    }
 }
 
 impl Fault {
     pub(super) fn new(span: &Span, message: impl Into<String>) -> Self {
-        Self(Box::new(Details { span: span.clone(), message: message.into(), help: None }))
+        Self(Box::new(Details {
+            span: span.clone(),
+            message: message.into(),
+            help: None,
+            placed: None,
+        }))
     }
 
     /// Gives up on a statement for a reason that the user has been told already.
@@ -63,9 +78,25 @@ impl Fault {
         self
     }
 
+    /// Adds a remark in brackets, unless it has one that opens with the same word.
+    pub(super) fn noting(mut self, note: impl FnOnce() -> String) -> Self {
+        if !self.0.message.is_empty() {
+            let note = format!(" ({})", note());
+            let opening = note.split_inclusive(' ').take(2).collect::<String>();
+            self.0.message += if self.0.message.contains(&opening) { "" } else { &note };
+        }
+        self
+    }
+
+    pub(super) fn moved(mut self, span: &Span) -> Self {
+        self.0.span = span.clone();
+        self
+    }
+
     pub(super) fn place(self, block: &Block) -> Option<Diagnostic> {
-        let Details { span, message, help } = *self.0;
-        let diagnostic = (!message.is_empty()).then(|| block.at_span(span, message))?;
+        let Details { span, message, help, placed } = *self.0;
+        let diagnostic =
+            placed.or_else(|| (!message.is_empty()).then(|| block.at_span(span, message)))?;
         Some(help.into_iter().fold(diagnostic, Diagnostic::with_help))
     }
 }

@@ -12,6 +12,7 @@ mod reader;
 mod show;
 pub(crate) mod spelling;
 mod syntax;
+mod term;
 #[cfg(test)]
 mod tests;
 mod token;
@@ -65,7 +66,10 @@ pub(crate) fn is_declaration(line: &str) -> bool {
     matches!(second.class, Class::Name | Class::Quoted)
         && matches!(
             (&line[first.span.clone()], &line[third.span.clone()]),
-            ("let", "=") | ("var", "in" | "," | "[" | ":") | ("data", "," | "from")
+            ("let", "=")
+                | ("var", "in" | "," | "[" | ":")
+                | ("data", "," | "from")
+                | ("table", "from")
         )
 }
 

@@ -15,6 +15,8 @@ pub(crate) struct ModelOptions {
     pub(crate) data_file: Option<PathBuf>,
     /// The text of `data_file`, if it has been read already. A pipe can be read only once.
     pub(crate) data_text: Option<Block>,
+    /// Tables by name, each with the file that replaces its own.
+    pub(crate) tables: Vec<(String, PathBuf)>,
     pub(crate) encoding: Option<TextEncoding>,
     pub(crate) loader: Option<DataLoader>,
     /// Files that are about to be replaced, and so must not be the data.
@@ -52,6 +54,17 @@ impl ModelOptions {
         }
     }
 
+    /// The text that replaces a table, if any does.
+    pub(super) fn table(
+        &self,
+        name: &str,
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Option<Result<Block>> {
+        let (_, path) =
+            self.tables.iter().rfind(|(other, _)| other == name && self.loader.is_none())?;
+        Some(self.open(path).and_then(|source| whole(source, warnings)))
+    }
+
     /// The only way in which reading a model reaches another file.
     fn open(&self, path: &Path) -> Result<Source> {
         self.targets.iter().try_for_each(|target| spare(path, target))?;
@@ -60,7 +73,7 @@ impl ModelOptions {
 }
 
 fn whole(mut source: Source, warnings: &mut Vec<Diagnostic>) -> Result<Block> {
-    let block = source.rest();
+    let block = source.data();
     warnings.extend_from_slice(source.warnings());
     block
 }

@@ -48,6 +48,12 @@ pub(crate) enum Shape {
         body: Span,
         is_repeated: bool,
     },
+    Table {
+        name: String,
+        file: Span,
+    },
+    Include,
+    Show,
     Objective,
     Faulty(Option<Diagnostic>),
 }
@@ -61,7 +67,7 @@ pub(crate) struct Declared {
 impl Statement {
     pub(crate) fn declares(&self, wanted: &str) -> bool {
         match &self.shape {
-            Shape::Let { name, .. } => name == wanted,
+            Shape::Let { name, .. } | Shape::Table { name, .. } => name == wanted,
             Shape::Data { names, .. } => names.iter().any(|name| name == wanted),
             Shape::Var { declared, .. } => declared.iter().any(|one| one.name == wanted),
             _ => false,
@@ -119,7 +125,7 @@ impl Outline {
     /// The span of each data file's name.
     pub(crate) fn data_files(&self) -> impl Iterator<Item = Span> {
         self.statements.iter().filter_map(|statement| match &statement.shape {
-            Shape::Data { file, .. } => Some(file.clone()),
+            Shape::Data { file, .. } | Shape::Table { file, .. } => Some(file.clone()),
             _ => None,
         })
     }
@@ -181,7 +187,30 @@ impl Walk<'_> {
                 self.node(node);
                 Shape::Let { name: declare(name), value: node.span.clone() }
             }
-            syntax::Statement::Data { names, span, .. } => Shape::Data {
+            syntax::Statement::Function(definition) => {
+                self.bound.extend(definition.parameters.iter().map(|name| name.id));
+                self.node(&definition.body);
+                Shape::Let { name: declare(&definition.name), value: definition.body.span.clone() }
+            }
+            syntax::Statement::Table { name, file, options } => {
+                for (_, rule) in &options.columns {
+                    if let syntax::ColumnRule::In(node) = rule {
+                        self.node(node);
+                    }
+                }
+                Shape::Table { name: declare(name), file: file.span.start + 1..file.span.end - 1 }
+            }
+            syntax::Statement::Include(_) => Shape::Include,
+            syntax::Statement::Show(_, shown) => {
+                match shown {
+                    syntax::Shown::Value(node) => self.node(node),
+                    syntax::Shown::Rows { columns, loops, order } => {
+                        self.repeated(columns.iter().map(|column| &column.1).chain(order), loops);
+                    }
+                }
+                Shape::Show
+            }
+            syntax::Statement::Data { names, file: syntax::File { span, .. } } => Shape::Data {
                 names: names.iter().map(|(name, _)| declare(name)).collect(),
                 file: span.start + 1..span.end - 1,
             },
@@ -208,8 +237,8 @@ impl Walk<'_> {
                 let body = first.span.start..tokens[tokens.len() - 1].span.end;
                 Shape::Rule { body, is_repeated: !rule.loops.is_empty() }
             }
-            syntax::Statement::Objective(_, node) => {
-                self.node(node);
+            syntax::Statement::Goals(goals) => {
+                goals.iter().for_each(|(_, node)| self.node(node));
                 Shape::Objective
             }
         }

@@ -1,12 +1,17 @@
 //! Takes a model one statement at a time, and goes on after an error to find the others.
 
+use std::rc::Rc;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
 use super::ModelOptions;
 use super::data::{self, Entry, Wanted};
-use super::fault::{Fault, Outcome, Span, suggestion};
+use super::fault::{Fault, Outcome, suggestion};
 use super::origin::Origins;
 use super::parse::{Parser, misread};
 use super::spelling::composed;
-use super::syntax::{Name, Node, Reading, Statement};
+use super::syntax::{File, Name, Node, Reading, Statement, TableOptions};
 use super::token::Lexer;
 use super::unroll::Unroller;
 use super::value::Value;
@@ -24,6 +29,10 @@ pub(super) struct Reader<'a> {
     /// The name of the data file that is replaced, and the text in its place.
     replacement: Option<(String, Block)>,
     origins: Origins,
+    /// The files of tables, by the file that names each and the name.
+    loaded: FxHashMap<(Arc<str>, String), Rc<Block>>,
+    tables: Vec<String>,
+    included: Vec<Rc<Block>>,
 }
 
 impl<'a> Reader<'a> {
@@ -42,6 +51,9 @@ impl<'a> Reader<'a> {
             has_data: false,
             replacement: None,
             origins: Origins::default(),
+            loaded: FxHashMap::default(),
+            tables: Vec::new(),
+            included: Vec::new(),
         }
     }
 
@@ -50,7 +62,7 @@ impl<'a> Reader<'a> {
             Ok(replacement) => self.replacement = replacement,
             Err(error) => return self.errors.extend_from_slice(error.diagnostics()),
         }
-        self.statements(block, false);
+        self.statements(block, None);
         if !self.errors.is_empty() {
             return;
         }
@@ -69,6 +81,21 @@ impl<'a> Reader<'a> {
             let message = format!("there is no `let` named {} to set", quoted(name));
             self.errors.push(fault(message).with_help(help));
         }
+        for (name, _) in self.options.tables.iter().filter(|(name, _)| !self.tables.contains(name))
+        {
+            let help =
+                suggestion(name, self.tables.iter().map(String::as_str)).unwrap_or_else(|| {
+                    match self.tables.len() {
+                        0 => "this model has none".into(),
+                        _ => format!("it has {}", self.tables.join(", ")),
+                    }
+                });
+            self.errors.push(
+                fault(format!("there is no table named {} to replace", quoted(name)))
+                    .with_help(help),
+            );
+        }
+        self.errors.extend(self.unroller.weigh().err().map(fault));
         if self.options.data_file.is_some() && !self.has_data {
             let help = "a model names its data as in `data sizes from \"sizes.json\"`";
             self.errors.push(fault("the model has no data file to replace".into()).with_help(help));
@@ -111,7 +138,8 @@ impl<'a> Reader<'a> {
         for text in &self.options.extra_rules {
             if self.errors.is_empty() {
                 let block = Source::from_text("<rule>", text).rest()?;
-                if self.statements(&block, true) == 0 {
+                self.unroller.enter(usize::MAX, &(0..0));
+                if self.statements(&block, Some(0)) == 0 {
                     self.errors.push(block.at_span(0..0, "expected a rule, such as `x = 3`"));
                 }
             }
@@ -120,8 +148,9 @@ impl<'a> Reader<'a> {
         Error::several(self.errors).map_or(Ok(self.unroller.problem), Err)
     }
 
-    /// Gives the number of statements. Extra rules are on no line of the model, so theirs is 0.
-    fn statements(&mut self, block: &Block, is_extra: bool) -> usize {
+    /// Gives the number of statements. Those of another text all count as on one line of the model: 0 for extra rules.
+    fn statements(&mut self, block: &Block, outer_line: Option<usize>) -> usize {
+        let is_extra = outer_line == Some(0);
         let (mut lexer, mut tokens) = (Lexer::new(&block.text, 0..block.text.len()), Vec::new());
         let mut count = 0;
         while let Some(line) = lexer.statement(&mut tokens) {
@@ -145,7 +174,7 @@ impl<'a> Reader<'a> {
                 _ if is_extra => {
                     Err(Fault::new(&tokens[0].span, "expected a rule, such as `x = 3`"))
                 }
-                _ => self.statement(&statement, block, line),
+                _ => self.statement(&statement, block, outer_line.unwrap_or(line)),
             });
             if self.report(result, block).is_err() {
                 for name in
@@ -167,7 +196,10 @@ impl<'a> Reader<'a> {
         if !self.errors.is_empty() {
             self.unroller.warnings.clear();
         }
-        let result = result.map_err(|fault| self.unroller.faults.push(fault));
+        let result = result.map_err(|fault| {
+            let fault = self.unroller.with_cell(fault);
+            self.unroller.faults.push(fault);
+        });
         let faults = self.unroller.faults.drain(..).take(limits::REPORTED_ERRORS);
         self.errors.extend(faults.filter_map(|fault| fault.place(block)));
         let room = limits::REPORTED_ERRORS.saturating_sub(self.warnings.len());
@@ -183,10 +215,20 @@ impl<'a> Reader<'a> {
                 let value = self.constant(name, node)?;
                 self.unroller.define(name, value, line)
             }
-            Statement::Data { names, file, span } => self.data(names, (file, span), block, line),
+            Statement::Function(definition) => {
+                let function = self.unroller.closure(definition)?;
+                self.unroller.define(&definition.name, function, line)
+            }
+            Statement::Data { names, file } => self.data(names, file, block, line),
+            Statement::Table { name, file, options } => {
+                let table = self.table(name, file, options, block)?;
+                self.unroller.define(name, table, line)
+            }
+            Statement::Include(file) => self.include(file, block, line),
+            Statement::Show(name, shown) => self.unroller.listing(name, shown),
             Statement::Var(variables) => self.unroller.declare(variables, line),
             Statement::Rule(rule) => self.unroller.rule(rule, line),
-            Statement::Objective(sense, node) => self.unroller.objective(*sense, node, line),
+            Statement::Goals(goals) => self.unroller.goals(goals, line),
         }
     }
 
@@ -215,26 +257,74 @@ impl<'a> Reader<'a> {
         value
     }
 
+    /// The text of a data file, or of what replaces it.
+    fn load(&mut self, file: &File, table: Option<&str>, block: &Block) -> Outcome<Rc<Block>> {
+        self.has_data = true;
+        let (mut warnings, key) = (Vec::new(), (block.file.clone(), file.name.clone()));
+        let replaced = table.and_then(|name| self.options.table(name, &mut warnings));
+        let is_own = replaced.is_none();
+        let text = match (replaced, &self.replacement, self.loaded.get(&key)) {
+            (Some(text), ..) => text.map(Rc::new),
+            (_, Some((name, text)), _) if *name == file.name => Ok(Rc::new(text.clone())),
+            (.., Some(text)) => Ok(text.clone()),
+            _ => self.options.data(&block.file, &file.name, &mut warnings).map(Rc::new),
+        };
+        warnings.into_iter().for_each(|warning| self.warn(warning));
+        let text = text.map_err(|error| match error.diagnostics() {
+            [placed] if placed.file().is_some() => self.fail(&error),
+            _ => Fault::new(&file.span, error.to_string()),
+        })?;
+        // A workbook is unpacked once for all its sheets.
+        if is_own && table.is_some() {
+            self.loaded.insert(key, text.clone());
+        }
+        Ok(text)
+    }
+
+    fn table(
+        &mut self,
+        name: &Name,
+        file: &File,
+        options: &TableOptions,
+        block: &Block,
+    ) -> Outcome<Value> {
+        let (title, mut warnings) = (self.unroller.names.text(name.id).to_owned(), Vec::new());
+        let text = self.load(file, Some(&title), block)?;
+        let table = data::Table::read(&title, &text, options, &file.span, &mut warnings)?;
+        self.tables.push(title);
+        warnings.into_iter().for_each(|warning| self.warn(warning));
+        self.unroller.adopt(table, &options.columns)
+    }
+
+    /// Its rules are on the line of the `include`. A file that has been included already is skipped.
+    fn include(&mut self, file: &File, block: &Block, line: usize) -> Outcome<()> {
+        let had_data = self.has_data;
+        let text = self.load(file, None, block)?;
+        self.has_data = had_data;
+        if self.included.iter().any(|known| known.text == text.text) || text.text == block.text {
+            return Ok(());
+        } else if self.included.len() as u64 >= limits::INCLUDES {
+            return Err(Fault::new(
+                &file.span,
+                limits::too_many("included files", limits::INCLUDES),
+            ));
+        }
+        self.included.push(text.clone());
+        let (errors, outer) =
+            (self.errors.len(), self.unroller.enter(self.included.len(), &file.span));
+        self.statements(&text, Some(line));
+        self.unroller.leave(outer);
+        if self.errors.len() > errors { Err(Fault::reported()) } else { Ok(()) }
+    }
+
     fn data(
         &mut self,
         names: &[(Name, Option<Reading>)],
-        (file, span): (&str, &Span),
+        file: &File,
         block: &Block,
         line: usize,
     ) -> Outcome<()> {
-        self.has_data = true;
-        let mut warnings = Vec::new();
-        let text = match &self.replacement {
-            Some((name, text)) if *name == block.text[span.start + 1..span.end - 1] => {
-                Ok(text.clone())
-            }
-            _ => self.options.data(&block.file, file, &mut warnings),
-        };
-        warnings.into_iter().for_each(|warning| self.warn(warning));
-        let mut text = text.map_err(|error| match error.diagnostics() {
-            [placed] if placed.file().is_some() => self.fail(&error),
-            _ => Fault::new(span, error.to_string()),
-        })?;
+        let mut text = Rc::unwrap_or_clone(self.load(file, None, block)?);
         let known = self.symbols();
         let Unroller { names: texts, problem, .. } = &mut self.unroller;
         let wanted = names

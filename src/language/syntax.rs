@@ -7,7 +7,8 @@ use rustc_hash::FxHashMap;
 
 use super::fault::Span;
 use super::spelling::composed;
-use crate::problem::model::{Comparison, Sense};
+use crate::problem::model::written::Conventions;
+use crate::problem::model::{Comparison, Quantity, Sense};
 
 /// Names are numbered as they are read, so that looking one up costs no hashing.
 pub(super) type NameId = usize;
@@ -51,6 +52,8 @@ pub(super) struct Node {
 
 pub(super) enum Form {
     Integer(i64),
+    /// A decimal, a time or a duration.
+    Quantity(Quantity),
     Boolean(bool),
     Text(String),
     Name(NameId),
@@ -58,7 +61,10 @@ pub(super) enum Form {
     Whole,
     List(Items),
     Set(Items),
-    Range(Box<[Node; 2]>),
+    /// Its ends, and perhaps its step.
+    Range(Vec<Node>),
+    /// `row.column`.
+    Field(Box<Node>, Name),
     Index(Box<Node>, Vec<Node>),
     Call(Name, Vec<Node>),
     /// Terms, each with 1 or -1.
@@ -78,9 +84,11 @@ impl Form {
     /// loops, and are left out.
     pub(super) fn operands(&self) -> Vec<&Node> {
         match self {
-            Self::Range(pair) | Self::In(pair) | Self::NotIn(pair) => pair.iter().collect(),
+            Self::In(pair) | Self::NotIn(pair) => pair.iter().collect(),
             Self::If(parts) => parts.iter().collect(),
-            Self::Logic(_, nodes) | Self::Call(_, nodes) => nodes.iter().collect(),
+            Self::Range(nodes) | Self::Logic(_, nodes) | Self::Call(_, nodes) => {
+                nodes.iter().collect()
+            }
             Self::Sum(terms) => terms.iter().map(|term| &term.1).collect(),
             Self::Index(base, rest) => once(&**base).chain(rest).collect(),
             Self::Product(first, rest) => {
@@ -89,8 +97,13 @@ impl Form {
             Self::Compare(first, rest) => {
                 once(&**first).chain(rest.iter().map(|it| &it.1)).collect()
             }
-            Self::Not(inner) => vec![inner],
-            Self::Integer(_) | Self::Boolean(_) | Self::Text(_) | Self::Name(_) | Self::Whole => {
+            Self::Not(inner) | Self::Field(inner, _) => vec![inner],
+            Self::Integer(_)
+            | Self::Quantity(_)
+            | Self::Boolean(_)
+            | Self::Text(_)
+            | Self::Name(_)
+            | Self::Whole => {
                 vec![]
             }
             Self::List(_) | Self::Set(_) => vec![],
@@ -109,6 +122,8 @@ pub(super) enum Factor {
     Times,
     Div,
     Mod,
+    /// `/`.
+    Over,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -181,17 +196,60 @@ pub(super) struct Variables {
     pub(super) position: Option<[f64; 2]>,
 }
 
-/// What follows `as` in a `data` statement.
+/// What follows `as` in a `data` or `table` statement.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Reading {
     Text,
     Numbers,
 }
 
+pub(super) struct File {
+    pub(super) name: String,
+    /// With the quotes.
+    pub(super) span: Span,
+}
+
+#[derive(Default)]
+pub(super) struct TableOptions {
+    pub(super) sheet: Option<String>,
+    pub(super) header_row: Option<usize>,
+    pub(super) conventions: Conventions,
+    pub(super) columns: Vec<(Name, ColumnRule)>,
+}
+
+pub(super) enum ColumnRule {
+    As(Reading),
+    /// Each cell must be in this set.
+    In(Node),
+}
+
+pub(super) struct Definition {
+    pub(super) name: Name,
+    pub(super) parameters: Vec<Name>,
+    pub(super) body: Node,
+}
+
+pub(super) enum Shown {
+    Value(Node),
+    Rows { columns: Vec<(String, Node)>, loops: Vec<Loop>, order: Vec<Node> },
+}
+
 pub(super) enum Statement {
     Let(Name, Node),
-    Data { names: Vec<(Name, Option<Reading>)>, file: String, span: Span },
+    Function(Rc<Definition>),
+    Data {
+        names: Vec<(Name, Option<Reading>)>,
+        file: File,
+    },
+    Table {
+        name: Name,
+        file: File,
+        options: TableOptions,
+    },
+    Include(File),
     Var(Variables),
     Rule(WrittenRule),
-    Objective(Sense, Node),
+    /// In their order.
+    Goals(Vec<(Sense, Node)>),
+    Show(Name, Shown),
 }

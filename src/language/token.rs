@@ -35,11 +35,11 @@ pub(super) struct Token {
 
 /// Each spelling with its meaning; a longer one comes before its prefix.
 #[rustfmt::skip]
-const SIGNS: [(&str, &str); 25] = [
+const SIGNS: [(&str, &str); 27] = [
     ("[", "["), ("]", "]"), (",", ","), ("(", "("), (")", ")"), ("{", "{"), ("}", "}"),
     ("+", "+"), ("-", "-"), ("*", "*"), ("..", ".."), (":", ":"), ("==", "="), ("=", "="),
     ("!=", "!="), ("<=", "<="), (">=", ">="), ("<", "<"), (">", ">"),
-    ("≠", "!="), ("≤", "<="), ("≥", ">="), ("−", "-"), ("–", "-"), ("×", "*"),
+    ("≠", "!="), ("≤", "<="), ("≥", ">="), ("−", "-"), ("–", "-"), ("×", "*"), ("/", "/"), (".", "."),
 ];
 
 /// Operators of other languages, taken whole so that a hint can name the right one.
@@ -176,7 +176,10 @@ fn takes_up(mut input: &str, first: &Token) -> bool {
         Class::Fixed("not") => second == Some(Class::Fixed("in")),
         Class::Fixed("let" | "var" | "if" | "true" | "false" | "-") => false,
         Class::Fixed(text) => !matches!(text, "(" | "[" | "{" | ")" | "]" | "}"),
-        _ => written == "weight" && matches!(second, Some(Class::Integer | Class::Name)),
+        _ if written == "weight" => {
+            matches!(second, Some(Class::Integer | Class::Decimal | Class::Name))
+        }
+        _ => matches!(written, "with" | "order") && second == Some(Class::Name),
     }
 }
 

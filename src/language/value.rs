@@ -4,11 +4,16 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use crate::problem::model::{Declaration, Expr, Kind, Set, VarId};
+use super::data;
+use super::term::Term;
+use super::unroll::Closure;
+use crate::problem::model::{Declaration, Expr, Kind, Set, Unit, VarId};
 
 #[derive(Clone)]
 pub(super) enum Value {
     One(Expr),
+    /// So many steps of a unit.
+    Measure(Expr, Unit),
     Set(Set, Kind),
     List(Rc<List>),
     /// The part of an array that is left once `level` indices are chosen.
@@ -17,6 +22,12 @@ pub(super) enum Value {
         level: u32,
         first: VarId,
     },
+    /// These four stay as they are only where they are named, indexed, repeated over or passed on.
+    Table(Rc<data::Table>),
+    Row(Rc<data::Table>, usize),
+    /// A row and a column. It is not yet read, so it may be blank or hold several values.
+    Cell(Rc<data::Table>, usize, usize),
+    Function(Rc<Closure>),
 }
 
 pub(super) struct List {
@@ -58,6 +69,7 @@ pub(super) struct Array {
 pub(super) struct Grid {
     pub(super) dimensions: Vec<(Set, Kind)>,
     pub(super) items: Arc<[Expr]>,
+    pub(super) kind: Kind,
 }
 
 /// Constant rows, end to end, and the kind of each column.
@@ -97,7 +109,7 @@ impl Value {
     pub(super) fn declared(declaration: &Declaration) -> Self {
         let first = declaration.variables().start;
         if declaration.dimensions.is_empty() {
-            return Self::One(Expr::Var(first));
+            return Term { expr: Expr::Var(first), kind: declaration.kind }.into();
         }
         let dimensions = declaration.dimensions.clone();
         let mut sizes = vec![1u64; dimensions.len() + 1];
@@ -110,31 +122,33 @@ impl Value {
 
     pub(super) fn depth(&self) -> usize {
         match self {
-            Self::One(_) => 0,
-            Self::Set(..) => 1,
+            Self::Set(..) | Self::Table(_) => 1,
             Self::List(list) => list.depth,
             Self::Array { array, level, .. } => array.dimensions.len() - *level as usize,
+            _ => 0,
         }
     }
 
     pub(super) fn leaves(&self) -> u64 {
         match self {
-            Self::One(_) => 1,
+            Self::Table(table) => table.len() as u64,
             Self::Set(set, _) => set.len(),
             Self::List(list) => list.leaves,
             Self::Array { array, level, .. } => array.sizes[*level as usize],
+            _ => 1,
         }
     }
 
     /// What it is indexed by, unless it is a single value.
     pub(super) fn index(&self) -> Option<(Set, Kind)> {
         match self {
-            Self::One(_) => None,
+            Self::Table(table) => Some((table.keys().set.clone(), table.keys().kind)),
             Self::Set(set, _) => {
                 Some((Set::Range(1, set.len().try_into().unwrap_or(i64::MAX)), Kind::Integer))
             }
             Self::List(list) => Some(list.index.clone()),
             Self::Array { array, level, .. } => Some(array.dimensions[*level as usize].clone()),
+            _ => None,
         }
     }
 
@@ -154,10 +168,11 @@ impl Value {
     /// The length of the first dimension, unless it is a single value.
     pub(super) fn len(&self) -> Option<u64> {
         match self {
-            Self::One(_) => None,
+            Self::Table(table) => Some(table.len() as u64),
             Self::Set(set, _) => Some(set.len()),
             Self::List(list) => Some(list.items.len() as u64),
             Self::Array { array, level, .. } => Some(array.dimensions[*level as usize].0.len()),
+            _ => None,
         }
     }
 
@@ -165,32 +180,35 @@ impl Value {
     pub(super) fn item(&self, place: u64) -> std::borrow::Cow<'_, Self> {
         use std::borrow::Cow::{Borrowed, Owned};
         match self {
-            Self::One(_) => Borrowed(self),
-            Self::Set(set, kind) => Owned(Self::One(Expr::Const(set.nth(place), *kind))),
+            Self::Table(table) => Owned(Self::Row(table.clone(), place as usize)),
+            Self::Set(set, kind) => Owned(Term::of(set.nth(place), *kind).into()),
             Self::List(list) => Borrowed(&list.items[place as usize]),
             Self::Array { array, level, first } => {
                 let level = level + 1;
                 let first = first + (place * array.sizes[level as usize]) as usize;
                 Owned(if level as usize == array.dimensions.len() {
-                    Self::One(Expr::Var(first))
+                    Term { expr: Expr::Var(first), kind: array.kind }.into()
                 } else {
                     Self::Array { array: array.clone(), level, first }
                 })
             }
+            _ => Borrowed(self),
         }
     }
 
     pub(super) fn constant(&self) -> Option<(i64, Kind)> {
         match self {
             Self::One(Expr::Const(value, kind)) => Some((*value, *kind)),
+            Self::Measure(Expr::Const(value, _), unit) => Some((*value, Kind::Measure(*unit))),
+            Self::Row(table, row) => Some((table.keys().set.nth(*row as u64), table.keys().kind)),
             _ => None,
         }
     }
 }
 
-/// Numbers and Booleans mix; symbols go only with symbols.
+/// Numbers and Booleans mix; symbols go only with symbols, and steps only with the same steps.
 pub(super) fn are_comparable(one: Kind, other: Kind) -> bool {
-    (one == Kind::Symbol) == (other == Kind::Symbol)
+    (one == Kind::Symbol) == (other == Kind::Symbol) && one.unit() == other.unit()
 }
 
 /// The kind that holds both.

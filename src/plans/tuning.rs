@@ -19,6 +19,8 @@ pub(super) const MOST_TASKS: usize = 10_000;
 pub(super) const MOST_MODES: usize = 64;
 /// The most constraints that keep two tasks apart.
 pub(super) const PAIR_CONSTRAINTS: usize = 100;
+/// The most comparisons of one task's times with constants.
+pub(super) const CALENDAR_CONSTRAINTS: usize = 1000;
 
 // Annealing
 

@@ -1,13 +1,17 @@
-//! The values that a `data` statement takes from a JSON or CSV file.
+//! What `data` and `table` statements take from JSON, CSV and workbooks.
 
+mod cells;
 mod column;
+mod layout;
 mod object;
 mod replace;
+mod rows;
 mod stray_quotes;
 mod table;
 mod totals;
 
 pub(crate) use self::replace::replaced;
+pub(super) use self::rows::{Keys, Table};
 use super::fault::suggestion;
 use super::syntax::Reading;
 use super::value::Value;
@@ -38,6 +42,12 @@ pub(super) fn read(
 ) -> Result<(Vec<Entry>, Vec<Diagnostic>)> {
     if block.text.trim_start().is_empty() {
         return Err(Diagnostic::new("the data file is empty").in_file(&block.file).into());
+    }
+    if let Some(sheets) = crate::base::workbook::sheets(block) {
+        let help = "a workbook is read as in `table orders from \"book.xlsx\" sheet \"Orders\"`";
+        let is_several =
+            |(message, _)| Diagnostic::new(message).in_file(&block.file).with_help(help);
+        *block = layout::sheet(sheets, None, "").map_err(is_several)?;
     }
     let is_json = match block.extension().as_deref() {
         Some("json") => true,

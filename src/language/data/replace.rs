@@ -12,7 +12,11 @@ pub(crate) fn replaced(model: &Block, data: &Block) -> Result<Option<String>> {
     let outline = Outline::of(&model.text)?;
     let mut files: Vec<(&str, Vec<Wanted>)> = Vec::new();
     for statement in &outline.statements {
-        let Shape::Data { names, file } = &statement.shape else { continue };
+        let (names, file) = match &statement.shape {
+            Shape::Data { names, file } => (&names[..], file),
+            Shape::Table { file, .. } => (&[][..], file),
+            _ => continue,
+        };
         let file = &outline.text[file.clone()];
         let wanted = names.iter().map(|name| Wanted { name, reading: None });
         match files.iter_mut().find(|(known, _)| *known == file) {
@@ -26,7 +30,7 @@ pub(crate) fn replaced(model: &Block, data: &Block) -> Result<Option<String>> {
         Vec::from_iter(files.iter().filter(|it| files.len() == 1 || is_namesake(it.0)));
     if likely.len() != 1 {
         likely.clear();
-        for file in &files {
+        for file in files.iter().filter(|file| !file.1.is_empty()) {
             let entries = super::read(&mut data.clone(), &file.1, &mut Problem::default())?.0;
             if !entries.iter().any(|entry| matches!(entry, Entry::Missing { .. })) {
                 likely.push(file);
@@ -41,9 +45,16 @@ pub(crate) fn replaced(model: &Block, data: &Block) -> Result<Option<String>> {
     };
     let described = |(file, wanted): &(&str, Vec<Wanted>)| {
         let names = Vec::from_iter(wanted.iter().map(|it| quoted(it.name)));
-        format!("{} ({})", quoted(file), names.join(", "))
+        if names.is_empty() {
+            quoted(file)
+        } else {
+            format!("{} ({})", quoted(file), names.join(", "))
+        }
     };
     let files = Vec::from_iter(files.iter().map(described)).join(" or ");
-    let help = format!("give it the name of the file that it replaces, in any folder: {files}");
+    let has_table = outline.statements.iter().any(|it| matches!(it.shape, Shape::Table { .. }));
+    let other = if has_table { "; or name the table, as in `--data NAME=FILE`" } else { "" };
+    let help =
+        format!("give it the name of the file that it replaces, in any folder: {files}{other}");
     Err(Diagnostic::new(message).in_file(&data.file).with_help(help).into())
 }

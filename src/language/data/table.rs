@@ -76,7 +76,7 @@ impl Sheet<'_> {
     }
 
     /// A warning of a lone cell that an empty row sets apart from a full one.
-    fn footer(&self, used: &[usize]) -> Option<Diagnostic> {
+    pub(super) fn footer(&self, used: &[usize]) -> Option<Diagnostic> {
         let (_, row) = self
             .body
             .iter()
@@ -89,7 +89,7 @@ impl Sheet<'_> {
         Some(self.at(row, 0, message).with_help("remove it, or the empty row above it"))
     }
 
-    fn check_shape(&self) -> Result<(), Diagnostic> {
+    pub(super) fn check_shape(&self) -> Result<(), Diagnostic> {
         for row in &self.body {
             row.check_within(self.header.cells.len(), self.block)?;
             if row.cells.len() == 1 && self.header.width() > 1 && row.cell(0).starts_with("# ") {

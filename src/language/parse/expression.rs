@@ -1,11 +1,12 @@
 //! Expressions, from the loosest operator to the tightest.
 
 use super::super::fault::{Fault, Outcome};
-use super::super::syntax::{Connective, Factor, Form, Items, Loop, Node, Pattern};
+use super::super::syntax::{Connective, Factor, Form, Items, Loop, Name, Node, Pattern};
 use super::super::token::{Class, unescaped};
 use super::Parser;
 use crate::base::limits;
 use crate::problem::model::Comparison;
+use crate::problem::model::names::starts_name;
 
 const CONNECTIVES: [(&str, Connective); 5] = [
     ("iff", Connective::Iff),
@@ -92,8 +93,11 @@ impl Parser<'_> {
         if !self.eat("..") {
             return Ok(low);
         }
-        let ends = Box::new([low, self.sum()?]);
-        Ok(self.node(first, Form::Range(ends)))
+        let mut parts = vec![low, self.sum()?];
+        if self.eat_word("by") {
+            parts.push(self.sum()?);
+        }
+        Ok(self.node(first, Form::Range(parts)))
     }
 
     fn sum(&mut self) -> Outcome<Node> {
@@ -118,6 +122,7 @@ impl Parser<'_> {
         loop {
             let factor = match self.peek(0) {
                 Class::Fixed("*") => Factor::Times,
+                Class::Fixed("/") => Factor::Over,
                 Class::Fixed("div") => Factor::Div,
                 Class::Fixed("mod") => Factor::Mod,
                 _ if factors.is_empty() => return Ok(node),
@@ -152,10 +157,30 @@ impl Parser<'_> {
                 return self.nested(|parser| parser.indexed(first, slice));
             }
         }
-        if indices.is_empty() {
+        let base = if indices.is_empty() {
+            base
+        } else {
+            self.node(first, Form::Index(Box::new(base), indices))
+        };
+        if !(self.at(".") && self.is_word(1)) {
             return Ok(base);
         }
-        Ok(self.node(first, Form::Index(Box::new(base), indices)))
+        self.next += 1;
+        let column = match self.peek(0) {
+            // A column may be headed `In` or `For`.
+            Class::Fixed(word) => {
+                self.next += 1;
+                Name { id: self.names.intern(word), span: self.since(self.next - 1) }
+            }
+            _ => self.name()?,
+        };
+        let field = self.node(first, Form::Field(Box::new(base), column));
+        self.nested(|parser| parser.indexed(first, field))
+    }
+
+    fn is_word(&self, ahead: usize) -> bool {
+        self.peek(ahead) == Class::Quoted
+            || self.written(self.token(ahead)).starts_with(starts_name)
     }
 
     fn index(&mut self) -> Outcome<Node> {
@@ -176,12 +201,9 @@ impl Parser<'_> {
                 };
                 return Ok(self.node(first, form));
             }
-            Class::Integer => {
-                let mut digits = written.chars().filter_map(|c| c.to_digit(10));
-                let value = digits.try_fold(0i64, |value, digit| {
-                    value.checked_mul(10)?.checked_add(digit.into())
-                });
-                Form::Integer(value.ok_or_else(|| Fault::overflow(&token.span))?)
+            Class::Integer | Class::Decimal => {
+                let form = self.literal()?;
+                return Ok(self.node(first, form));
             }
             Class::Text => Form::Text(unescaped(&written[1..written.len() - 1])),
             Class::Fixed(word @ ("true" | "false")) => Form::Boolean(word == "true"),

@@ -3,7 +3,7 @@
 use super::super::fault::{ONE_OBJECTIVE, suggestion};
 use super::super::token::Class;
 use super::Parser;
-use super::numerals::{DATE, THOUSANDS};
+use super::numerals::THOUSANDS;
 
 const REPETITION: &str = "a repetition follows its rule, as in `x[i] > 0 for i in 1..n`";
 
@@ -27,12 +27,7 @@ impl Parser<'_> {
             return None;
         }
         Some(match (self.written(sign), after.span.len()) {
-            (":", 2) => {
-                "write a time as minutes, `6*60 + 30`, or as text that has no order, \"6:30\"; \
-                 a range is `6..30`"
-            }
             (",", 3) => THOUSANDS,
-            ("/", _) if self.written(self.token(2)) == "/" => DATE,
             _ => return None,
         })
     }
@@ -46,7 +41,13 @@ impl Parser<'_> {
             "constraint" | "require" | "assert" => "a rule needs no keyword before it".into(),
             "int" | "const" | "param" => "write `let n = 8`, or `var x in 1..9`".into(),
             "solve" => "a model needs no `solve`; an objective is `minimize x`".into(),
-            _ => suggestion(first, ["var", "let", "data", "prefer", "minimize", "maximize"])?,
+            _ => suggestion(
+                first,
+                [
+                    "var", "let", "data", "table", "show", "include", "prefer", "minimize",
+                    "maximize",
+                ],
+            )?,
         })
     }
 
@@ -71,10 +72,12 @@ impl Parser<'_> {
                     | Class::Fixed(")" | "]" | "}" | "true" | "false"),
                 ),
                 Class::Fixed(","),
-            ) if is_outermost && !matches!(opening, Some("let" | "var" | "data")) => {
+            ) if is_outermost
+                && !matches!(opening, Some("let" | "var" | "data" | "table" | "show")) =>
+            {
                 "join conditions with `and`, as in `x = 1 and y = 1`"
             }
-            (_, Class::Decimal) => "numbers are whole; use a smaller unit, such as cents",
+
             (_, Class::Fixed(":" | "=") | Class::End) if is_declaration => {
                 "a variable is declared as in `var x in 1..9`"
             }
@@ -108,7 +111,7 @@ impl Parser<'_> {
 
 fn hint_for_token(found: &str) -> Option<&'static str> {
     Some(match found {
-        "/" | "÷" => "whole numbers are divided with `div`",
+        "÷" => "write `/`, or `div` for a whole number",
         "//" => "a comment starts with `#`, and whole numbers are divided with `div`",
         "%" => "the remainder is `mod`, and a comment starts with `#`",
         "&&" | "&" | "/\\" | "∧" | "AND" => "write `and`",

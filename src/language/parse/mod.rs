@@ -1,7 +1,9 @@
 //! Turns the tokens of one statement into its syntax tree.
 
+mod declaration;
 mod expression;
 mod hints;
+mod literal;
 mod numerals;
 mod statement;
 
@@ -36,12 +38,14 @@ impl<'a> Parser<'a> {
     /// The names that a declaration seems to be about, even if it does not parse.
     pub(super) fn declared_names(&mut self) -> Vec<Name> {
         self.next = 0;
-        if !(self.eat("let") || self.eat("var") || self.eat_word("data")) {
+        if !(self.eat("let") || self.eat("var") || self.eat_word("data") || self.eat_word("table"))
+        {
             return Vec::new();
         }
         let mut names = Vec::new();
         while self.peek(0) != Class::End {
             match self.peek(0) {
+                Class::Name if self.at_word("with") && !names.is_empty() => break,
                 Class::Name | Class::Quoted => names.extend(self.name().ok()),
                 _ => self.next += 1,
             }

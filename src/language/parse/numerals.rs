@@ -5,7 +5,7 @@ use super::super::token::{Class, Token};
 use crate::base::quoted;
 
 pub(super) const THOUSANDS: &str = "write a thousand as `1000` or `1_000`";
-pub(super) const DATE: &str = "write a date as text, \"2027-03-09\", or as a number of days";
+pub(super) const DATE: &str = "write a date as `date(\"2027-03-09\")`";
 
 /// A warning for each such number in a statement.
 pub(in super::super) fn misread(text: &str, tokens: &[Token]) -> impl Iterator<Item = Fault> {

@@ -2,7 +2,7 @@
 
 use super::super::fault::{Fault, Outcome, Span};
 use super::super::syntax::{
-    Form, LabelPart, NameId, Node, Reading, Statement, Variables, WrittenRule,
+    Definition, Form, LabelPart, NameId, Node, Statement, Variables, WrittenRule,
 };
 use super::super::token::{Class, Lexer, character};
 use super::Parser;
@@ -15,19 +15,17 @@ impl Parser<'_> {
         is_declared: impl Fn(NameId) -> bool,
     ) -> Outcome<Statement> {
         let statement = if self.eat("let") {
-            let name = self.name()?;
-            self.expect("=")?;
-            Statement::Let(name, self.expression()?)
+            self.definition()?
         } else if self.eat("var") {
             Statement::Var(self.variables()?)
-        } else if self.at_word("data") && matches!(self.peek(1), Class::Name | Class::Quoted) {
-            self.data()?
+        } else if let Some(statement) = self.declaration()? {
+            statement
         } else {
             let label = self.label()?;
             if self.eat_keyword("minimize", &is_declared) {
-                Statement::Objective(Sense::Minimize, self.expression()?)
+                self.goals(Sense::Minimize, &is_declared)?
             } else if self.eat_keyword("maximize", &is_declared) {
-                Statement::Objective(Sense::Maximize, self.expression()?)
+                self.goals(Sense::Maximize, &is_declared)?
             } else {
                 let is_wish = self.eat_keyword("prefer", &is_declared);
                 Statement::Rule(self.rule(label, is_wish)?)
@@ -35,6 +33,41 @@ impl Parser<'_> {
         };
         self.end()?;
         Ok(statement)
+    }
+
+    fn definition(&mut self) -> Outcome<Statement> {
+        let (name, opening) = (self.name()?, self.next);
+        if !self.eat("(") {
+            self.expect("=")?;
+            return Ok(Statement::Let(name, self.expression()?));
+        }
+        let parameters = self.separated(Self::name)?;
+        self.close(opening, ")")?;
+        let mut seen = rustc_hash::FxHashSet::default();
+        if let Some(again) = parameters.iter().find(|parameter| !seen.insert(parameter.id)) {
+            return Err(Fault::new(&again.span, "this function has that parameter already"));
+        }
+        self.expect("=")?;
+        Ok(Statement::Function(Definition { name, parameters, body: self.expression()? }.into()))
+    }
+
+    /// A later goal goes the same way as the one before it, unless it says otherwise.
+    fn goals(
+        &mut self,
+        mut sense: Sense,
+        is_declared: &impl Fn(NameId) -> bool,
+    ) -> Outcome<Statement> {
+        let mut goals = vec![(sense, self.expression()?)];
+        while self.at("then") || self.at(",") && self.peek(1) == Class::Fixed("then") {
+            self.next += 1 + usize::from(self.at(","));
+            if self.eat_keyword("minimize", is_declared) {
+                sense = Sense::Minimize;
+            } else if self.eat_keyword("maximize", is_declared) {
+                sense = Sense::Maximize;
+            }
+            goals.push((sense, self.expression()?));
+        }
+        Ok(Statement::Goals(goals))
     }
 
     /// Takes a word that opens a statement, unless it is used as a name.
@@ -48,34 +81,6 @@ impl Parser<'_> {
             };
         self.next += usize::from(is_keyword);
         is_keyword
-    }
-
-    fn data(&mut self) -> Outcome<Statement> {
-        self.next += 1;
-        let names = self.separated(|parser| Ok((parser.name()?, parser.reading()?)))?;
-        if !self.eat_word("from") {
-            return Err(self.expected("`,` or `from`"));
-        }
-        let token = self.token(0);
-        if token.class != Class::Text {
-            return Err(self.expected("a file's name in double quotes"));
-        }
-        self.next += 1;
-        // A path has no escapes, since Windows writes it with backslashes.
-        let file = self.text[token.span.start + 1..token.span.end - 1].to_owned();
-        Ok(Statement::Data { names, file, span: token.span.clone() })
-    }
-
-    fn reading(&mut self) -> Outcome<Option<Reading>> {
-        if !self.eat_word("as") {
-            Ok(None)
-        } else if self.eat_word("text") {
-            Ok(Some(Reading::Text))
-        } else if self.eat_word("numbers") {
-            Ok(Some(Reading::Numbers))
-        } else {
-            Err(self.expected("`text` or `numbers`"))
-        }
     }
 
     fn variables(&mut self) -> Outcome<Variables> {

@@ -2,24 +2,31 @@
 
 use super::super::fault::{Fault, Outcome, Span};
 use super::super::syntax::{Items, Node};
+use super::super::term::Term;
 use super::super::value::{Keying, Value, common_kind};
 use super::Unroller;
 use super::pairing::Pairing;
 use crate::base::limits;
 use crate::problem::model::{Expr, Kind, Set};
 
+type Taker<'a> = dyn FnMut(&mut Unroller, Value, Option<Expr>, &Span) -> Outcome<()> + 'a;
+
 impl Unroller {
-    /// Hands over each item, with the span that it came from.
+    /// Hands over each item, with the condition on which it is there and the span that it came from.
     pub(super) fn each_item(
         &mut self,
         items: &Items,
-        take: &mut dyn FnMut(&mut Self, Value, &Span) -> Outcome<()>,
+        are_optional: bool,
+        take: &mut Taker,
     ) -> Outcome<()> {
-        self.repeat(&items.loops, Self::has_room, &mut |this, is_kept| {
+        self.repeat(&items.loops, Self::has_room, are_optional, &mut |this, is_kept, condition| {
             items.nodes.iter().try_for_each(|node| {
-                let value = this.value(node)?;
+                let value = match this.raw(node)? {
+                    value @ (Value::One(_) | Value::Row(..)) => value,
+                    other => this.plain(other, &node.span)?,
+                };
                 match value.constant() {
-                    _ if is_kept => take(this, value, &node.span),
+                    _ if is_kept => take(this, value, condition.clone(), &node.span),
                     Some(_) => Ok(()),
                     None => this.keep(&value, &node.span),
                 }
@@ -27,9 +34,82 @@ impl Unroller {
         })
     }
 
+    /// `+` joins sets or lists, and `-` takes the members of one set from another.
+    pub(super) fn joined(
+        &mut self,
+        first: Value,
+        span: &Span,
+        rest: &[(i64, Node)],
+    ) -> Outcome<Value> {
+        let mut left = self.plain(first, span)?;
+        for (sign, node) in rest {
+            let (right, both) = (self.value(node)?, span.start..node.span.end);
+            if right.len().is_none() {
+                let help = "choose one item, as in `x[i]`, or add them up with `sum(x)`";
+                return Err(self.mismatch("a number", &left, span).help(help));
+            }
+            self.grow(left.len().unwrap_or(0).saturating_add(right.len().unwrap_or(0)), &both)?;
+            left = match (&left, sign) {
+                (Value::Set(set, kind), _) => {
+                    let (other, own) = self.set_of(&right, false, &node.span)?;
+                    let (mut parts, kind) =
+                        self.alike(vec![(set.clone(), *kind), (other, own)], &both)?;
+                    let (other, set) = (parts.remove(1), parts.remove(0));
+                    let kept = set.iter().filter(|&member| *sign == 1 || !other.contains(member));
+                    Value::Set(kept.chain(other.iter().filter(|_| *sign == 1)).collect(), kind)
+                }
+                (_, 1) => {
+                    let mut items = Vec::new();
+                    for list in [&left, &right] {
+                        self.need_list(list, &both)?;
+                        for place in 0..list.len().unwrap_or(0) {
+                            items.push(self.raw_item(list, place, &both)?);
+                        }
+                    }
+                    Value::list(items)
+                }
+                _ => {
+                    let help = "`-` takes one set from another; of a list, write `[x for x in xs if x not in ys]`";
+                    return Err(self.mismatch("a number or a set", &left, span).help(help));
+                }
+            };
+        }
+        Ok(left)
+    }
+
+    /// The sets with their members in the steps of one unit, and the kind of those.
+    pub(super) fn alike(
+        &mut self,
+        parts: Vec<(Set, Kind)>,
+        span: &Span,
+    ) -> Outcome<(Vec<Set>, Kind)> {
+        let kinds = || parts.iter().filter(|part| part.0.len() > 0).map(|part| part.1);
+        let (first, is_symbol) =
+            (kinds().next().unwrap_or(Kind::Integer), |kind| kind == Kind::Symbol);
+        if let Some(kind) = kinds().try_fold(first, common_kind) {
+            return Ok((parts.into_iter().map(|part| part.0).collect(), kind));
+        } else if kinds().any(is_symbol) {
+            let help = (!self.tables.is_empty())
+                .then_some("a table's numbers are names if it is read `with COLUMN as text`");
+            return Err(Fault::new(span, "a set cannot mix symbols with numbers").perhaps(help));
+        }
+        self.grow(parts.iter().fold(0, |sum, part| sum.saturating_add(part.0.len())), span)?;
+        let terms =
+            parts.iter().flat_map(|(set, kind)| set.iter().map(|member| Term::of(member, *kind)));
+        let (members, kind) = self.in_one_unit(terms.collect(), span)?;
+        let mut members = members.iter().filter_map(|member| member.evaluate(&[]));
+        Ok((
+            parts
+                .iter()
+                .map(|part| members.by_ref().take(part.0.len() as usize).collect())
+                .collect(),
+            kind,
+        ))
+    }
+
     pub(super) fn list(&mut self, items: &Items, span: &Span) -> Outcome<Value> {
         let mut values = Vec::new();
-        self.each_item(items, &mut |this, value, span| {
+        self.each_item(items, false, &mut |this, value, _, span| {
             this.keep(&value, span)?;
             values.push(value);
             Ok(())
@@ -67,7 +147,10 @@ impl Unroller {
         node: &Node,
         span: &Span,
     ) -> Outcome<Value> {
-        let list = self.value(node)?;
+        let list = match self.raw(node)? {
+            table @ Value::Table(_) => table,
+            other => self.plain(other, &node.span)?,
+        };
         let (keys, kind) =
             list.index().ok_or_else(|| self.mismatch("a list", &list, &node.span))?;
         if wants_keys {
@@ -89,7 +172,7 @@ impl Unroller {
     /// Accounts for the memory of an item.
     pub(super) fn keep(&mut self, value: &Value, span: &Span) -> Outcome<()> {
         let parts = match value {
-            Value::One(expr) => self.measure(expr, span)?,
+            Value::One(expr) | Value::Measure(expr, _) => self.measure(expr, span)?,
             _ => 1,
         };
         self.grow(parts, span)
@@ -98,12 +181,14 @@ impl Unroller {
     /// A set among the items gives its members, so that `{1..3, 7}` has four.
     pub(super) fn set(&mut self, items: &Items, span: &Span) -> Outcome<Value> {
         let mut parts: Vec<(Set, Kind)> = Vec::new();
-        self.each_item(items, &mut |this, value, span| {
+        self.each_item(items, false, &mut |this, value, _, span| {
+            let single =
+                value.constant().map(|(member, kind)| Value::Set(Set::Range(member, member), kind));
+            let value = single.unwrap_or(value);
             let (set, kind) = match value {
-                Value::One(Expr::Const(value, kind)) => (Set::Range(value, value), kind),
                 Value::Set(set, _) if set.len() == 0 => return Ok(()),
                 Value::Set(set, kind) => (set, kind),
-                Value::One(other) => {
+                Value::One(other) | Value::Measure(other, _) => {
                     let help = "a list may hold variables: `[x, y]`; a symbol that shares a \
                                 variable's name goes in double quotes";
                     return Err(this.not_constant("a member of a set", &other, span).help(help));
@@ -113,20 +198,22 @@ impl Unroller {
                     return Err(this.mismatch("a single value", &value, span).help(help));
                 }
             };
-            if parts.first().is_some_and(|(_, first)| common_kind(*first, kind).is_none()) {
+            if parts
+                .first()
+                .is_some_and(|(_, first)| (*first == Kind::Symbol) != (kind == Kind::Symbol))
+            {
                 return Err(Fault::new(span, "a set cannot mix symbols with numbers"));
             }
             parts.push((set, kind));
             this.grow(1, span)
         })?;
-        let kinds = parts.iter().map(|(_, kind)| *kind);
-        let kind = kinds.reduce(|a, b| if a == b { a } else { Kind::Integer });
+
         if let [(set, kind)] = &parts[..] {
             return Ok(Value::Set(set.clone(), *kind));
         }
         self.grow(parts.iter().fold(0, |sum, (set, _)| sum.saturating_add(set.len() - 1)), span)?;
-        let set = parts.iter().flat_map(|(set, _)| set.iter()).collect();
-        Ok(Value::Set(set, kind.unwrap_or(Kind::Integer)))
+        let (parts, kind) = self.alike(parts, span)?;
+        Ok(Value::Set(parts.iter().flat_map(Set::iter).collect(), kind))
     }
 
     /// A domain, or with `must_differ` an index set. A list stands for its elements.
@@ -136,7 +223,12 @@ impl Unroller {
         self.set_of(&value, must_differ, &node.span)
     }
 
-    fn set_of(&mut self, value: &Value, must_differ: bool, span: &Span) -> Outcome<(Set, Kind)> {
+    pub(super) fn set_of(
+        &mut self,
+        value: &Value,
+        must_differ: bool,
+        span: &Span,
+    ) -> Outcome<(Set, Kind)> {
         let length = match value {
             Value::Set(set, kind) => return Ok((set.clone(), *kind)),
             _ => value.len().ok_or_else(|| {
@@ -151,9 +243,11 @@ impl Unroller {
             let help = matches!(item, Value::Set(..)).then_some(
                 "a range or a set needs no square brackets: write `1..3`, or `{1..3, 7}` to join some",
             );
-            match self.as_single(item, span).map_err(|fault| fault.perhaps(help))? {
-                Expr::Const(member, kind)
-                    if !seen.insert((member, kind == Kind::Symbol)) && must_differ =>
+            let term = self.as_term(item, span).map_err(|fault| fault.perhaps(help))?;
+            let kind = term.kind;
+            match term.expr {
+                Expr::Const(member, _)
+                    if !seen.insert((member, kind == Kind::Symbol, kind.unit())) && must_differ =>
                 {
                     let shown = self.problem.show_value(member, kind);
                     let message = format!("indices must differ, but this list has {shown} twice");
@@ -163,7 +257,17 @@ impl Unroller {
                 other => return Err(self.not_constant("a member of a set", &other, span)),
             }
         }
-        members(value).ok_or_else(|| Fault::new(span, "a set cannot mix symbols with numbers"))
+        if let Some(members) = members(value) {
+            return Ok(members);
+        }
+        let parts = (0..length).filter_map(|place| value.item(place).constant());
+        let (parts, kind) =
+            self.alike(parts.map(|(it, kind)| (Set::Range(it, it), kind)).collect(), span)?;
+        let set: Set = parts.iter().flat_map(Set::iter).collect();
+        if must_differ && set.len() < length {
+            return Err(Fault::new(span, "indices must differ, but this list has one twice"));
+        }
+        Ok((set, kind))
     }
 
     /// Appends the single values, by rows.
@@ -171,18 +275,22 @@ impl Unroller {
         &mut self,
         value: &Value,
         span: &Span,
-        into: &mut Vec<Expr>,
+        into: &mut Vec<Term>,
     ) -> Outcome<()> {
         self.has_room(value.leaves().saturating_add(into.len() as u64), span)?;
         self.need_list(value, span)?;
         match value {
-            Value::One(expr) => {
+            _ if value.len().is_none() => {
                 self.reuse(value, span)?;
-                into.push(expr.clone());
+                into.push(self.as_term(value.clone(), span)?);
             }
-            Value::Array { first, .. } => {
+            Value::Array { first, array, .. } => {
                 self.work(value.leaves(), span)?;
-                into.extend((*first..).take(value.leaves() as usize).map(Expr::Var));
+                into.extend(
+                    (*first..)
+                        .take(value.leaves() as usize)
+                        .map(|var| Term { expr: Expr::Var(var), kind: array.kind }),
+                );
             }
             _ if value.leaves() == 0 => {}
             _ => {

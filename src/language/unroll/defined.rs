@@ -22,7 +22,7 @@ impl Unroller {
     pub(super) fn need_whole(&mut self, value: &Value, span: &Span) -> Outcome<()> {
         self.work(1, span)?;
         match value {
-            Value::One(expr) => {
+            Value::One(expr) | Value::Measure(expr, _) => {
                 self.reuse(value, span)?;
                 self.needed.extend(self.problem.definedness(expr));
                 Ok(())
@@ -59,6 +59,10 @@ impl Unroller {
                 indices: vec![(Expr::Sum([(1, condition.clone())].into(), 0), Set::Range(1, 1))],
                 items: [expr].into(),
             }))),
+            Value::Measure(expr, unit) => match self.only_if(condition, Value::One(expr), span)? {
+                Value::One(expr) => Value::Measure(expr, unit),
+                other => other,
+            },
             Value::List(list) => {
                 let items =
                     list.items.iter().map(|item| self.only_if(condition, item.clone(), span));

@@ -2,12 +2,21 @@
 
 use super::super::fault::{Fault, Outcome, Span};
 use super::super::syntax::{Form, NameId, Node};
+use super::super::term::Term;
 use super::super::value::{Value, noun};
 use super::{Binding, Unroller};
-use crate::problem::model::{Expr, Kind, Set};
+use crate::problem::model::{Expr, Kind, Sort, Unit};
 
 impl Unroller {
     pub(super) fn value(&mut self, node: &Node) -> Outcome<Value> {
+        match self.raw(node)? {
+            value @ Value::One(_) => Ok(value),
+            other => self.plain(other, &node.span),
+        }
+    }
+
+    /// The value, which may still be a table, a part of one, or a function.
+    pub(super) fn raw(&mut self, node: &Node) -> Outcome<Value> {
         let start = self.needed.len();
         let value = self.unguarded(node)?;
         if self.needed.len() == start { Ok(value) } else { self.guarded(value, start, &node.span) }
@@ -19,29 +28,19 @@ impl Unroller {
         let expr = match &node.form {
             Form::Name(id) => return self.named(*id, span),
             Form::Index(base, indices) => return self.indexed(base, indices, span),
+            Form::Field(base, name) => return self.field(base, name, span),
             Form::List(items) => return self.list(items, span),
             Form::Set(items) => return self.set(items, span),
             Form::If(parts) => return self.conditional(parts, span),
-            Form::Call(name, arguments)
-                if matches!(self.names.text(name.id), "keyed" | "keys" | "values") =>
-            {
-                return match self.function(name, arguments, span)? {
-                    "keyed" => self.keyed(&arguments[0], &arguments[1]),
-                    name => self.keys_or_values(name == "keys", &arguments[0], span),
-                };
-            }
-            Form::Range(ends) => {
-                let low = self.integer(&ends[0], "the start of a range")?;
-                let high = self.integer(&ends[1], "the end of a range")?;
-                return Ok(Value::Set(Set::Range(low, high), Kind::Integer));
-            }
+            Form::Call(name, arguments) => return self.call(name, arguments, span),
+            Form::Range(parts) => return self.range(parts, span),
+            Form::Sum(terms) => return self.sum(terms, span),
+            Form::Product(first, rest) => return self.product(first, rest, span),
+            Form::Quantity(quantity) => return Ok(Term::from(*quantity).into()),
             Form::Whole => return Err(Fault::new(span, "`*` stands only among indices")),
             Form::Integer(value) => Expr::integer(*value),
             Form::Boolean(value) => Expr::boolean(*value),
             Form::Text(text) => Expr::Const(self.problem.intern_spelt(text), Kind::Symbol),
-            Form::Call(name, arguments) => self.call(name, arguments, span)?,
-            Form::Sum(terms) => self.sum(terms, span)?,
-            Form::Product(first, rest) => self.product(first, rest, span)?,
             Form::Compare(first, rest) => self.chain(first, rest)?,
             Form::In(pair) => self.membership(pair, false, span)?,
             Form::NotIn(pair) => self.membership(pair, true, span)?.negated(),
@@ -66,6 +65,11 @@ impl Unroller {
                 format!("the symbol {}", crate::base::quoted(self.problem.symbol(*value)))
             }
             Value::One(expr) => noun(self.problem.kind(expr)).into(),
+            Value::Measure(_, unit) => unit.noun().into(),
+            Value::Table(_) => "a table".into(),
+            Value::Row(..) => "a row".into(),
+            Value::Cell(..) => "a cell".into(),
+            Value::Function(_) => "a function".into(),
             Value::Set(..) => "a set".into(),
             Value::List(_) => "a list".into(),
             Value::Array { .. } => "an array".into(),
@@ -73,37 +77,60 @@ impl Unroller {
         Fault::new(span, format!("expected {expected}, found {found}"))
     }
 
-    pub(super) fn as_single(&self, value: Value, span: &Span) -> Outcome<Expr> {
+    pub(super) fn as_term(&self, value: Value, span: &Span) -> Outcome<Term> {
         match value {
-            Value::One(expr) => Ok(expr),
-            other => Err(self.mismatch("a single value", &other, span)),
+            Value::One(expr) => Ok(Term { kind: self.problem.kind(&expr), expr }),
+            Value::Measure(expr, unit) => Ok(Term::new(expr, unit)),
+            other => (other.constant().map(|(key, kind)| Term::of(key, kind)))
+                .ok_or_else(|| self.mismatch("a single value", &other, span)),
         }
     }
 
-    pub(super) fn as_number(&self, value: Value, span: &Span) -> Outcome<Expr> {
-        match value {
-            Value::One(expr) if self.problem.kind(&expr) != Kind::Symbol => Ok(expr),
-            Value::One(_) => Err(self
-                .mismatch("a number", &value, span)
-                .help("symbols allow only `=`, `!=` and `in`")),
-            _ => Err(self
-                .mismatch("a number", &value, span)
-                .help("choose one item, as in `x[i]`, or add them up with `sum(x)`")),
-        }
+    /// A number of any sort, a time or a date.
+    pub(super) fn as_quantity(&self, value: Value, span: &Span) -> Outcome<Term> {
+        let help = match value {
+            Value::One(ref expr) if self.problem.kind(expr) == Kind::Symbol => {
+                "symbols allow only `=`, `!=` and `in`"
+            }
+            Value::One(_) | Value::Measure(..) => return self.as_term(value, span),
+            _ => "choose one item, as in `x[i]`, or add them up with `sum(x)`",
+        };
+        Err(self.mismatch("a number", &value, span).help(help))
+    }
+
+    /// A whole number, which a constant such as `2.0` is too.
+    pub(super) fn as_whole(&self, value: Value, span: &Span) -> Outcome<Term> {
+        let term = self.as_quantity(value, span)?;
+        let Kind::Measure(unit) = term.kind else { return Ok(term) };
+        let whole = (unit.sort == Sort::Number).then(|| term.counted_in(Unit::ONE)).flatten();
+        whole
+            .map(|expr| Term::new(expr, Unit::ONE))
+            .ok_or_else(|| self.mismatch("a whole number", &term.into(), span))
+    }
+
+    pub(super) fn as_truth(&self, value: Value, span: &Span) -> Outcome<Term> {
+        self.as_boolean(value, span).map(|expr| Term { expr, kind: Kind::Boolean })
     }
 
     pub(super) fn as_boolean(&self, value: Value, span: &Span) -> Outcome<Expr> {
         let help = match value {
             Value::One(expr) if self.problem.kind(&expr) == Kind::Boolean => return Ok(expr),
-            Value::One(_) => "compare it with something, as in `x > 0` or `colour = red`",
+            Value::One(_) | Value::Measure(..) => {
+                "compare it with something, as in `x > 0` or `colour = red`"
+            }
             _ => "say `all(…)` or `any(…)` of it",
         };
         Err(self.mismatch("something true or false", &value, span).help(help))
     }
 
-    pub(super) fn number(&mut self, node: &Node) -> Outcome<Expr> {
+    pub(super) fn single(&mut self, node: &Node) -> Outcome<Term> {
         let value = self.value(node)?;
-        self.as_number(value, &node.span)
+        self.as_term(value, &node.span)
+    }
+
+    pub(super) fn quantity(&mut self, node: &Node) -> Outcome<Term> {
+        let value = self.value(node)?;
+        self.as_quantity(value, &node.span)
     }
 
     pub(super) fn boolean(&mut self, node: &Node) -> Outcome<Expr> {
@@ -113,7 +140,8 @@ impl Unroller {
 
     /// A number that must be known while the model is read.
     pub(super) fn integer(&mut self, node: &Node, what: &str) -> Outcome<i64> {
-        match self.number(node)? {
+        let value = self.value(node)?;
+        match self.as_whole(value, &node.span)?.expr {
             Expr::Const(value, _) => Ok(value),
             other => Err(self.not_constant(what, &other, &node.span)),
         }

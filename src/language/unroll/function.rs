@@ -2,15 +2,17 @@
 
 use super::super::fault::{Fault, Outcome, Span, suggestion};
 use super::super::syntax::{Form, Name, Node};
+use super::super::term::Term;
 use super::super::value::{Value, are_comparable};
 use super::Unroller;
-use super::logic::{Junction, clash};
+use super::aggregate::Check;
+use super::logic::clash;
 use super::pairing::Pairing;
 use crate::base::{counted, quoted};
 use crate::problem::model::{Automaton, Expr, Global, Kind, Set};
 
-/// Each function, with its parameters if their number is fixed.
-const FUNCTIONS: [(&str, &[&str]); 21] = [
+/// Each form of each function, with its parameters if their number is fixed.
+const FUNCTIONS: [(&str, &[&str]); 34] = [
     ("sum", &[]),
     ("abs", &["x"]),
     ("len", &["list"]),
@@ -28,14 +30,24 @@ const FUNCTIONS: [(&str, &[&str]); 21] = [
     ("subcircuit", &[]),
     ("inverse", &["f", "g"]),
     ("no_overlap", &["starts", "durations"]),
+    ("no_overlap", &["tasks"]),
     ("cumulative", &["starts", "durations", "demands", "capacity"]),
+    ("cumulative", &["tasks", "capacity"]),
     ("lex_less", &["a", "b"]),
     ("regular", &["word", "moves", "start", "accepting"]),
     ("cardinality", &["items", "values", "counts"]),
+    ("task", &["start", "length"]),
+    ("task", &["start", "length", "kind"]),
+    ("during", &["start", "end", "periods"]),
+    ("routes", &["next", "vehicle"]),
+    ("blank", &["cell"]),
+    ("split", &["cell"]),
+    ("columns", &["table"]),
+    ("round", &["x", "step"]),
+    ("date", &["moment"]),
+    ("time", &["moment"]),
+    ("weekday", &["date"]),
 ];
-
-/// The check that each of a function's values must pass.
-type Check = fn(&Unroller, Value, &Span) -> Outcome<Expr>;
 
 /// The fault of calling this name, unless it is a function.
 pub(super) fn unknown_function(name: &str, is_declared: bool, span: &Span) -> Option<Fault> {
@@ -59,7 +71,13 @@ pub(super) fn unknown_function(name: &str, is_declared: bool, span: &Span) -> Op
         "bool2int" | "int" => Some("a Boolean counts as 1 or 0 as it is".into()),
         _ => suggestion(name, known),
     };
-    let help = help.unwrap_or_else(|| format!("the functions are {}", known.join(", ")));
+    let help = help.unwrap_or_else(|| {
+        format!("the functions are {}", {
+            let mut names = known.to_vec();
+            names.dedup();
+            names.join(", ")
+        })
+    });
     Some(Fault::new(span, format!("unknown function {}", quoted(name))).help(help))
 }
 
@@ -73,109 +91,83 @@ pub(super) fn folded(global: Global) -> Expr {
 
 impl Unroller {
     /// The name of the function, once it is known to take so many arguments.
-    pub(super) fn function(
-        &self,
-        name: &Name,
-        arguments: &[Node],
-        span: &Span,
-    ) -> Outcome<&'static str> {
+    fn function(&self, name: &Name, arguments: &[Node], span: &Span) -> Outcome<&'static str> {
         let written = self.names.text(name.id);
-        let &(name, parameters) =
-            FUNCTIONS.iter().find(|(name, _)| *name == written).ok_or_else(Fault::reported)?;
-        if !parameters.is_empty() && parameters.len() != arguments.len() {
-            let wanted = counted(parameters.len(), "argument");
-            let message = format!("`{name}` takes {wanted}, not {}", arguments.len());
-            let help = format!("write `{name}({})`", parameters.join(", "));
-            return Err(Fault::new(span, message).help(help));
+        let mut forms = FUNCTIONS.iter().filter(|(name, _)| *name == written);
+        let fits = |form: &&(_, &[&str])| form.1.is_empty() || form.1.len() == arguments.len();
+        if let Some(&(name, _)) = forms.clone().find(fits) {
+            return Ok(name);
         }
-        Ok(name)
+        let unknown = || Fault::new(&name.span, format!("{} is no function", quoted(written)));
+        let help = Vec::from_iter(
+            forms.clone().map(|(name, parameters)| format!("`{name}({})`", parameters.join(", "))),
+        );
+        let &(name, parameters) = forms.next().ok_or_else(unknown)?;
+        let message = format!(
+            "`{name}` takes {}, not {}",
+            counted(parameters.len(), "argument"),
+            arguments.len()
+        );
+        Err(Fault::new(span, message).help(format!("write {}", help.join(" or "))))
     }
 
-    pub(super) fn call(&mut self, name: &Name, arguments: &[Node], span: &Span) -> Outcome<Expr> {
-        let name = self.function(name, arguments, span)?;
-        let overflow = || Fault::overflow(span);
-        match name {
-            "abs" => match self.number(&arguments[0])? {
-                Expr::Const(value, _) => {
-                    value.checked_abs().map(Expr::integer).ok_or_else(overflow)
-                }
-                other => Ok(Expr::Abs(Box::new(other))),
-            },
-            "len" => {
-                let value = self.value(&arguments[0])?;
-                let length = value.len();
-                let length =
-                    length.ok_or_else(|| self.mismatch("a list", &value, &arguments[0].span))?;
-                self.need_list(&value, span)?;
-                length.try_into().map(Expr::integer).map_err(|_| overflow())
-            }
-            "sum" | "count" => {
-                let check: Check = if name == "sum" { Self::as_number } else { Self::as_boolean };
-                let terms = self.several(name, arguments, check, span)?;
-                Expr::sum(terms.into_iter().map(|term| (1, term))).ok_or_else(overflow)
-            }
-            "all" | "any" => {
-                let mut junction = Junction::new(name == "all");
-                for operand in self.several(name, arguments, Self::as_boolean, span)? {
-                    junction.push(operand);
-                }
-                Ok(junction.finish())
-            }
-            "min" | "max" => self.extreme(name, arguments, span),
-            _ => self.global(name, arguments, span).map(folded),
+    pub(super) fn call(&mut self, name: &Name, arguments: &[Node], span: &Span) -> Outcome<Value> {
+        if let Some(closure) = self.closure_named(name.id).cloned() {
+            let arguments = arguments.iter().map(|node| self.raw(node)).collect::<Outcome<_>>()?;
+            return self.apply(&closure, arguments, span);
         }
-    }
-
-    /// The single values of all the arguments, by rows.
-    fn gather(&mut self, arguments: &[Node], check: Check) -> Outcome<Vec<Expr>> {
-        let mut all = Vec::new();
-        let mut take = |this: &mut Self, value: Value, span: &Span| {
-            if matches!(value, Value::One(_)) {
-                if value.constant().is_none() {
-                    this.keep(&value, span)?;
-                }
-                all.push(check(this, value, span)?);
-                return this.has_room(all.len() as u64, span);
+        let (name, overflow) = (self.function(name, arguments, span)?, || Fault::overflow(span));
+        Ok(match (name, arguments) {
+            ("keyed", [keys, values]) => self.keyed(keys, values)?,
+            ("keys" | "values", [list]) => self.keys_or_values(name == "keys", list, span)?,
+            ("abs", [node]) => {
+                let Term { expr, kind } = self.quantity(node)?;
+                let expr = match expr {
+                    Expr::Const(value, _) => {
+                        Expr::integer(value.checked_abs().ok_or_else(overflow)?)
+                    }
+                    other => Expr::Abs(Box::new(other)),
+                };
+                Term { expr, kind }.into()
             }
-            this.has_room(value.leaves().saturating_add(all.len() as u64), span)?;
-            all.extend(this.singles(&value, check, span)?);
-            Ok(())
-        };
-        for node in arguments {
-            if let Form::List(items) = &node.form {
-                self.each_item(items, &mut take)?;
-            } else {
+            ("len", [node]) => {
                 let value = self.value(node)?;
-                take(self, value, &node.span)?;
+                let length =
+                    value.len().ok_or_else(|| self.mismatch("a list", &value, &node.span))?;
+                self.need_list(&value, span)?;
+                Value::One(length.try_into().map(Expr::integer).map_err(|_| overflow())?)
             }
-        }
-        Ok(all)
+            ("sum" | "count" | "all" | "any", _) => self.aggregate(name, arguments, span)?.into(),
+            ("min" | "max", _) => self.extreme(name, arguments, span)?.into(),
+            ("date" | "time" | "weekday", [node]) => self.calendar(name, node)?.into(),
+            ("round", _) => self.rounded(arguments, span)?.into(),
+            ("blank", [node]) => Value::One(self.is_blank(node)?),
+            ("split", [node]) => self.split(node)?,
+            ("columns", [node]) => self.headers(node)?,
+            ("task", _) => {
+                let parts = arguments.iter().map(|node| match self.raw(node)? {
+                    row @ Value::Row(..) => Ok(row),
+                    other => self.plain(other, &node.span),
+                });
+                Value::list(parts.collect::<Outcome<_>>()?)
+            }
+            ("during", _) => Value::One(self.during(arguments, span)?),
+            ("routes", _) => Value::One(self.routes(arguments, span)?),
+            ("cumulative", [_, _]) => Value::One(self.resource(arguments, span)?),
+            ("no_overlap", [tasks]) => Value::One(self.machine(tasks, None, span)?),
+            ("no_overlap", [tasks, Node { form: Form::Name(id), .. }])
+                if self.closure_named(*id).is_some() =>
+            {
+                let setup = self.closure_named(*id).cloned();
+                Value::One(self.machine(tasks, setup.as_deref(), span)?)
+            }
+            _ => Value::One(folded(self.global(name, arguments, span)?)),
+        })
     }
 
-    fn singles(&mut self, value: &Value, check: Check, span: &Span) -> Outcome<Vec<Expr>> {
-        let mut items = Vec::new();
-        self.flatten(value, span, &mut items)?;
-        items.into_iter().map(|item| check(self, Value::One(item), span)).collect()
-    }
-
-    /// Gathers for a function of several values, which a stray `for` may leave with one.
-    fn several(
-        &mut self,
-        name: &str,
-        arguments: &[Node],
-        check: Check,
-        span: &Span,
-    ) -> Outcome<Vec<Expr>> {
-        let node = match arguments {
-            [node] if !matches!(node.form, Form::List(_)) => node,
-            _ => return self.gather(arguments, check),
-        };
-        let value = self.value(node)?;
-        if value.len().is_none() {
-            self.warn_of_lone_value(name, span);
-        }
-        self.has_room(value.leaves(), &node.span)?;
-        self.singles(&value, check, &node.span)
+    /// The values of the arguments, for a check that lets no measure pass.
+    fn exprs(&mut self, arguments: &[Node], check: Check) -> Outcome<Vec<Expr>> {
+        Ok(self.gather(arguments, check, false)?.terms.into_iter().map(|term| term.expr).collect())
     }
 
     /// The numbers of each argument by rows, in the order of the first argument that has keys.
@@ -183,7 +175,7 @@ impl Unroller {
         &mut self,
         arguments: &[Node],
         pairing: Pairing,
-    ) -> Outcome<[Vec<Expr>; N]> {
+    ) -> Outcome<[Vec<Term>; N]> {
         let values = arguments[..N].iter().map(|node| self.value(node));
         let values = values.collect::<Outcome<Vec<_>>>()?;
         let lead = values.iter().position(|value| value.keys().is_some()).unwrap_or(0);
@@ -196,50 +188,42 @@ impl Unroller {
             if place != lead {
                 value = self.aligned(&values[lead], value, pairing, &node.span)?;
             }
-            *list = self.singles(&value, Self::as_number, &node.span)?;
+            *list = self.singles(&value, Self::as_quantity, &node.span)?;
         }
         Ok(lists)
     }
 
-    fn extreme(&mut self, name: &str, arguments: &[Node], span: &Span) -> Outcome<Expr> {
-        let values = self.gather(arguments, Self::as_number)?;
-        let constant =
-            |expr: &Expr| if let Expr::Const(value, _) = expr { Some(*value) } else { None };
-        if values.iter().any(|value| constant(value).is_none()) {
-            return Ok(if name == "min" {
-                Expr::Min(values.into())
-            } else {
-                Expr::Max(values.into())
-            });
-        }
-        let constants = values.iter().filter_map(constant);
-        let best = if name == "min" { constants.min() } else { constants.max() };
-        best.map(Expr::integer).ok_or_else(|| {
-            Fault::new(span, format!("`{name}` of nothing has no value")).help(format!(
-                "give it one to fall back on, as in `{name}(0, [x[i] for i in some])`"
-            ))
-        })
-    }
-
     fn global(&mut self, name: &str, arguments: &[Node], span: &Span) -> Outcome<Global> {
         Ok(match name {
-            "lex_less" => Global::LexLess(self.paired(arguments, Pairing::AnyThings)?),
+            "lex_less" => {
+                let [one, other] = self.paired(arguments, Pairing::AnyThings)?;
+                let count = one.len();
+                let mut one = self.in_one_unit([one, other].concat(), span)?.0;
+                let other = one.split_off(count);
+                Global::LexLess([one, other])
+            }
             "no_overlap" => {
                 let [starts, durations] = self.paired(arguments, Pairing::SameThings)?;
                 one_each(&starts, &durations, "duration", &arguments[1].span)?;
+                let (starts, durations) = self.timed(starts, durations, span)?;
                 Global::NoOverlap { starts, durations }
             }
             "cumulative" => {
-                let [starts, durations, demands] = self.paired(arguments, Pairing::SameThings)?;
+                let [starts, durations, mut demands] =
+                    self.paired(arguments, Pairing::SameThings)?;
                 one_each(&starts, &durations, "duration", &arguments[1].span)?;
                 one_each(&starts, &demands, "demand", &arguments[2].span)?;
-                let capacity = self.number(&arguments[3])?;
+                demands.push(self.quantity(&arguments[3])?);
+                let (starts, durations) = self.timed(starts, durations, span)?;
+                let mut demands = self.in_one_unit(demands, span)?.0;
+                let capacity = demands.pop().unwrap_or(Expr::integer(0));
                 Global::Cumulative { starts, durations, demands, capacity }
             }
             "regular" => self.regular(arguments)?,
             "cardinality" => self.cardinality(arguments)?,
             "increasing" => {
-                Global::Increasing(self.several(name, arguments, Self::as_number, span)?)
+                let terms = self.several(name, arguments, Self::as_quantity, span)?.terms;
+                Global::Increasing(self.in_one_unit(terms, span)?.0)
             }
             "circuit" | "subcircuit" => {
                 let (next, (nodes, kind)) = self.mapping(arguments)?;
@@ -258,7 +242,8 @@ impl Unroller {
             }
             _ => {
                 arguments.iter().try_for_each(refuse_tuples)?;
-                let values = self.several(name, arguments, Self::as_single, span)?;
+                let terms = self.several(name, arguments, Self::as_term, span)?.terms;
+                let values = self.in_one_unit(terms, span)?.0;
                 if let Some(first) = values.iter().find(|value| !self.has_no_value(value)) {
                     self.maps_into(&values, self.problem.kind(first), span)?;
                 }
@@ -278,7 +263,7 @@ impl Unroller {
 
     fn regular(&mut self, arguments: &[Node]) -> Outcome<Global> {
         let (word, table) =
-            (self.gather(&arguments[..1], Self::as_number)?, self.value(&arguments[1])?);
+            (self.exprs(&arguments[..1], Self::as_whole)?, self.value(&arguments[1])?);
         let span = &arguments[1].span;
         self.has_room(table.leaves(), span)?;
         let table = self.numbered(table, span)?;
@@ -290,7 +275,7 @@ impl Unroller {
             .copied()
             .flatten()
             .filter(|&width| widths.iter().all(|&it| it == Some(width)));
-        let moves = self.singles(&table, Self::as_number, span)?;
+        let moves = self.wholes(&table, span)?;
         let moves = Vec::from_iter(self.constants(&moves, "a move", span)?.iter().map(|it| it.0));
         let (start, (accepting, _)) =
             (self.integer(&arguments[2], "the start")?, self.as_set(&arguments[3], false)?);
@@ -305,8 +290,11 @@ impl Unroller {
     }
 
     fn cardinality(&mut self, arguments: &[Node]) -> Outcome<Global> {
-        let items = self.gather(&arguments[..1], Self::as_single)?;
-        let counted_values = self.gather(&arguments[1..2], Self::as_single)?;
+        let mut terms = self.gather(&arguments[..1], Self::as_term, false)?.terms;
+        let count = terms.len();
+        terms.extend(self.gather(&arguments[1..2], Self::as_term, false)?.terms);
+        let (mut items, own) = self.in_one_unit(terms, &arguments[1].span)?;
+        let counted_values = items.split_off(count);
         let values = self.constants(&counted_values, "a value to count", &arguments[1].span)?;
         values.iter().try_for_each(|&(_, kind)| {
             self.maps_into(&items[..items.len().min(1)], kind, &arguments[1].span)
@@ -316,7 +304,10 @@ impl Unroller {
             .map(|&(_, kind)| self.maps_into(&items, kind, &arguments[0].span))
             .transpose()?;
         self.meet(&items, &counted_values, &arguments[1].span);
-        let counts = self.counts(&values, &arguments[2])?;
+        let keys = values
+            .iter()
+            .map(|&(value, kind)| (value, if own == Kind::Integer { kind } else { own }));
+        let counts = self.counts(&Vec::from_iter(keys), &arguments[2])?;
         if counts.len() != values.len() {
             let message = format!(
                 "expected {}, one for each value, found {}",
@@ -337,11 +328,15 @@ impl Unroller {
         {
             counts = self.looked_up(&(keys, kind), counts, &node.span)?;
         }
-        self.singles(&counts, Self::as_number, &node.span)
+        self.wholes(&counts, &node.span)
+    }
+
+    fn wholes(&mut self, value: &Value, span: &Span) -> Outcome<Vec<Expr>> {
+        Ok(self.singles(value, Self::as_whole, span)?.into_iter().map(|term| term.expr).collect())
     }
 
     /// The values with their index set: an array's own, or else from 1.
-    fn mapping(&mut self, arguments: &[Node]) -> Outcome<(Vec<Expr>, (Set, Kind))> {
+    pub(super) fn mapping(&mut self, arguments: &[Node]) -> Outcome<(Vec<Expr>, (Set, Kind))> {
         let (mut values, mut index) = (Vec::new(), None);
         for node in arguments {
             let value = self.value(node)?;
@@ -349,10 +344,18 @@ impl Unroller {
             index = value.index().filter(|_| arguments.len() == 1 && value.depth() == 1);
         }
         let index = index.unwrap_or((Set::Range(1, values.len() as i64), Kind::Integer));
-        Ok((values, index))
+        let is_plain = |kind: Kind| kind == kind.plain();
+        if !(is_plain(index.1) && values.iter().all(|term| is_plain(term.kind))) {
+            let span = arguments.first().map_or(0..0, |node| node.span.clone());
+            return Err(Fault::new(
+                &span,
+                "the indices and the values here must be whole numbers or symbols",
+            ));
+        }
+        Ok((values.into_iter().map(|term| term.expr).collect(), index))
     }
 
-    fn maps_into(&self, values: &[Expr], kind: Kind, span: &Span) -> Outcome<()> {
+    pub(super) fn maps_into(&self, values: &[Expr], kind: Kind, span: &Span) -> Outcome<()> {
         let valued = values.iter().filter(|value| !self.has_no_value(value));
         match valued.map(|value| self.problem.kind(value)).find(|&own| !are_comparable(own, kind)) {
             Some(own) => Err(clash(own, kind, span)),
@@ -376,7 +379,7 @@ fn refuse_tuples(argument: &Node) -> Outcome<()> {
     Ok(())
 }
 
-fn one_each(starts: &[Expr], others: &[Expr], what: &str, span: &Span) -> Outcome<()> {
+fn one_each(starts: &[Term], others: &[Term], what: &str, span: &Span) -> Outcome<()> {
     if starts.len() == others.len() {
         return Ok(());
     }

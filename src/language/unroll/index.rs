@@ -2,6 +2,7 @@
 
 use super::super::fault::{Fault, Outcome, Span};
 use super::super::syntax::{Form, NameId, Node};
+use super::super::term::Term;
 use super::super::value::{Grid, Value, are_comparable, noun};
 use super::Unroller;
 use super::logic::{Junction, chosen};
@@ -9,7 +10,7 @@ use crate::problem::model::names::identifier;
 use crate::problem::model::{Comparison, Element, Expr, Kind, Set};
 
 /// An index, or none for `*`, with its place in the text.
-type Index<'a> = (Option<Expr>, &'a Span);
+type Index<'a> = (Option<Term>, &'a Span);
 
 /// The condition on which a list exists, if a variable index may be out of range.
 pub(super) fn existence(value: &Value) -> Option<&Expr> {
@@ -26,25 +27,38 @@ pub(super) fn existing(value: Value, exists: Option<Expr>) -> Value {
 
 impl Unroller {
     pub(super) fn indexed(&mut self, base: &Node, nodes: &[Node], span: &Span) -> Outcome<Value> {
-        let mut value = self.value(base)?;
+        let value = self.raw(base)?;
+        self.index_into(value, base, nodes, span)
+    }
+
+    pub(super) fn index_into(
+        &mut self,
+        mut value: Value,
+        base: &Node,
+        nodes: &[Node],
+        span: &Span,
+    ) -> Outcome<Value> {
         let mut indices: Vec<Index> = Vec::new();
-        for node in nodes {
+        for (place, node) in nodes.iter().enumerate() {
+            if matches!(value, Value::Table(_) | Value::Row(..)) && indices.is_empty() {
+                return self.look_up(value, &nodes[place..], span);
+            }
             let index = match node.form {
                 Form::Whole => None,
                 _ => {
                     let help = "for a part of a list, write `[x[i] for i in 2..5]`";
                     let index = self.value(node)?;
-                    Some(self.as_single(index, &node.span).map_err(|fault| fault.help(help))?)
+                    Some(self.as_term(index, &node.span).map_err(|fault| fault.help(help))?)
                 }
             };
             match index {
-                Some(Expr::Const(index, kind)) if indices.is_empty() => {
+                Some(index @ Term { expr: Expr::Const(key, kind), .. }) if indices.is_empty() => {
                     let name = match base.form {
                         Form::Name(id) if nodes.len() == 1 => Some(id),
                         _ => None,
                     };
-                    value = self.at(&value, index, kind, &node.span).map_err(|fault| {
-                        fault.perhaps(self.quoting_help(&value, (index, kind), name))
+                    value = self.at(&value, &index, &node.span).map_err(|fault| {
+                        fault.perhaps(self.quoting_help(&value, (key, kind), name))
                     })?;
                 }
                 _ => indices.push((index, &node.span)),
@@ -55,13 +69,32 @@ impl Unroller {
         self.select(value, &indices, span).inspect(|_| self.needed.truncate(start))
     }
 
-    /// The set that an index of this kind runs over.
-    fn index_set(&self, value: &Value, kind: Option<Kind>, span: &Span) -> Outcome<(Set, Kind)> {
-        let (set, own) = value.index().ok_or_else(|| {
+    /// The set that an index runs over.
+    fn index_set(&self, value: &Value, span: &Span) -> Outcome<(Set, Kind)> {
+        value.index().ok_or_else(|| {
             Fault::new(span, "there is one index too many: only a list or an array takes one")
-        })?;
-        self.check_index(&set, own, kind.unwrap_or(own), span)?;
-        Ok((set, own))
+        })
+    }
+
+    /// The index as the set counts it, or `None` for a constant that lies between two of its steps.
+    fn key_for(
+        &self,
+        index: &Term,
+        (set, own): &(Set, Kind),
+        span: &Span,
+    ) -> Outcome<Option<Expr>> {
+        if index.kind == *own || set.len() == 0 {
+            return Ok(Some(index.expr.clone()));
+        }
+        // One file may hold as numbers what another holds as text.
+        if *own == Kind::Symbol
+            && let Some(key) = index.constant().filter(|_| self.is_from_cell(index))
+        {
+            let symbol = self.problem.symbol_spelt(&self.problem.plain_text(key, index.kind));
+            return Ok(symbol.map(|symbol| Expr::Const(symbol, Kind::Symbol)));
+        }
+        let Some(index) = self.fitted(index.clone(), *own, span)? else { return Ok(None) };
+        self.check_index(set, *own, index.kind, span).map(|()| Some(index.expr))
     }
 
     fn check_index(&self, set: &Set, own: Kind, found: Kind, span: &Span) -> Outcome<()> {
@@ -97,28 +130,34 @@ impl Unroller {
         format!("the indices are {}", self.shown(&Value::Set(set.clone(), kind)))
     }
 
-    fn at(&mut self, value: &Value, index: i64, kind: Kind, span: &Span) -> Outcome<Value> {
-        let (set, own) = self.index_set(value, Some(kind), span)?;
-        let place = set.position(index).ok_or_else(|| {
-            let shown = self.problem.show_value(index, kind);
+    fn at(&mut self, value: &Value, index: &Term, span: &Span) -> Outcome<Value> {
+        let set = self.index_set(value, span)?;
+        let key = self.key_for(index, &set, span)?.and_then(|key| key.evaluate(&[]));
+        let place = key.and_then(|key| set.0.position(key)).ok_or_else(|| {
+            if self.is_from_cell(index) {
+                return self.unknown_key(index, &Value::Set(set.0.clone(), set.1), span);
+            }
+            let shown = self.problem.show_value(index.constant().unwrap_or(0), index.kind);
             Fault::new(span, format!("the index {shown} is out of range"))
-                .help(self.show_indices(&set, own))
+                .help(self.show_indices(&set.0, set.1))
         })?;
-        self.item(value, place, span)
+        self.raw_item(value, place, span)
     }
 
     fn select(&mut self, value: Value, indices: &[Index], span: &Span) -> Outcome<Value> {
         let Some(((index, index_span), rest)) = indices.split_first() else { return Ok(value) };
-        if let Some(Expr::Const(index, kind)) = index {
-            let item = self.at(&value, *index, *kind, index_span)?;
+        if let Some(index) = index.as_ref().filter(|index| index.constant().is_some()) {
+            let item =
+                self.at(&value, index, index_span).and_then(|item| self.plain(item, span))?;
             return self.select(item, rest, span);
         }
-        let kind = index.as_ref().map(|index| self.problem.kind(index));
-        let set = self.index_set(&value, kind, index_span)?;
+        let set = self.index_set(&value, index_span)?;
+        index.iter().try_for_each(|index| self.key_for(index, &set, index_span).map(drop))?;
         if index.is_none() && rest.is_empty() {
             return Ok(value);
         }
-        let is_variable = |(index, _): &Index| !matches!(index, None | Some(Expr::Const(..)));
+        let is_variable =
+            |(index, _): &Index| index.as_ref().is_some_and(|it| it.constant().is_none());
         if indices.len() == value.depth()
             && indices.iter().all(is_variable)
             && let Some(grid) = self.grid(&value, span)?
@@ -141,11 +180,11 @@ impl Unroller {
             None => {
                 let exists = match (options.first(), rest) {
                     // A column: its items are single values, which carry no such condition.
-                    (Some(Value::One(_)), [(Some(column), _)])
-                        if !matches!(column, Expr::Const(..)) =>
+                    (Some(Value::One(_) | Value::Measure(..)), [(Some(column), _)])
+                        if column.constant().is_none() =>
                     {
                         let columns = value.item(0).index();
-                        columns.and_then(|(columns, _)| self.picks_one(column, &columns, &[]))
+                        columns.and_then(|columns| self.picks_one(column, &columns, &[]))
                     }
                     _ => options.iter().find_map(existence).cloned(),
                 };
@@ -156,7 +195,8 @@ impl Unroller {
     }
 
     /// The condition that a variable index picks an option which exists, unless it always does.
-    fn picks_one(&self, index: &Expr, set: &Set, options: &[Value]) -> Option<Expr> {
+    fn picks_one(&self, index: &Term, keys: &(Set, Kind), options: &[Value]) -> Option<Expr> {
+        let (index, set) = (&self.key_for(index, keys, &(0..0)).ok()??, &keys.0);
         let mut all = Junction::new(true);
         if !self.problem.stays_within(index, set) {
             all.push(Expr::In(Box::new((index.clone(), set.clone()))));
@@ -187,10 +227,9 @@ impl Unroller {
                 .help("state each case: `i = k implies x in options[k] for k in 1..n`"));
         }
         let Some(inner) = inner else {
-            let items = options.into_iter().map(|option| self.as_single(option, span));
-            let mut items = items.collect::<Outcome<Vec<_>>>()?;
-            self.unify(&mut items, span)?;
-            let grid = Grid { dimensions: vec![set], items: items.into() };
+            let items = options.into_iter().map(|option| self.as_term(option, span));
+            let (items, kind) = self.unified(items.collect::<Outcome<_>>()?, span)?;
+            let grid = Grid { dimensions: vec![set], items: items.into(), kind };
             return self.element(grid, std::slice::from_ref(index));
         };
         self.grow(inner.0.len().saturating_mul(options.len() as u64), span)?;
@@ -200,16 +239,17 @@ impl Unroller {
             self.choose(index, set.clone(), column, span)
         });
         let list = Value::indexed(items.collect::<Outcome<_>>()?, inner, options[0].keying());
-        let exists = index.0.as_ref().and_then(|index| self.picks_one(index, &set.0, &options));
+        let exists = index.0.as_ref().and_then(|index| self.picks_one(index, &set, &options));
         exists.iter().try_for_each(|exists| self.keep(&Value::One(exists.clone()), span))?;
         Ok(existing(list, exists))
     }
 
     fn element(&mut self, grid: Grid, indices: &[Index]) -> Outcome<Value> {
         let mut pairs = Vec::new();
-        for ((index, span), (set, kind)) in indices.iter().zip(grid.dimensions) {
+        for ((index, span), keys) in indices.iter().zip(grid.dimensions) {
             let Some(index) = index else { continue };
-            self.check_index(&set, kind, self.problem.kind(index), span)?;
+            let Some(index) = &self.key_for(index, &keys, span)? else { continue };
+            let (set, kind) = keys;
             self.reuse(&Value::One(index.clone()), span)?;
             if kind == Kind::Symbol && !self.problem.stays_within(index, &set) {
                 self.meet_set(std::slice::from_ref(index), &set, kind, span);
@@ -219,8 +259,7 @@ impl Unroller {
             pairs.push((index.clone(), set));
         }
         let element = Expr::Element(Box::new(Element { indices: pairs, items: grid.items }));
-        let kind = self.problem.kind(&element);
-        Ok(Value::One(chosen(element, kind)))
+        Ok(Term { expr: chosen(element, grid.kind), kind: grid.kind }.into())
     }
 
     /// The value by rows, if it is rectangular. A whole list or array is laid out only once.
@@ -238,13 +277,13 @@ impl Unroller {
             let mut items = Vec::new();
             self.flatten(value, span, &mut items)?;
             self.grow(items.len() as u64, span)?;
-            self.unify(&mut items, span)?;
-            grid = Some(Grid { dimensions, items: items.into() });
+            let (items, kind) = self.unified(items, span)?;
+            grid = Some(Grid { dimensions, items: items.into(), kind });
         }
         Ok(cache.map_or(grid.clone(), |cache| cache.get_or_init(|| grid).clone()))
     }
 
-    fn is_rectangular(
+    pub(super) fn is_rectangular(
         &mut self,
         value: &Value,
         level: usize,

@@ -2,6 +2,7 @@
 
 use super::super::fault::{Fault, Outcome, Span};
 use super::super::syntax::{Connective, Node};
+use super::super::term::Term;
 use super::super::value::{Value, are_comparable, common_kind, noun};
 use super::Unroller;
 use super::pairing::Pairing;
@@ -18,6 +19,12 @@ pub(super) struct Junction {
 impl Junction {
     pub(super) fn new(is_and: bool) -> Self {
         Self { is_and, is_decided: false, operands: Vec::new() }
+    }
+
+    pub(super) fn of(is_and: bool, operands: impl IntoIterator<Item = Expr>) -> Expr {
+        let mut junction = Self::new(is_and);
+        operands.into_iter().for_each(|operand| _ = junction.push(operand));
+        junction.finish()
     }
 
     /// Adds an operand, and says whether the rest no longer matter.
@@ -138,6 +145,13 @@ impl Unroller {
         let span = left_span.start..right_span.end;
         let is_ordering = !matches!(comparison, Comparison::Equal | Comparison::NotEqual);
         match (left, right) {
+            (left @ Value::Measure(..), right) | (left, right @ Value::Measure(..))
+                if left.len().is_none() && right.len().is_none() =>
+            {
+                let terms = vec![self.as_term(left, left_span)?, self.as_term(right, right_span)?];
+                let mut both = self.in_one_unit(terms, &span)?.0;
+                Ok(compared(both.remove(0), comparison, both.remove(0)))
+            }
             (Value::One(left), Value::One(right)) => {
                 let (one, other) = (self.problem.kind(&left), self.problem.kind(&right));
                 if !are_comparable(one, other) {
@@ -155,8 +169,10 @@ impl Unroller {
                 }
                 Ok(compared(left, comparison, right))
             }
-            (Value::One(_), many) => Err(self.one_with_many(&many, right_span)),
-            (many, Value::One(_)) => Err(self.one_with_many(&many, left_span)),
+            (Value::One(_) | Value::Measure(..), many) => {
+                Err(self.one_with_many(&many, right_span))
+            }
+            (many, Value::One(_) | Value::Measure(..)) => Err(self.one_with_many(&many, left_span)),
             _ if is_ordering => Err(Fault::new(&span, "lists and sets have no order")
                 .help("`lex_less(a, b)` orders lists as a dictionary does")),
             (left, right) => {
@@ -198,6 +214,10 @@ impl Unroller {
             return Ok(Expr::boolean(false));
         }
         if let (Value::Set(a, one), Value::Set(b, other)) = (left, right) {
+            if one.unit() != other.unit() {
+                let (sets, _) = self.alike(vec![(a.clone(), *one), (b.clone(), *other)], &both)?;
+                return Ok(Expr::boolean(sets[0].iter().all(|value| sets[1].contains(value))));
+            }
             if length > 0 && !are_comparable(*one, *other) {
                 return Err(clash(*one, *other, &both));
             }
@@ -224,21 +244,22 @@ impl Unroller {
     pub(super) fn conditional(&mut self, parts: &[Node; 3], span: &Span) -> Outcome<Value> {
         let condition = self.boolean(&parts[0])?;
         if let Expr::Const(holds, _) = condition {
-            return self.value(&parts[if holds != 0 { 1 } else { 2 }]);
+            return self.raw(&parts[if holds != 0 { 1 } else { 2 }]);
         }
         let mut branch = |node: &Node| {
             let value = self.value(node)?;
             let help = "an `if` on a variable chooses between single values";
-            self.as_single(value, &node.span).map_err(|fault| fault.help(help))
+            self.as_term(value, &node.span).map_err(|fault| fault.help(help))
         };
-        let mut branches = [branch(&parts[1])?, branch(&parts[2])?];
-        let kind = self.unify(&mut branches, span)?;
-        let [one, other] = branches;
-        Ok(Value::One(chosen(Expr::If(Box::new([condition, one, other])), kind)))
+        let branches = vec![branch(&parts[1])?, branch(&parts[2])?];
+        let (mut both, kind) = self.unified(branches, span)?;
+        let expr = Expr::If(Box::new([condition, both.remove(0), both.remove(0)]));
+        Ok(Term { expr: chosen(expr, kind), kind }.into())
     }
 
     /// Gives the values one kind: among numbers, a Boolean becomes a number.
-    pub(super) fn unify(&self, values: &mut [Expr], span: &Span) -> Outcome<Kind> {
+    pub(super) fn unified(&self, terms: Vec<Term>, span: &Span) -> Outcome<(Vec<Expr>, Kind)> {
+        let (mut values, own) = self.in_one_unit(terms, span)?;
         let mut kinds = values.iter().map(|value| self.problem.kind(value));
         let first = kinds.next().unwrap_or(Kind::Integer);
         let kind = (kinds.try_fold(first, common_kind))
@@ -249,6 +270,6 @@ impl Unroller {
                 other => Expr::Sum([(1, other)].into(), 0),
             };
         }
-        Ok(kind)
+        Ok((values, if own == Kind::Integer { kind } else { own }))
     }
 }

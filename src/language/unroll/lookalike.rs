@@ -41,7 +41,7 @@ pub(super) struct Groups {
     spans: Vec<Option<Span>>,
     /// The sets whose members are joined, kept so that no other gets their address.
     sets: FxHashMap<Identity, Set>,
-    /// The `let` to point at while a setting is read, whose own text is not the model's.
+    /// The place to point at while a setting or an included file is read, whose text is not the model's.
     pub(super) setting: Option<Span>,
 }
 

@@ -2,6 +2,7 @@
 
 use super::super::fault::{Fault, Outcome, Span};
 use super::super::syntax::{Form, Node};
+use super::super::term::Term;
 use super::super::value::{List, Table, Value, are_comparable, common_kind};
 use super::Unroller;
 use super::collection::members;
@@ -9,7 +10,7 @@ use super::function::folded;
 use super::logic::{Junction, clash, compared};
 use super::pairing::Pairing;
 use crate::base::counted;
-use crate::problem::model::{Comparison, Expr, Global, Kind, Set};
+use crate::problem::model::{Comparison, Expr, Global, Kind, Set, Unit};
 
 impl Unroller {
     /// An undefined value is in nothing, so it needs a guard only if the test `is_negated`.
@@ -31,20 +32,27 @@ impl Unroller {
         // Written out here, a set or a range may hold what a set elsewhere may not.
         let among = match &right.form {
             Form::Set(items) => self.list(items, &right.span)?,
-            Form::Range(ends) => match (self.number(&ends[0])?, self.number(&ends[1])?) {
-                (Expr::Const(low, _), Expr::Const(high, _)) => {
+            Form::Range(ends) if ends.len() == 2 => match self.ends(ends)? {
+                [
+                    Term { expr: Expr::Const(low, _), kind: one },
+                    Term { expr: Expr::Const(high, _), kind: other },
+                ] if one.unit() == Unit::ONE
+                    && other.unit() == Unit::ONE
+                    && !matches!(member, Value::Measure(..)) =>
+                {
                     Value::Set(Set::Range(low, high), Kind::Integer)
                 }
-                (low, high) => {
+                [low, high] => {
                     for end in [&low, &high].into_iter().filter(|_| is_negated) {
-                        self.need_whole(&Value::One(end.clone()), span)?;
+                        self.need_whole(&end.clone().into(), span)?;
                     }
                     self.reuse(&member, span)?;
-                    let member = self.as_number(member, &left.span)?;
-                    let mut both = Junction::new(true);
-                    both.push(compared(low, Comparison::LessOrEqual, member.clone()));
-                    both.push(compared(member, Comparison::LessOrEqual, high));
-                    return Ok(both.finish());
+                    let member = self.as_quantity(member, &left.span)?;
+                    let (all, _) = self.in_one_unit(vec![low, member, high], span)?;
+                    let is_up_to = |pair: &[Expr]| {
+                        compared(pair[0].clone(), Comparison::LessOrEqual, pair[1].clone())
+                    };
+                    return Ok(Junction::of(true, all.windows(2).map(is_up_to)));
                 }
             },
             _ => self.value(right)?,
@@ -62,12 +70,13 @@ impl Unroller {
     }
 
     fn is_among(&mut self, member: Value, among: &Value, span: &Span) -> Outcome<Expr> {
-        if let Value::One(expr) = &member {
+        if member.len().is_none() {
             if let Some((set, kind)) = members(among) {
-                return self.is_in_set(expr.clone(), set, kind, span);
+                return self.is_in_set(member, set, kind, span);
             }
         } else if let Value::List(list) = among
             && member.depth() == 1
+            && (0..member.leaves()).all(|place| !matches!(*member.item(place), Value::Measure(..)))
             && let Some(table) = list.table.get_or_init(|| table(list))
         {
             return self.is_in_table(&member, table, span);
@@ -80,8 +89,8 @@ impl Unroller {
         for place in 0..length {
             self.reuse(&member, span)?;
             let option = match (&member, self.item(among, place, span)?) {
-                (Value::One(expr), Value::Set(set, kind)) => {
-                    self.is_in_set(expr.clone(), set, kind, span)?
+                (Value::One(_) | Value::Measure(..), Value::Set(set, kind)) => {
+                    self.is_in_set(member.clone(), set, kind, span)?
                 }
                 (_, item) => {
                     if let (Some(wanted), Some(found)) = (member.len(), item.len())
@@ -98,9 +107,12 @@ impl Unroller {
         Ok(any.finish())
     }
 
-    fn is_in_set(&mut self, member: Expr, set: Set, kind: Kind, span: &Span) -> Outcome<Expr> {
+    fn is_in_set(&mut self, member: Value, set: Set, kind: Kind, span: &Span) -> Outcome<Expr> {
+        let Term { expr: member, kind: own } = self.as_term(member, span)?;
+        if own.unit() != kind.unit() && set.len() > 0 {
+            return self.is_in_steps(Term { expr: member, kind: own }, set, kind, span);
+        }
         self.meet_set(std::slice::from_ref(&member), &set, kind, span);
-        let own = self.problem.kind(&member);
         match member {
             _ if set.len() == 0 => Ok(Expr::boolean(false)),
             _ if !are_comparable(own, kind) && self.has_no_value(&member) => {
@@ -112,11 +124,26 @@ impl Unroller {
         }
     }
 
+    /// The same where the two count in different steps.
+    fn is_in_steps(&mut self, member: Term, set: Set, kind: Kind, span: &Span) -> Outcome<Expr> {
+        self.has_room(set.len(), span)?;
+        self.work(set.len(), span)?;
+        let terms = set.iter().map(|value| Term::of(value, kind));
+        let (mut all, _) = self.in_one_unit(terms.chain([member]).collect(), span)?;
+        let member = all.pop().unwrap_or(Expr::integer(0));
+        let set: Set = all.iter().filter_map(|value| value.evaluate(&[])).collect();
+        Ok(match member {
+            Expr::Const(value, _) => Expr::boolean(set.contains(value)),
+            _ => Expr::In(Box::new((member, set))),
+        })
+    }
+
     fn is_in_table(&mut self, member: &Value, table: &Table, span: &Span) -> Outcome<Expr> {
         let mut scope = Vec::new();
         let member =
             self.arranged(table.keys.as_ref(), member.clone(), Pairing::AnyThings, span)?;
         self.flatten(&member, span, &mut scope)?;
+        let scope = Vec::from_iter(scope.into_iter().map(|term| term.expr));
         if scope.len() != table.kinds.len() {
             return Err(wrong_width(scope.len(), table.kinds.len(), span));
         }
@@ -160,7 +187,7 @@ fn table(list: &List) -> Option<Table> {
             return None;
         }
         for (item, column) in row.items.iter().zip(&mut kinds) {
-            let (value, kind) = item.constant()?;
+            let (value, kind) = item.constant().filter(|it| it.1 == it.1.plain())?;
             *column = common_kind(*column, kind)?;
             rows.push(value);
         }

@@ -1,28 +1,40 @@
 //! Works out the constants of each statement, unrolls its repetitions, and adds it to the problem.
 
+mod aggregate;
 mod arithmetic;
+mod closure;
 mod collection;
 mod defined;
 mod evaluate;
 mod function;
 mod index;
 mod lints;
+mod listing;
 mod logic;
 mod lookalike;
+mod measure;
 mod member;
 mod pairing;
 mod repeat;
 mod resolve;
+mod routes;
 mod show;
 mod size;
 mod statement;
 mod stray;
+mod table;
+mod tasks;
 
+use std::rc::Rc;
+
+pub(super) use closure::Closure;
+
+use super::data::Table;
 use super::fault::Fault;
 use super::syntax::{NameId, Names};
 use super::value::Value;
 use crate::base::{Budget, limits};
-use crate::problem::model::{Expr, Problem};
+use crate::problem::model::{Expr, Problem, Quantity};
 
 #[derive(Clone, Default)]
 enum Binding {
@@ -54,6 +66,17 @@ pub(super) struct Unroller {
     id_lists: rustc_hash::FxHashSet<NameId>,
     /// The conditions on which the nodes that are being evaluated are defined.
     needed: Vec<Expr>,
+    /// The filters of the repetitions under way that depend on variables.
+    filters: Vec<Expr>,
+    tables: Vec<Rc<Table>>,
+    last_cell: Option<table::LastCell>,
+    choices: Vec<table::Choice>,
+    /// Which text the nodes are of: the model's is 0, and an included file or a setting has another.
+    pub(super) text: usize,
+    /// The levels of the functions that are being called.
+    calls: usize,
+    /// The weight of each wish, until the first goal's unit is known.
+    weights: Vec<Quantity>,
     budget: Budget,
     /// The steps at which the budget is next looked at.
     next_check: u64,

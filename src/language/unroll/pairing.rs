@@ -64,6 +64,12 @@ impl Unroller {
 
     /// JSON can only write a number as a key in quotes, so `"1"` and 1 go together here.
     fn place_of(&self, key: i64, kind: Kind, (set, own): &(Set, Kind)) -> Option<u64> {
+        if kind.unit() != own.unit() {
+            let (unit, is_plain) = (kind.unit(), kind != Kind::Symbol && *own != Kind::Symbol);
+            return set.position(
+                unit.convert(key, own.unit()).filter(|_| is_plain && unit.is_like(own.unit()))?,
+            );
+        }
         set.position(match (kind == Kind::Symbol, *own == Kind::Symbol) {
             (true, false) => {
                 let text = self.problem.symbol(key);
@@ -75,7 +81,11 @@ impl Unroller {
     }
 
     fn quoted_key(&self, key: i64, kind: Kind) -> String {
-        if kind == Kind::Symbol { quoted(self.problem.symbol(key)) } else { key.to_string() }
+        if kind == Kind::Symbol {
+            quoted(self.problem.symbol(key))
+        } else {
+            self.problem.plain_text(key, kind)
+        }
     }
 
     /// The list with its items in the order of these keys.

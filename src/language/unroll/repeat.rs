@@ -3,6 +3,7 @@
 use super::super::fault::{Fault, Outcome, Span};
 use super::super::syntax::{Form, Loop, Pattern, loop_names};
 use super::super::value::Value;
+use super::logic::Junction;
 use super::{Binding, Unroller};
 use crate::base::counted;
 use crate::problem::model::Expr;
@@ -10,16 +11,46 @@ use crate::problem::model::Expr;
 /// Is told whether to keep its result, which it must not when a round is only sampled.
 type Body<'a> = dyn FnMut(&mut Unroller, bool) -> Outcome<()> + 'a;
 
+/// Is also told on what condition the round counts, if its filters depend on variables.
+type Conditional<'a> = dyn FnMut(&mut Unroller, bool, Option<Expr>) -> Outcome<()> + 'a;
 /// Refuses a number of rounds if there is no room for what they would add.
 type Room = fn(&Unroller, u64, &Span) -> Outcome<()>;
 
 /// A loop that has taken this many steps samples the rounds that it has left.
 const STEPS_BEFORE_SAMPLING: u64 = 2_000_000;
 const SAMPLES: u64 = 32;
+const OPTIONAL: &str = "only a rule, a `show`, tasks, and `sum`, `count`, `all`, `any`, `min` and `max` can leave an \
+    item out by a variable; elsewhere write `if condition then x else 0`";
 
 impl Unroller {
     /// Calls `body` with the names bound to each combination in turn; without loops, once.
-    pub(super) fn repeat(&mut self, loops: &[Loop], room: Room, body: &mut Body) -> Outcome<()> {
+    /// Unless the rounds `are_optional`, each filter must be a constant.
+    pub(super) fn repeat(
+        &mut self,
+        loops: &[Loop],
+        room: Room,
+        are_optional: bool,
+        body: &mut Conditional,
+    ) -> Outcome<()> {
+        let first = self.filters.len();
+        let result = self.repeat_plainly(loops, room, &mut |this, is_kept| {
+            let Some(filter) = this.filters.get(first) else { return body(this, is_kept, None) };
+            if !are_optional {
+                let spans =
+                    loops.iter().filter_map(|each| Some(each.filter.as_ref()?.span.clone()));
+                let span = spans.reduce(|first, last| first.start..last.end).unwrap_or(0..0);
+                return Err(this
+                    .not_constant("the condition of a `for`", filter, &span)
+                    .help(OPTIONAL));
+            }
+            let condition = Junction::of(true, this.filters[first..].iter().cloned());
+            body(this, is_kept, Some(condition))
+        });
+        self.filters.truncate(first);
+        result
+    }
+
+    fn repeat_plainly(&mut self, loops: &[Loop], room: Room, body: &mut Body) -> Outcome<()> {
         if let [outer @ .., last] = loops
             && loops.iter().any(|each| !each.is_fixed)
             && matches!(last.source.form, Form::Range(_))
@@ -46,10 +77,10 @@ impl Unroller {
         body: &mut Body,
     ) -> Outcome<()> {
         let Some(current) = loops.get(level) else {
-            return body(self, true).map_err(|fault| self.during(fault, loops));
+            return body(self, true).map_err(|fault| self.in_round(fault, loops));
         };
         let (outer, span) = (&loops[..level], &current.source.span);
-        let source = self.value(&current.source).map_err(|fault| self.during(fault, outer))?;
+        let source = self.raw(&current.source).map_err(|fault| self.in_round(fault, outer))?;
         let length = source.len().ok_or_else(|| {
             self.mismatch("a range, a set or a list", &source, span)
                 .help("a range is written `1..n`")
@@ -67,11 +98,13 @@ impl Unroller {
             names.iter().map(|name| std::mem::take(&mut self.bindings[name.id])).collect();
         let mut round = |this: &mut Self, place: u64, body: &mut Body| {
             this.work(1, span)?;
-            let item = this.item(&source, place, span)?;
+            let item = this.raw_item(&source, place, span)?;
             this.bind(&current.pattern, item)?;
-            if this.passes(current).map_err(|fault| this.during(fault, &loops[..=level]))? {
+            let filters = this.filters.len();
+            if this.passes(current).map_err(|fault| this.in_round(fault, &loops[..=level]))? {
                 this.run(loops, level + 1, rounds.take(), room, body)?;
             }
+            this.filters.truncate(filters);
             Ok(())
         };
         let mut sample_at = self.steps.saturating_add(STEPS_BEFORE_SAMPLING);
@@ -128,20 +161,21 @@ impl Unroller {
         Ok(())
     }
 
-    fn during(&self, fault: Fault, loops: &[Loop]) -> Fault {
+    fn in_round(&self, fault: Fault, loops: &[Loop]) -> Fault {
         if loops.is_empty() || self.is_exhausted() {
             return fault;
         }
-        fault.when(|| self.show_bindings(&loop_names(loops)))
+        self.with_cell(fault).when(|| self.show_bindings(&loop_names(loops)))
     }
 
     fn passes(&mut self, current: &Loop) -> Outcome<bool> {
         let Some(filter) = &current.filter else { return Ok(true) };
         match self.boolean(filter)? {
             Expr::Const(holds, _) => Ok(holds != 0),
-            other => Err(self.not_constant("the condition of a `for`", &other, &filter.span).help(
-                "move it into the rule: `condition implies rule`, or `if condition then x else 0`",
-            )),
+            other => {
+                self.filters.push(other);
+                Ok(true)
+            }
         }
     }
 
@@ -158,7 +192,7 @@ impl Unroller {
                 }
                 self.work(parts.len() as u64, span)?;
                 for (place, part) in (0..).zip(parts) {
-                    let item = self.item(&value, place, span)?;
+                    let item = self.raw_item(&value, place, span)?;
                     self.bind(part, item)?;
                 }
             }

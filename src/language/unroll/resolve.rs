@@ -2,7 +2,7 @@
 //! that is not taken, or under a repetition of nothing.
 
 use super::super::fault::{Fault, Outcome, Span, suggestion};
-use super::super::syntax::{Form, Items, Loop, NameId, Node, loop_names};
+use super::super::syntax::{Form, Items, Loop, Name, NameId, Node, loop_names};
 use super::super::value::Value;
 use super::function::unknown_function;
 use super::{Binding, Unroller};
@@ -30,7 +30,22 @@ impl Unroller {
         declares_symbols: bool,
     ) -> Outcome<()> {
         self.make_room();
-        let mut scope = Scope { declares_symbols, ..Scope::default() };
+        self.resolve_in(Scope { declares_symbols, ..Scope::default() }, nodes, loops)
+    }
+
+    /// Checks the body of a function.
+    pub(super) fn resolve_under(&mut self, parameters: &[Name], body: &Node) -> Outcome<()> {
+        self.make_room();
+        let repeated = parameters.iter().map(|parameter| (parameter.id, 1)).collect();
+        self.resolve_in(Scope { repeated, declares_symbols: true, ..Scope::default() }, [body], &[])
+    }
+
+    fn resolve_in<'a>(
+        &mut self,
+        mut scope: Scope,
+        nodes: impl IntoIterator<Item = &'a Node>,
+        loops: &[Loop],
+    ) -> Outcome<()> {
         self.check_repeated(nodes, loops, &mut scope);
         scope.strays.iter().for_each(|(symbol, span)| self.warn_of_stray(*symbol, span));
         if scope.is_spoilt { Err(Fault::reported()) } else { Ok(()) }
@@ -105,7 +120,13 @@ impl Unroller {
             }
             Form::Call(name, arguments) => {
                 let is_declared = matches!(self.bindings[name.id], Binding::Bound(_));
-                match unknown_function(self.names.text(name.id), is_declared, &name.span) {
+                let unknown = unknown_function(self.names.text(name.id), is_declared, &name.span);
+                match unknown
+                    .filter(|_| self.closure_named(name.id).is_none() && !scope.binds(name.id))
+                {
+                    Some(_) if matches!(self.bindings[name.id], Binding::Spoilt) => {
+                        scope.is_spoilt = true
+                    }
                     Some(fault) => {
                         self.faults.push(fault);
                         scope.is_spoilt = true;

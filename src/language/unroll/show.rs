@@ -24,9 +24,23 @@ impl Unroller {
             Value::One(Expr::Const(value, kind)) => {
                 *text += &self.problem.show_value(*value, *kind)
             }
-            Value::One(Expr::Var(var)) => *text += &self.problem.name(*var),
-            Value::One(_) => text.push('…'),
-            Value::Set(Set::Range(low, high), Kind::Integer) if low < high => {
+            Value::Measure(Expr::Const(steps, _), unit) => *text += &unit.of(*steps).to_string(),
+            Value::Row(table, row) => {
+                *text +=
+                    &self.problem.show_value(table.keys().set.nth(*row as u64), table.keys().kind)
+            }
+            Value::Cell(table, row, column) => {
+                *text += &crate::base::printable(table.text(*row, *column))
+            }
+            Value::Table(table) => *text += &table.name,
+            Value::One(Expr::Var(var)) | Value::Measure(Expr::Var(var), _) => {
+                *text += &self.problem.name(*var)
+            }
+            Value::One(_) | Value::Measure(..) | Value::Function(_) => text.push('…'),
+            Value::Set(Set::Range(low, high), kind)
+                if low < high && kind.plain() == Kind::Integer =>
+            {
+                let [low, high] = [low, high].map(|end| self.problem.show_value(*end, *kind));
                 *text += &format!("{low}..{high}");
             }
             _ => {

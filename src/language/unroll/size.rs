@@ -69,7 +69,7 @@ impl Unroller {
     pub(super) fn reuse(&mut self, value: &Value, span: &Span) -> Outcome<()> {
         match value {
             Value::One(Expr::Const(..) | Expr::Var(_)) => Ok(()),
-            Value::One(expr) => {
+            Value::One(expr) | Value::Measure(expr, _) => {
                 let parts = self.measure(expr, span)?;
                 if parts > limits::NAMED_PARTS {
                     let what = "values and operators in a named expression";
@@ -82,6 +82,16 @@ impl Unroller {
     }
 
     pub(super) fn item(&mut self, of: &Value, place: u64, span: &Span) -> Outcome<Value> {
+        let item = of.item(place);
+        self.reuse(&item, span)?;
+        match item.into_owned() {
+            item @ Value::One(_) => Ok(item),
+            other => self.plain(other, span),
+        }
+    }
+
+    /// The item, which may be a row of a table.
+    pub(super) fn raw_item(&mut self, of: &Value, place: u64, span: &Span) -> Outcome<Value> {
         let item = of.item(place);
         self.reuse(&item, span)?;
         Ok(item.into_owned())

@@ -4,6 +4,7 @@ use super::super::fault::{Fault, Span, suggestion};
 use super::super::syntax::{Form, Node};
 use super::{Binding, Unroller};
 use crate::base::{limits, quoted};
+use crate::problem::model::written::Conventions;
 
 impl Unroller {
     /// Whether this names a single constant, which `--set` may make any string.
@@ -20,8 +21,20 @@ impl Unroller {
         Some(symbol)
     }
 
+    fn is_awaited(&self, symbol: i64) -> bool {
+        let text = self.problem.symbol(symbol);
+        let has_units = || self.problem.declarations().iter().any(|it| it.kind != it.kind.plain());
+        let is_quantity =
+            || Conventions::OWN.read(text) != Ok(None) && (!self.tables.is_empty() || has_units());
+        is_quantity() || self.tables.iter().any(|table| table.mentions(text))
+    }
+
     pub(super) fn warn_of_stray(&mut self, symbol: i64, span: &Span) {
-        if !self.strays.contains(&symbol) || self.warnings.len() >= limits::REPORTED_ERRORS {
+        // A table's text is not known until it is used, and a date is compared as one.
+        if !self.strays.contains(&symbol)
+            || self.is_awaited(symbol)
+            || self.warnings.len() >= limits::REPORTED_ERRORS
+        {
             return;
         }
         let text = self.problem.symbol(symbol);

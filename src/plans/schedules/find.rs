@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use petgraph::algo::toposort;
 use petgraph::graph::{DiGraph, NodeIndex};
 
+use super::calendar;
 use super::choices::Choices;
 use super::pairs::{self, Pair, Setting};
 use super::{Machine, Mode, Shop, Task, Usage};
@@ -97,6 +98,7 @@ impl Shop {
         let Reader { mut shop, task_of, settings, .. } = reader;
         shop.separate_machines();
         pairs::add_machines(&mut shop, &pairs, &task_of, &settings, probe)?;
+        shop.drop_weaker_machines();
         let mut graph = DiGraph::<(), ()>::new();
         shop.tasks.iter().for_each(|_| _ = graph.add_node(()));
         for task in 0..shop.tasks.len() {
@@ -120,6 +122,39 @@ impl Shop {
         let seats =
             mode.seats.iter().map(|&(machine, seat)| self.machines[machine].gap(seat, seat));
         seats.chain(mode.usages.iter().map(|usage| usage.duration)).max()
+    }
+
+    /// Set-ups come as rules about pairs, on top of the machine that they make needless.
+    fn drop_weaker_machines(&mut self) {
+        let mut users = vec![Vec::new(); self.machines.len()];
+        for (number, mode) in self.modes.iter().enumerate() {
+            mode.seats.iter().for_each(|&(machine, seat)| users[machine].push((number, seat)));
+        }
+        for (weak, users) in users.iter().enumerate().filter(|it| !it.1.is_empty()) {
+            let is_stronger = |&(strong, _): &(usize, usize)| {
+                let seat = |mode: usize| {
+                    self.modes[mode].seats.iter().find(|it| it.0 == strong).map(|it| it.1)
+                };
+                let seats = users
+                    .iter()
+                    .map(|&(mode, own)| Some((self.modes[mode].task, own, seat(mode)?)));
+                let (weaker, stronger) = (&self.machines[weak], &self.machines[strong]);
+                strong != weak
+                    && matches!(stronger, Machine::WithSetups(_))
+                    && seats.collect::<Option<Vec<_>>>().is_some_and(|seats| {
+                        seats.iter().all(|a| {
+                            seats.iter().all(|b| {
+                                a.0 == b.0 || weaker.gap(a.1, b.1) <= stronger.gap(a.2, b.2)
+                            })
+                        })
+                    })
+            };
+            if self.modes[users[0].0].seats.iter().any(is_stronger) {
+                users
+                    .iter()
+                    .for_each(|&(mode, _)| self.modes[mode].seats.retain(|seat| seat.0 != weak));
+            }
+        }
     }
 
     /// A resource that no two tasks can share is a machine.
@@ -187,13 +222,7 @@ impl Reader<'_> {
         let modes = first..self.shop.modes.len();
         self.shop.modes[first..].iter_mut().for_each(|mode| mode.gaps.resize(successors.len(), 0));
         (!modes.is_empty()).then_some(())?;
-        self.shop.tasks.push(Task {
-            start,
-            domain: probe.flat.domains[start].clone(),
-            modes,
-            successors,
-            predecessors: Vec::new(),
-        });
+        self.shop.tasks.push(Task { start, modes, successors, predecessors: Vec::new() });
         Some(())
     }
 
@@ -249,6 +278,12 @@ impl Reader<'_> {
                 demand,
             }));
         }
+        let mut domain = probe.flat.domains[start].clone();
+        if let Some(starts) = calendar::starts(&times, mode.window, probe) {
+            mode.window = starts.bounds()?;
+            domain = domain.intersection(&starts);
+        }
+        mode.calendar = (domain.runs().len() > 1).then_some(domain);
         self.shop.modes.push(mode);
         self.settings.push(Setting { effects, times });
         Some(())

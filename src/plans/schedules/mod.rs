@@ -1,5 +1,6 @@
 //! Schedules: tasks with modes, links between their starts, machines, and shared resources.
 
+mod calendar;
 mod choices;
 mod find;
 mod list;
@@ -16,7 +17,6 @@ use crate::problem::model::{Ranges, VarId};
 #[derive(Clone)]
 struct Task {
     start: VarId,
-    domain: Ranges,
     modes: std::ops::Range<usize>,
     successors: Vec<usize>,
     /// Each with this task's place among its successors.
@@ -40,6 +40,8 @@ struct Mode {
     cost: i64,
     /// The earliest and the latest start.
     window: (i64, i64),
+    /// The starts that it may have, if they have holes.
+    calendar: Option<Ranges>,
     /// How long after its start each of the task's successors may start.
     gaps: Vec<i64>,
     /// Terms of the cost that are at least its start plus a lag.

@@ -66,23 +66,21 @@ impl Tabu {
             .modes
             .iter()
             .all(|mode| mode.usages.is_empty() && mode.seats.len() <= 1 && mode.cost == 0);
-        (is_plain
-            && shop.wants_makespan()
-            && shop.tasks.iter().all(|task| task.domain.runs().len() == 1))
-        .then(|| Self {
-            nodes: vec![Node::default(); shop.tasks.len()],
-            lines: vec![Vec::new(); shop.machines.len()],
-            order: Vec::new(),
-            makespan: 0,
-            orders: vec![0; MEMORY],
-            modes: vec![0; shop.modes.len()],
-            steps: 0,
-            best: Default::default(),
-            given: Schedule::default(),
-            heads: Vec::new(),
-            ticks: 0,
-            shop,
-        })
+        (is_plain && shop.wants_makespan() && shop.modes.iter().all(|mode| mode.calendar.is_none()))
+            .then(|| Self {
+                nodes: vec![Node::default(); shop.tasks.len()],
+                lines: vec![Vec::new(); shop.machines.len()],
+                order: Vec::new(),
+                makespan: 0,
+                orders: vec![0; MEMORY],
+                modes: vec![0; shop.modes.len()],
+                steps: 0,
+                best: Default::default(),
+                given: Schedule::default(),
+                heads: Vec::new(),
+                ticks: 0,
+                shop,
+            })
     }
 
     fn set_mode(&mut self, task: usize, mode: usize) {

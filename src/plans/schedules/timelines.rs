@@ -42,13 +42,10 @@ impl Timelines {
         mode: &Mode,
         mut start: i64,
     ) -> i64 {
-        let (width, domain) = (shop.capacities.len(), &shop.tasks[mode.task].domain);
-        let has_holes = !BACK && domain.runs().len() > 1;
+        let (width, calendar) = (shop.capacities.len(), mode.calendar.as_ref().filter(|_| !BACK));
         loop {
             let (before, mut steps) = (start, 2);
-            if has_holes {
-                start = domain.at_least(start).unwrap_or(start);
-            }
+            start = calendar.and_then(|starts| starts.at_least(start)).unwrap_or(start);
             for &(machine, seat) in &mode.seats {
                 let (line, machine) = (&self.machines[machine], &shop.machines[machine]);
                 let gap = |first, second| {
@@ -85,7 +82,8 @@ impl Timelines {
                         .usages
                         .iter()
                         .all(|usage| usage.span::<BACK>(0) == mode.usages[0].span::<BACK>(0));
-            if start == before || is_single && !has_holes {
+            if start == before || is_single && calendar.is_none_or(|starts| starts.contains(start))
+            {
                 return start;
             }
         }

@@ -104,7 +104,7 @@ impl Problem {
 
     /// Bounds on the value, or `None` if it or any part might pass the limit. They hold those that
     /// flattening gives it.
-    fn range(&self, expr: &Expr) -> Option<Range> {
+    pub(crate) fn range(&self, expr: &Expr) -> Option<Range> {
         let fold = |list: &[Expr], [lower, upper]: [fn(i64, i64) -> i64; 2]| {
             let mut ranges = list.iter().map(|item| self.range(item));
             let first = ranges.next().unwrap_or(Some((0, 0)))?;

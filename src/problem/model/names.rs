@@ -41,6 +41,11 @@ impl Problem {
         }
     }
 
+    /// A value as a cell holds it, without backticks.
+    pub(crate) fn plain_text(&self, value: i64, kind: Kind) -> String {
+        if kind == Kind::Symbol { self.symbol(value).into() } else { self.show_value(value, kind) }
+    }
+
     /// The name for a file that needs no backticks.
     pub(crate) fn plain_name(&self, var: VarId) -> String {
         let declaration = self.declaration(var);

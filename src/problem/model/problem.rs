@@ -74,6 +74,14 @@ impl Objective {
     }
 }
 
+/// Once a model has read a table, its first `count` symbols also answer to other letter case.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Caseless {
+    pub(crate) count: usize,
+    /// Those that are not in lower case already.
+    pub(crate) numbers: FxHashMap<Box<str>, i64>,
+}
+
 /// A finite-domain problem, as read from a file or [built](crate::build) in code.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Problem {
@@ -90,6 +98,7 @@ pub(crate) struct Problem {
     places: OnceLock<FxHashMap<Box<str>, usize>>,
     symbols: Vec<Arc<str>>,
     symbol_numbers: FxHashMap<Arc<str>, i64>,
+    pub(crate) caseless: Caseless,
     rules: Vec<Rule>,
     objective: Option<Objective>,
     /// Each decides among the solutions that are best by those before it.
@@ -227,6 +236,18 @@ impl Problem {
         Ok(())
     }
 
+    /// Replaces the objective, and gives each wish the weight at its place among the wishes.
+    pub(crate) fn reweigh(&mut self, objective: Objective, weights: &[i64]) -> Result<(), String> {
+        let total = weights
+            .iter()
+            .try_fold(0u64, |total, &weight| total.checked_add(weight.try_into().ok()?));
+        self.wishes = Some(total.filter(|&total| total <= limits::MAGNITUDE).ok_or_else(overflow)?);
+        let wishes = self.rules.iter_mut().filter_map(|rule| rule.weight.as_mut());
+        wishes.zip(weights).for_each(|(own, &weight)| *own = weight);
+        self.objective = None;
+        self.set_objective(objective)
+    }
+
     /// Adds a goal after the objective. Like that, it has a value in every solution.
     pub(crate) fn add_goal(&mut self, mut goal: Objective) -> Result<(), String> {
         debug_assert!(self.objective.is_some());
@@ -326,6 +347,7 @@ impl Problem {
             places: OnceLock::new(),
             symbols: self.symbols.clone(),
             symbol_numbers: self.symbol_numbers.clone(),
+            caseless: self.caseless.clone(),
             objective: self.objective.clone(),
             later_goals: self.later_goals.clone(),
             wishes: weights.reduce(u64::saturating_add),
