@@ -26,41 +26,58 @@ pub(super) struct Args {
     force: bool,
 }
 
+type File = (&'static str, &'static [u8]);
+
+/// With its `/`.
+fn folder_of(model: Sample) -> &'static str {
+    model.name.split_inclusive('/').next().unwrap_or_default()
+}
+
 fn list(out: &mut Output) -> Result<()> {
     let width = samples::problems().map(|sample| sample.name.len()).max().unwrap_or(0);
-    for sample in samples::problems() {
+    let folders = samples::folders().map(|(model, _)| Sample { name: folder_of(model), ..model });
+    for sample in samples::problems().chain(folders) {
         writeln!(out, "{:width$}  {}", sample.name, sample.description())?;
     }
     Ok(())
 }
 
-fn write(files: &[Sample], folder: &Path, may_replace: bool, out: &mut Output) -> Result<()> {
-    let is_changed = |file: &&Sample| {
-        let path = folder.join(file.name);
+fn write(files: &[File], folder: &Path, may_replace: bool, out: &mut Output) -> Result<()> {
+    let is_changed = |&&(name, bytes): &&File| {
+        let path = folder.join(name);
         // Only a file of the same length is read, which rules out a pipe.
         let is_alike = |old: std::fs::Metadata| {
-            old.len() == file.text.len() as u64
-                && std::fs::read(&path).is_ok_and(|old| old == file.text.as_bytes())
+            old.len() == bytes.len() as u64 && std::fs::read(&path).is_ok_and(|old| old == bytes)
         };
         path.metadata().is_ok_and(|old| !is_alike(old))
     };
     if let Some(file) = files.iter().find(is_changed).filter(|_| !may_replace) {
-        let message = format!("{} is there already, and differs", folder.join(file.name).display());
+        let message = format!("{} is there already, and differs", folder.join(file.0).display());
         return Err(Diagnostic::new(message)
             .with_help("`--force` replaces it, and `-o DIR` writes elsewhere")
             .into());
     }
-    std::fs::create_dir_all(folder)
-        .map_err(|cause| Error::io(format!("create {}", folder.display()), &cause))?;
-    files.iter().try_for_each(|file| Output::save(&folder.join(file.name), file.text))?;
+    for (name, bytes) in files {
+        let (path, parent) = (folder.join(name), folder.join(name).with_file_name(""));
+        std::fs::create_dir_all(&parent)
+            .map_err(|cause| Error::io(format!("create {}", folder.display()), &cause))?;
+        Output::save(&path, bytes)?;
+    }
     files.iter().try_for_each(|file| {
-        Ok(writeln!(out, "{}", printable(&folder.join(file.name).to_string_lossy()))?)
+        Ok(writeln!(out, "{}", printable(&folder.join(file.0).to_string_lossy()))?)
     })
 }
 
 pub(super) fn run(args: &Args) -> Result<Exit> {
     let mut out = Output::stdout();
-    let chosen = args.names.iter().map(|name| samples::find(name)).collect::<Result<Vec<_>>>()?;
+    let find = |name: &String| {
+        let mut models = samples::folders().map(|(model, _)| model);
+        let is_named = |model: &Sample| {
+            [name.clone(), format!("{name}/")].iter().any(|it| it == folder_of(*model))
+        };
+        models.find(is_named).map_or_else(|| samples::find(name), Ok)
+    };
+    let chosen = args.names.iter().map(find).collect::<Result<Vec<_>>>()?;
     match (&chosen[..], args.output.as_deref()) {
         ([], None) if !args.all => list(&mut out)?,
         ([only], Some(folder)) if folder == Path::new("-") => {
@@ -73,7 +90,12 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
             let is_wanted = |file: &Sample| {
                 chosen.is_empty() || chosen.iter().any(|it| it == file || it.needs(file))
             };
-            let files: Vec<Sample> = samples::files().filter(is_wanted).collect();
+            let loose =
+                samples::files().filter(is_wanted).map(|file| (file.name, file.text.as_bytes()));
+            let folders = samples::folders()
+                .filter(|(model, _)| is_wanted(model))
+                .flat_map(|(_, files)| files);
+            let files: Vec<File> = loose.chain(folders).collect();
             write(&files, folder.unwrap_or(Path::new("")), args.force, &mut out)?;
         }
     }

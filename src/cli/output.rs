@@ -72,9 +72,9 @@ impl Output {
     }
 
     /// Writes a whole file.
-    pub(super) fn save(path: &Path, text: &str) -> Result<()> {
+    pub(super) fn save(path: &Path, text: impl AsRef<[u8]>) -> Result<()> {
         let mut out = Self::create(path)?;
-        out.write_all(text.as_bytes())?;
+        out.write_all(text.as_ref())?;
         out.finish()
     }
 

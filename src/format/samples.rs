@@ -31,6 +31,19 @@ pub(crate) fn problems() -> impl Iterator<Item = Sample> {
     files().filter(|file| matches!(file.parts().1, "model" | "csp" | "fzn" | "txt"))
 }
 
+/// Each folder's model, which has the folder's name, with all the files there by their paths.
+pub(crate) fn folders() -> impl Iterator<Item = (Sample, Vec<(&'static str, &'static [u8])>)> {
+    FOLDER.dirs().filter_map(|folder| {
+        let model = folder.get_file(folder.path().join(folder.path()).with_extension("model"))?;
+        let files =
+            folder.files().filter_map(|file| Some((file.path().to_str()?, file.contents())));
+        Some((
+            Sample { name: model.path().to_str()?, text: model.contents_utf8()? },
+            files.collect(),
+        ))
+    })
+}
+
 /// The problem of this name, which may lack its extension.
 pub(crate) fn find(name: &str) -> Result<Sample> {
     problems().find(|sample| sample.name == name || sample.parts().0 == name).ok_or_else(|| {

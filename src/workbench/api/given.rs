@@ -38,9 +38,15 @@ impl Given {
         let path = source.name().to_owned();
         let model = source.rest()?;
         let mut replacement = None;
+        if !options.model.tables.is_empty() {
+            let message = "the workbench reads the tables that the model names";
+            return Err(Diagnostic::new(message)
+                .with_help("change the file's name on the `table` line")
+                .into());
+        }
         if let Some(path) = &options.model.data_file {
             let mut source = Source::open_in(path, options.model.encoding)?;
-            let text = source.rest()?;
+            let text = source.data()?;
             warn(source.warnings());
             replacement = language::replaced(&model, &text)?.map(|name| (name, text));
         }
@@ -100,7 +106,7 @@ fn parse(
         let (mut kept, mut warnings) = (lock(&kept), Vec::new());
         if !kept.contains_key(name) {
             let mut source = Source::open_in(&model.with_file_name("").join(name), encoding)?;
-            kept.insert(name.to_owned(), source.rest()?);
+            kept.insert(name.to_owned(), source.data()?);
             warnings = source.warnings().to_vec();
         }
         let mut source = Source::from_text(&kept[name].file, &kept[name].text);

@@ -1,5 +1,9 @@
 //! The meaning of the language, on models with known answers.
 
+mod planning;
+mod tables;
+mod units;
+
 use std::sync::{Arc, Mutex};
 
 use crate::base::{Error, Random, Result, Source};
@@ -63,9 +67,9 @@ fn constants_fold() {
 #[test]
 fn models_have_their_known_counts() {
     let cases = [
-        (include_str!("../../instances/australia.model"), 18),
-        (include_str!("../../instances/crossword.model"), 4),
-        (include_str!("../../instances/scheduling.model"), 3),
+        (include_str!("../../../instances/australia.model"), 18),
+        (include_str!("../../../instances/crossword.model"), 4),
+        (include_str!("../../../instances/scheduling.model"), 3),
         ("var x[1..3] in 0..1\ni < 3 implies x[i + 1] > 0 for i in 1..3", 2),
         ("var x, y, z in 1..3\nx in [y, z]", 15),
         ("var x, y in 1..3\nx in {y, 3}", 5),
@@ -272,7 +276,7 @@ fn long_chains_stay_flat() {
 
 #[test]
 fn damaged_models_are_read_or_refused_with_a_place() {
-    let whole: Vec<char> = include_str!("../../instances/roster.model").chars().collect();
+    let whole: Vec<char> = include_str!("../../../instances/roster.model").chars().collect();
     for place in 0..whole.len() {
         for patch in ["", "(", "\"", "é", "{"] {
             let (before, after) = (&whole[..place], &whole[place + 1..]);
