@@ -79,7 +79,7 @@ pub use problem::cnf::{Assignment, Cnf, Lit, Var};
 pub use problem::rank3::{Constraint, Instance, Position, Relation};
 pub use problem::{Csp, build};
 pub use solve::{
-    Count, EarlyStop, Engine, Explanation, Goal, Options, Outcome, Status, Value, Verdict,
+    Count, EarlyStop, Engine, Explanation, Goal, Measure, Options, Outcome, Status, Value, Verdict,
     Verified, count, explain, solve, solve_all, solve_reporting, verify, verify_text,
 };
 

@@ -74,6 +74,20 @@ pub(crate) const SHEET_COLUMNS: u64 = 16_384;
 pub(crate) const WRITTEN_CELLS: u64 = 5_000_000;
 /// Its sheets, each of which is put together on a thread of its own.
 pub(crate) const WRITTEN_SHEETS: u64 = 250;
+/// Tables in a report. It says what it leaves out, past this limit and those below.
+pub(crate) const REPORTED_TABLES: usize = 50;
+/// Rows of each.
+pub(crate) const REPORTED_ROWS: usize = 5_000;
+/// Columns of each.
+pub(crate) const REPORTED_COLUMNS: usize = 400;
+/// Cells of them all. Each table may take half of what those before it have left.
+pub(crate) const REPORTED_CELLS: usize = 200_000;
+/// Gantt charts in a report, and curves.
+pub(crate) const REPORTED_CHARTS: usize = 6;
+/// Tasks in one chart, and stops on all the routes.
+pub(crate) const REPORTED_BARS: usize = 5_000;
+/// Rows of bars in one chart.
+pub(crate) const REPORTED_LANES: usize = 200;
 /// Bytes that the entities of an XML file may expand to.
 pub(crate) const ENTITY_BYTES: u64 = 10_000_000;
 /// Literals and variables together in the clauses that a finite-domain problem is compiled to.

@@ -33,6 +33,10 @@ pub(super) struct ReplanArgs {
 }
 
 impl ReplanArgs {
+    pub(super) fn file(&self) -> Option<&std::path::Path> {
+        self.replan.as_deref()
+    }
+
     /// Reads the problem with the added rules, and puts any plan in the options; unless the budget is spent first.
     pub(super) fn read(&self, problem: ProblemArgs, options: &mut Options) -> Result<Option<Csp>> {
         let args = self.clone();

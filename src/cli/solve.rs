@@ -98,13 +98,15 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
     let proof = args.proof.as_deref();
     let proof_file =
         proof.map(|path| Output::beside(path, Some(&args.problem.file))).transpose()?;
-    let files = args.plan.open(args.shape(), &[&args.problem.file], proof)?;
+    let inputs = Vec::from_iter([&*args.problem.file].into_iter().chain(args.replan.file()));
+    let files = args.plan.open((args.shape(), args.is_list()), &inputs, proof)?;
     let csp =
         args.replan.read(args.problem.writing(args.plan.paths().chain(proof)), &mut options)?;
     let options = args.progress.apply(options, csp.as_ref())?;
     // It lasts as long as the process, which frees it at no cost.
     let csp: Option<&Csp> = csp.map(|csp| &*Box::leak(Box::new(csp)));
     let mut printer = Printer::stdout(args, csp, files)?;
+    let options = printer.files.watch(options);
     let outcome = match csp {
         Some(csp) => search(csp, args, &options, &mut printer)?,
         None => Outcome::new(None, false, Stats::default()),
@@ -343,12 +345,10 @@ impl<'a> Printer<'a> {
         let (copy, files) = (self.copy.take(), std::mem::take(&mut self.files));
         if self.printed == 0 {
             files.abandon();
+            self.begin(outcome.status())?;
         } else {
             copy.map(|copy| copy.end(findings, stats)).transpose()?;
-            files.finish(outcome, cause)?;
-        }
-        if self.printed == 0 {
-            self.begin(outcome.status())?;
+            files.finish(outcome, findings.options, cause)?;
         }
         // A solution that claims nothing more has been verified, and needs no other check.
         let is_only_verified = outcome.status() == Status::Satisfiable && outcome.is_complete();

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::sync::Arc;
 
-use crate::base::{Budget, Diagnostic, Result};
+use crate::base::{Budget, Diagnostic, Result, listed, quoted};
 use crate::encode::{boolean_to_problem, cnf_to_rank3, problem_to_cnf, rank3_to_cnf};
 use crate::format::{Format, cspif, dimacs, rank3};
 use crate::language::write as write_model;
@@ -61,6 +61,7 @@ pub(crate) fn convert(
             if problem.sense().is_some() {
                 warn("clauses cannot hold an objective or wishes, so they are dropped");
             }
+            warn_of_units(problem, warn);
             let (cnf, legend) = problem_to_cnf(problem)?;
             match to {
                 Format::Cnf => dimacs::write(&cnf, &legend, out)?,
@@ -71,9 +72,33 @@ pub(crate) fn convert(
             return Err(crate::Error::input("arcwise reads FlatZinc, but does not write it"));
         }
         (Format::Cspif, _) => cspif::write(&*finite_domain(csp, warn)?, &[], out, warn)?,
-        (Format::Model, _) => write_model::write(&*finite_domain(csp, warn)?, out)?,
+        (Format::Model, _) => {
+            let problem = finite_domain(csp, warn)?;
+            warn_of_units(&problem, warn);
+            write_model::write(&problem, out)?
+        }
     }
     Ok(())
+}
+
+/// Says that a model's units and tables are lost, as they are in every format.
+pub(super) fn warn_of_units(problem: &Problem, warn: &mut dyn FnMut(&str)) {
+    let variables = problem.declarations().iter().filter_map(|declared| {
+        let indices = || declared.dimensions.iter().find_map(|(_, kind)| write_model::steps(*kind));
+        let own = write_model::steps(declared.kind).map(|it| format!("is {it}"));
+        let how = own.or_else(|| Some(format!("is indexed {}", indices()?)))?;
+        Some(format!("{} {how}", quoted(&declared.name)))
+    });
+    let goals = problem.objective().into_iter().chain(problem.later_goals());
+    let goals = goals.filter_map(|it| Some(format!("a goal is {}", write_model::steps(it.kind)?)));
+    let all = Vec::from_iter(variables.chain(goals));
+    if !all.is_empty() {
+        let first = listed(all.iter().take(3).cloned(), all.len() as u64);
+        warn(&format!("values with units become whole numbers: {first}"));
+    }
+    if !problem.presentation.listings.is_empty() {
+        warn("the tables of `show` are dropped, so a solution is printed as its variables");
+    }
 }
 
 pub(crate) fn finite_domain(csp: &Csp, warn: &mut dyn FnMut(&str)) -> Result<Arc<Problem>> {

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use super::show::{File, Printer, STATEMENTS, join, string};
 use crate::base::printable;
 use crate::problem::model::names::identifier;
-use crate::problem::model::{Declaration, Expr, Kind, Problem, Rule, Sense, Set};
+use crate::problem::model::{Declaration, Expr, Kind, Problem, Rule, Sense, Set, Sort};
 
 /// Names that mean something already, so that a symbol cannot take them.
 const BUILT_IN: [&str; 21] = [
@@ -48,10 +48,7 @@ pub(crate) fn write(problem: &Problem, out: &mut dyn Write) -> io::Result<()> {
     // A file without a variable would not be taken for a model.
     let first = declarations.next().unwrap_or_else(|| "var unused in 0..0".into());
     let rules = || problem.rules().iter();
-    let objective = problem.objective().map(|objective| {
-        let word = if objective.sense == Sense::Minimize { "minimize" } else { "maximize" };
-        format!("{word} {}", printer.show(&objective.expr))
-    });
+    let objective = goals(&printer);
     // The tables are named above the rules, but are found only by showing those.
     rules().filter(|one| has_table(&one.expr)).for_each(|one| drop(printer.show(&one.expr)));
     let lets = printer.file.as_ref().map(|file| file.lets.borrow().clone()).unwrap_or_default();
@@ -72,6 +69,44 @@ pub(crate) fn write(problem: &Problem, out: &mut dyn Write) -> io::Result<()> {
         }
     }
     Ok(())
+}
+
+fn goals(printer: &Printer) -> Option<String> {
+    let goals = || printer.problem.objective().into_iter().chain(printer.problem.later_goals());
+    let texts = goals().map(|goal| {
+        let word = if goal.sense == Sense::Minimize { "minimize" } else { "maximize" };
+        format!("{word} {}", printer.show(&goal.expr))
+    });
+    let is_alone = goals().count() == 1;
+    let units = (1..).zip(goals()).filter_map(|(number, goal)| {
+        let name = if is_alone { String::new() } else { format!("goal {number} ") };
+        Some(name + &steps(goal.kind)?)
+    });
+    let line = Vec::from_iter(texts).join(", then ");
+    (!line.is_empty()).then(|| line + &remark(units))
+}
+
+/// What the integers that are written for this kind count, if it has a unit.
+pub(crate) fn steps(kind: Kind) -> Option<String> {
+    let Kind::Measure(unit) = kind else { return None };
+    let step = unit.amount();
+    // A third, say, has no decimal form.
+    let size = match step.step() {
+        (numerator, denominator) if 10i128.pow(18) % denominator != 0 => {
+            format!("{numerator}/{denominator} of {}", step.with_step(1, 1)?.of(1))
+        }
+        _ => step.of(1).to_string(),
+    };
+    Some(match unit.sort {
+        Sort::Number | Sort::Duration => format!("in steps of {size}"),
+        _ => format!("in steps of {size} from {}", unit.of(0)),
+    })
+}
+
+/// A comment for the end of a line, unless there is nothing to say.
+fn remark(parts: impl Iterator<Item = String>) -> String {
+    let text = Vec::from_iter(parts).join("; ");
+    if text.is_empty() { text } else { format!("  # {text}") }
 }
 
 fn has_table(expr: &Expr) -> bool {
@@ -130,7 +165,11 @@ fn declaration(printer: &Printer, group: &[Declaration]) -> String {
         (Set::Range(0, 1), Kind::Boolean) if !is_shadowed => " in bool".into(),
         (domain, kind) => format!(" in {}", printer.set(domain, kind)),
     };
-    line + &first.position.map(|[x, y]| format!(" at ({x}, {y})")).unwrap_or_default()
+    line.extend(first.position.map(|[x, y]| format!(" at ({x}, {y})")));
+    let indices = (1..).zip(&first.dimensions);
+    let indices =
+        indices.filter_map(|(at, (_, kind))| Some(format!("index {at} {}", steps(*kind)?)));
+    line + &remark(steps(first.kind).into_iter().chain(indices))
 }
 
 fn rule(printer: &Printer, rule: &Rule) -> String {

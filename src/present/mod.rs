@@ -1,7 +1,19 @@
 //! An outcome for people: a solution as tables, its workbook, and its report.
 
+mod axis;
+mod columns;
+mod curve;
+mod gantt;
+mod listing;
+mod markup;
+mod page;
+mod roster;
+mod routes;
+mod schedule;
 mod summary;
+mod timeline;
 
+pub(crate) use page::Report;
 pub(crate) use summary::Summary;
 
 use crate::base::Result;

@@ -95,6 +95,8 @@ pub struct Options {
     pub(crate) stop_rules: StopRules,
     /// Where one optimisation keeps its progress, for another thread to show.
     pub(crate) progress: Option<Arc<Mutex<Progress>>>,
+    /// Where it notes each change of that, for a report.
+    pub(crate) history: Option<Arc<super::History>>,
     /// Which of several goals this search is for, from 0.
     pub(super) goal: usize,
     pub(crate) replan: Option<Arc<Replan>>,

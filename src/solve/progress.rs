@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
-use super::Options;
+use super::{History, Options};
 use crate::base::{Budget, lock};
 use crate::problem::model::{Sense, Unit};
 
@@ -78,6 +78,7 @@ pub(super) struct Monitor {
     progress: Mutex<Progress>,
     /// Where it is shown from.
     shared: Option<Arc<Mutex<Progress>>>,
+    history: Option<Arc<History>>,
     stop: OnceLock<EarlyStop>,
 }
 
@@ -90,6 +91,7 @@ impl Monitor {
             sense,
             progress: Mutex::new(Progress { goal: options.goal, ..Progress::default() }),
             shared: options.progress.clone(),
+            history: options.history.clone(),
             stop: OnceLock::new(),
         }
     }
@@ -117,6 +119,7 @@ impl Monitor {
             known.bound = known.objective;
         }
         self.shared.iter().for_each(|shared| *lock(shared) = *known);
+        self.history.iter().for_each(|history| history.note(*known));
         let Some(objective) = known.objective else { return };
         let stop = if self.rules.target.is_some_and(|target| !self.beats(target, objective)) {
             EarlyStop::Target

@@ -5,7 +5,7 @@ use std::fmt;
 use super::Verified;
 use crate::build::{Bool, Handle, Int};
 use crate::problem::cnf::Var;
-use crate::problem::model::{Kind, Problem, VarId};
+use crate::problem::model::{Kind, Problem, Quantity, VarId};
 
 /// The value of a variable.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -17,6 +17,32 @@ pub enum Value<'a> {
     Boolean(bool),
     /// A symbol, such as `red`.
     Symbol(&'a str),
+    /// A decimal, an amount of money, a duration, a time of day, a date or a moment.
+    Measure(Measure),
+}
+
+/// A value with a unit. It is exact, and is displayed as `12.50`, `$12.50`, `1 h 30 min`, `14:05`,
+/// `2027-01-04` or `2027-01-04 14:05`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Measure(Quantity);
+
+impl Measure {
+    /// The whole number that stands for it in a search: so many of its variable's steps, such as cents or minutes.
+    pub fn steps(&self) -> i64 {
+        self.0.steps
+    }
+
+    /// The nearest float. A duration or a time of day is in seconds, and a date or a moment in seconds
+    /// since 1970-01-01 00:00.
+    pub fn to_f64(&self) -> f64 {
+        self.0.approximate()
+    }
+}
+
+impl fmt::Display for Measure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.0.to_string())
+    }
 }
 
 impl From<i64> for Value<'_> {
@@ -43,13 +69,15 @@ impl fmt::Display for Value<'_> {
             Self::Integer(value) => value.fmt(f),
             Self::Boolean(value) => value.fmt(f),
             Self::Symbol(value) => value.fmt(f),
+            Self::Measure(value) => value.fmt(f),
         }
     }
 }
 
 fn value_of<'a>(problem: &'a Problem, values: &[i64], var: VarId) -> Value<'a> {
     match problem.declaration(var).kind {
-        Kind::Integer | Kind::Measure(_) => Value::Integer(values[var]),
+        Kind::Integer => Value::Integer(values[var]),
+        Kind::Measure(unit) => Value::Measure(Measure(unit.of(values[var]))),
         Kind::Boolean => Value::Boolean(values[var] != 0),
         Kind::Symbol => Value::Symbol(problem.symbol(values[var])),
     }

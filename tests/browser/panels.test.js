@@ -188,3 +188,20 @@ scenario("no two nodes of any sample overlap, and all are in view", null, async 
     assert.deepEqual(faults, [], name);
   }
 });
+
+scenario(
+  "times are split, solved and shown in their unit",
+  [
+    "oven.model",
+    "var a, b in 08:00..09:00\na + 40 min <= b\nminimize b, then maximize a\nshow gap = b - a\n",
+  ],
+  async (user) => {
+    await user.variable("a").locator(".name").click();
+    await user.confirm("Split in half");
+    await user.says("try a in {08:00..08:29}");
+    await user.tab("Solve");
+    await user.press("Solve at full speed");
+    await user.says("of value 08:40, then 08:00");
+    await user.sees("#answer pre", "40 min");
+  },
+);

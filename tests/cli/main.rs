@@ -18,10 +18,12 @@ mod limits;
 #[cfg(unix)]
 mod manual;
 mod max;
+mod plan;
 mod progress;
 mod puzzle;
 mod relation;
 mod released;
+mod report;
 mod reported;
 mod saved;
 mod scale;

@@ -206,7 +206,7 @@ impl Encoding {
     fn legend(&self, problem: &Problem) -> Vec<String> {
         let mut lines = Vec::new();
         for (var, number) in self.encoder.numbers[..self.own].iter().enumerate() {
-            let (name, kind) = (problem.name(var), problem.declaration(var).kind);
+            let (name, kind) = (problem.name(var), problem.declaration(var).kind.plain());
             let has_digits =
                 !number.bits.is_empty() && !number.bits.iter().any(|&bit| is_constant(bit));
             if has_digits && kind == Kind::Integer {

@@ -12,11 +12,11 @@ pub(crate) use write::write;
 
 use crate::problem::model::{Expr, Global, Kind, Problem, VarId};
 
-/// A value as the file spells it.
+/// A value as the file spells it. One with a unit is its number of steps.
 fn spelling(problem: &Problem, value: i64, kind: Kind) -> String {
     match kind {
         Kind::Symbol => problem.symbol(value).into(),
-        _ => problem.show_value(value, kind),
+        _ => problem.show_value(value, kind.plain()),
     }
 }
 

@@ -8,6 +8,7 @@ use super::parts::{Body, Part, Splitter};
 use super::types::Type;
 use super::{spelling, table_text};
 use crate::base::{Error, Result, limits, quoted};
+use crate::format::convert::warn_of_units;
 use crate::problem::model::{Kind, Problem, Rule};
 
 /// `places` are positions by variable, which take precedence over those of the declarations.
@@ -60,6 +61,7 @@ pub(crate) fn write(
     if problem.sense().is_some() {
         warn("CSPIF cannot hold an objective or wishes, so they are dropped");
     }
+    warn_of_units(problem, warn);
     warnings.into_iter().chain(unreadable(problem, &names)).for_each(|warning| warn(&warning));
     let (short, detailed) =
         problem.description.split_once("\n\n").unwrap_or((&problem.description, ""));

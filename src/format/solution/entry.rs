@@ -162,8 +162,6 @@ impl Problem {
 
     /// What it costs to break a wish. Where the score is a point in time, that is a duration.
     pub(crate) fn cost(&self, wish: &Rule) -> Quantity {
-        let unit = self.score_kind().unit();
-        let sort = if unit.sort == Sort::Number { Sort::Number } else { Sort::Duration };
-        unit.with_sort(sort).of(wish.weight.unwrap_or(0))
+        self.score_kind().unit().amount().of(wish.weight.unwrap_or(0))
     }
 }

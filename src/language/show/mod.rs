@@ -37,11 +37,18 @@ impl Problem {
         Printer { problem: self, file: None }.show(expr)
     }
 
+    /// Whether it has a variable with a unit. [`show`](Self::show) then gives its constants in steps,
+    /// so that the rule's own text reads better.
+    pub(crate) fn counts_steps(&self, expr: &Expr) -> bool {
+        expr.scope().iter().any(|&var| matches!(self.declaration(var).kind, Kind::Measure(_)))
+    }
+
     /// A variable's domain, cut short if it is long.
     pub(crate) fn show_domain(&self, var: VarId) -> String {
         const SHOWN: usize = 20;
         let (domain, kind) = (self.domain(var), self.declaration(var).kind);
-        if domain.len() <= SHOWN as u64 || matches!((domain, kind), (Set::Range(..), Kind::Integer))
+        if domain.len() <= SHOWN as u64
+            || matches!((domain, kind.plain()), (Set::Range(..), Kind::Integer))
         {
             return Printer { problem: self, file: None }.set(domain, kind);
         }
@@ -54,7 +61,7 @@ impl Problem {
 
 pub(super) struct Printer<'a> {
     pub(super) problem: &'a Problem,
-    /// Present if the text has to be read back.
+    /// Present if the text has to be read back. Values with units are then their numbers of steps.
     pub(super) file: Option<File>,
 }
 
@@ -100,14 +107,17 @@ impl Printer<'_> {
             (Kind::Symbol, Some(file)) if !file.bare.contains(&value) => {
                 string(self.problem.symbol(value))
             }
+            (Kind::Measure(_), Some(_)) => value.to_string(),
             (Kind::Boolean, _) if !matches!(value, 0 | 1) => value.to_string(),
             _ => self.problem.show_value(value, kind),
         }
     }
 
     pub(super) fn set(&self, set: &Set, kind: Kind) -> String {
-        match (set, kind) {
-            (Set::Range(low, high), Kind::Integer) => format!("{low}..{high}"),
+        match (set, kind.plain()) {
+            (&Set::Range(low, high), Kind::Integer) => {
+                format!("{}..{}", self.value(low, kind), self.value(high, kind))
+            }
             _ => format!("{{{}}}", join(set.iter().map(|value| self.value(value, kind)))),
         }
     }

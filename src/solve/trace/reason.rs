@@ -2,7 +2,7 @@
 
 use super::words::{Words, list};
 use crate::cp::ArcId;
-use crate::problem::model::{Comparison, Expr, Global, Ranges, VarId};
+use crate::problem::model::{Comparison, Expr, Global, Kind, Ranges, VarId};
 
 /// The words that follow "since". Only the arc's own variable may have changed in `domains`.
 pub(super) fn why(words: &Words, arc: ArcId, removed: &Ranges, domains: &[Ranges]) -> String {
@@ -11,8 +11,14 @@ pub(super) fn why(words: &Words, arc: ArcId, removed: &Ranges, domains: &[Ranges
     let others: Vec<VarId> = expr.scope().into_iter().filter(|&other| other != var).collect();
     let names = list(others.iter().map(|&other| problem.name(other)));
     let (it, it_is) = if removed.len() == 1 { ("it", "it is") } else { ("them", "they are") };
-    if let Some((comparison, other)) = compared(expr, var) {
-        let shown = problem.show(other);
+    // A sum would give its constants in steps of a unit.
+    let is_readable =
+        |(_, other): &(_, &Expr)| !matches!(other, Expr::Sum(..)) || !problem.counts_steps(expr);
+    if let Some((comparison, other)) = compared(expr, var).filter(is_readable) {
+        let shown = match (other, problem.declaration(var).kind) {
+            (Expr::Const(steps, _), Kind::Measure(unit)) => unit.of(*steps).to_string(),
+            _ => problem.show(other),
+        };
         return match (comparison, other) {
             (Comparison::NotEqual, Expr::Const(..)) => "the rule forbids that value".into(),
             (Comparison::Equal, Expr::Const(..)) => format!("only {shown} is allowed"),

@@ -46,7 +46,9 @@ impl Words {
             // A table that stands for a crossing of words, say, reads better as it was written.
             let is_table =
                 matches!(&rule.expr, Expr::Global(it) if matches!(**it, Global::Table { .. }));
-            let is_plain = has_variables && !(is_table && rule.bindings().is_empty());
+            let is_plain = has_variables
+                && !(is_table && rule.bindings().is_empty())
+                && !self.problem.counts_steps(&rule.expr);
             let ground =
                 (rule.label().is_none() && is_plain).then(|| self.problem.show(&rule.expr));
             let short = ground.filter(|text| text.chars().count() <= LONGEST_NAME);
@@ -83,7 +85,7 @@ impl Words {
         list(values.iter().enumerate().map(|(var, &value)| self.binding(var, value)))
     }
 
-    /// The values in their written order, each as a run of its own, but for longer runs of integers.
+    /// The values in their written order, each as a run of its own, but for longer runs of amounts.
     fn runs(&self, var: VarId, values: &Ranges, longest: u64) -> Vec<(i64, i64)> {
         let mut runs: Vec<(i64, i64)> = Vec::new();
         match self.problem.domain(var) {
@@ -99,10 +101,15 @@ impl Words {
                 }
             }
         }
-        let is_integer = self.problem.declaration(var).kind == Kind::Integer;
+        let longest = match self.problem.declaration(var).kind {
+            Kind::Integer => longest,
+            // Such values take many characters each.
+            Kind::Measure(_) => longest.min(MOST_SAID as u64),
+            Kind::Boolean | Kind::Symbol => u64::MAX,
+        };
         let mut parts = Vec::new();
         for (low, high) in runs {
-            if is_integer && high.abs_diff(low) >= longest {
+            if high.abs_diff(low) >= longest {
                 parts.push((low, high));
             } else {
                 parts.extend((low..=high).map(|value| (value, value)));
@@ -112,7 +119,8 @@ impl Words {
     }
 
     fn run(&self, var: VarId, (low, high): (i64, i64)) -> String {
-        if low == high { self.value(var, low) } else { format!("{low}..{high}") }
+        let first = self.value(var, low);
+        if low == high { first } else { format!("{first}..{}", self.value(var, high)) }
     }
 
     /// `1, 2, 10..99`, cut short if it is long.
@@ -143,9 +151,14 @@ impl Words {
     }
 
     pub(crate) fn json_values(&self, var: VarId, values: &Ranges) -> Value {
-        let item = |(low, high)| match low == high {
-            true => self.problem.json_value(low, self.problem.declaration(var).kind),
-            false => json!({"from": low, "to": high}),
+        let kind = self.problem.declaration(var).kind;
+        let value = |value| self.problem.json_value(value, kind);
+        let item = |(low, high): (i64, i64)| match kind {
+            _ if low == high => value(low),
+            Kind::Measure(_) => {
+                json!({"from": value(low), "to": value(high), "count": high.abs_diff(low) + 1})
+            }
+            _ => json!({"from": low, "to": high}),
         };
         self.whole(var, values).into_iter().map(item).collect()
     }

@@ -12,6 +12,7 @@ use super::places;
 use super::puzzle::Puzzle;
 use crate::base::{Diagnostic, Error, Result, Source, limits, quoted};
 use crate::format::Format;
+use crate::language::outline::{Outline, Shape};
 
 #[derive(Deserialize)]
 pub(super) struct Request {
@@ -35,9 +36,10 @@ pub(super) fn answer(request: Request) -> Result<Value> {
             .decode(&file.bytes)
             .map_err(|_| Diagnostic::new("the file is not in base 64").in_file(name))?;
         let mut source = Source::from_reader(name, Cursor::new(bytes))?;
+        let is_workbook = source.open_workbook()?;
         let draft = Draft::new(unpacked(name), read(&mut source, &mut room)?);
         notes.extend(source.warnings().iter().map(Diagnostic::to_string));
-        if !matches!(source.extension().as_deref(), Some("json" | "csv")) {
+        if !is_workbook && !matches!(source.extension().as_deref(), Some("json" | "csv")) {
             if is_problem(&draft) { problems.push(draft) } else { others.push(draft) }
         } else if is_alone && Puzzle::read(name, draft.text()).is_ok() {
             others.push(draft);
@@ -45,6 +47,8 @@ pub(super) fn answer(request: Request) -> Result<Value> {
             data.insert(draft.name, draft.text.unwrap_or_default());
         }
     }
+    let included = Vec::from_iter(problems.iter().flat_map(included));
+    others.extend(problems.extract_if(.., |draft| included.contains(&draft.name)));
     if problems.is_empty() {
         // Only beside a problem can a file of no known kind be taken for its data.
         problems = std::mem::take(&mut others);
@@ -59,6 +63,15 @@ pub(super) fn answer(request: Request) -> Result<Value> {
     let draft = problems.pop().map(|draft| adopt(draft, &mut notes)).transpose()?;
     let draft = draft.map(|draft| Draft { data: data.clone(), ..draft });
     Ok(json!({"draft": draft, "data": data, "notes": notes}))
+}
+
+/// The files that a model includes, without their folders.
+fn included(draft: &Draft) -> Vec<String> {
+    let is_model = draft.format().is_ok_and(|format| format == Format::Model);
+    let Some(Ok(outline)) = is_model.then(|| Outline::of(draft.text())) else { return Vec::new() };
+    let statements = outline.statements.iter().filter(|it| matches!(it.shape, Shape::Include));
+    let names = statements.filter_map(|it| outline.text[it.span.clone()].split('"').nth(1));
+    names.map(|name| unpacked(base_name(name)).into()).collect()
 }
 
 /// It gives up as soon as the text outgrows the room, however much more a packed file holds.

@@ -90,6 +90,8 @@ fn bytes(problem: &Problem) -> usize {
         bytes
     }
     let rules = problem.rules().iter().map(|rule| size_of_val(rule) + of(&rule.expr));
-    let objective = problem.objective().map(|objective| of(&objective.expr));
-    4 * problem.variables() + rules.chain(objective).sum::<usize>()
+    let goals = problem.objective().into_iter().chain(problem.later_goals()).map(|it| &it.expr);
+    let rows = problem.presentation.listings.iter().flat_map(|listing| &listing.rows);
+    let cells = rows.flat_map(|row| row.cells.iter().chain(&row.order)).map(|cell| &cell.expr);
+    4 * problem.variables() + rules.chain(goals.chain(cells).map(of)).sum::<usize>()
 }

@@ -12,7 +12,7 @@ use super::view::LONGEST_TEXT;
 use crate::base::{Budget, Instant, Result, limits, shortened};
 use crate::problem::Csp;
 use crate::problem::legend::Legend;
-use crate::solve::{self, Explanation, Options, Status, Verified};
+use crate::solve::{self, Explanation, Goal, Options, Status, Verified};
 use crate::sudoku::recognise;
 
 #[derive(Deserialize)]
@@ -56,11 +56,13 @@ pub(super) fn solve(opened: &Opened, options: Options) -> Result<Value> {
     let broken = solution.map(|found| broken(csp, found)).unwrap_or_default();
     let (conflict, repair) =
         (why.and_then(Explanation::conflict), why.and_then(Explanation::repair));
+    let unit = outcome.progress().unit;
     let mut answer = json!({
-    "status": outcome.status().to_string(),
+        "status": outcome.status().to_string(),
         "complete": outcome.is_complete() && why.is_none_or(Explanation::is_complete),
-        "objective": outcome.objective(),
-        "bound": outcome.bound(),
+        "objective": outcome.objective().map(|steps| unit.of(steps).json_value()),
+        "bound": outcome.bound().map(|steps| unit.of(steps).json_value()),
+        "goals": outcome.goals().iter().map(goal).collect::<Value>(),
         "isWhole": text.as_ref().is_none_or(|(_, is_whole)| *is_whole),
         "text": text.map(|(text, _)| text),
         "values": solution.and_then(|found| values(opened, found)),
@@ -80,6 +82,11 @@ pub(super) fn solve(opened: &Opened, options: Options) -> Result<Value> {
         answer["shortfall"] = shortfall.json(problem);
     }
     Ok(answer)
+}
+
+fn goal(goal: &Goal) -> Value {
+    let text = |steps| goal.unit.of(steps).to_string();
+    json!({"value": text(goal.value()), "bound": goal.bound().map(text), "isProved": goal.is_proved()})
 }
 
 /// The solution as `arcwise solve` prints it, and whether that is whole.

@@ -11,6 +11,7 @@ use super::opened::{Drawn, Opened};
 use super::pace::Pace;
 use crate::base::{Buckets, Budget, Diagnostic, Error, Instant, Result, limits, lock, quoted};
 use crate::cp::ArcId;
+use crate::problem::model::written::Conventions;
 use crate::problem::model::{Kind, Problem, Ranges, VarId};
 use crate::solve::Algorithm;
 use crate::solve::trace::{Step, StepKind, Tracer};
@@ -221,11 +222,24 @@ impl Run {
     }
 }
 
-/// A value's plain text, or `LOW..HIGH`.
+/// A value's plain text, or `LOW..HIGH`. Values with a unit may also be `LOW..+STEPS`.
 fn run_of(problem: &Problem, var: VarId, text: &str) -> Result<(i64, i64)> {
     let (low, high) = text.split_once("..").unwrap_or((text, text));
     let run = match problem.declaration(var).kind {
-        Kind::Integer | Kind::Measure(_) => low.parse().ok().zip(high.parse().ok()),
+        Kind::Integer => low.parse().ok().zip(high.parse().ok()),
+        Kind::Measure(unit) => {
+            let steps = |text: &str| {
+                // The page writes a small number as `1e-7`.
+                let float = text.parse::<f64>().ok().filter(|_| text.contains('e'));
+                let text = float.map_or(text.trim().into(), |float| float.to_string());
+                unit.read(&text, Conventions::OWN).ok()?
+            };
+            let high = match high.strip_prefix('+') {
+                Some(more) => steps(low).and_then(|low| low.checked_add(more.parse().ok()?)),
+                None => steps(high),
+            };
+            steps(low).zip(high)
+        }
         Kind::Boolean => text.parse::<bool>().ok().map(|value| (value.into(), value.into())),
         Kind::Symbol => problem.symbol_number(text).map(|value| (value, value)),
     };

@@ -72,7 +72,8 @@ fn variable(drawn: &Drawn, var: VarId, format: Format, outline: &Outline) -> Val
         "name": drawn.problem.plain_name(var),
         "reference": drawn.problem.name(var),
         "kind": match declared.kind {
-            Kind::Integer | Kind::Measure(_) => "integer",
+            Kind::Integer => "integer",
+            Kind::Measure(_) => "measure",
             Kind::Boolean => "boolean",
             Kind::Symbol => "symbol",
         },
@@ -94,6 +95,10 @@ fn rule(
     let scope = rule.expr.scope();
     let text = match format {
         _ if scope.is_empty() => rule.text.to_string(),
+        _ if drawn.problem.counts_steps(&rule.expr) => match rule.bindings() {
+            "" => rule.text.to_string(),
+            bindings => format!("{} for {bindings}", rule.text),
+        },
         Format::Rank3 | Format::Cnf => rule.text.to_string(),
         Format::Cspif if own_text(rule).is_some() => rule.text.to_string(),
         Format::Cspif | Format::Model | Format::FlatZinc => drawn.problem.show(&rule.expr),

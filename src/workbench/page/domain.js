@@ -17,12 +17,15 @@ function ends(item) {
     : [BigInt(item), BigInt(item)];
 }
 
+/** @param {Domain[number]} item */
+function length(item) {
+  if (typeof item !== "object") return 1n;
+  return item.count === undefined ? ends(item)[1] - ends(item)[0] + 1n : BigInt(item.count);
+}
+
 /** @param {Domain} domain */
 export function size(domain) {
-  const lengths = domain.map((item) =>
-    typeof item === "object" ? ends(item)[1] - ends(item)[0] + 1n : 1n,
-  );
-  return lengths.reduce((sum, length) => sum + length, 0n);
+  return domain.reduce((sum, item) => sum + length(item), 0n);
 }
 
 /** @param {Domain} domain */
@@ -69,11 +72,11 @@ export function first(domain, count) {
   const taken = [];
   for (const item of domain) {
     if (count <= 0n) break;
-    const length = size([item]);
-    taken.push(
-      length <= count ? itemText(item) : `${ends(item)[0]}..${ends(item)[0] + count - 1n}`,
-    );
-    count -= length;
+    if (typeof item !== "object" || length(item) <= count) taken.push(itemText(item));
+    else if (item.count === undefined) taken.push(`${item.from}..${ends(item)[0] + count - 1n}`);
+    // Only the server knows the step of a unit.
+    else taken.push(`${item.from}..+${count - 1n}`);
+    count -= length(item);
   }
   return taken;
 }
@@ -96,15 +99,16 @@ export function randomPart(domain) {
 }
 
 /**
+ * Of a run of values with a unit, only the ends are known.
  * @param {Domain} domain
  * @param {string} value
  */
 export function has(domain, value) {
-  return domain.some((item) =>
-    typeof item === "object"
-      ? ends(item)[0] <= BigInt(value) && BigInt(value) <= ends(item)[1]
-      : String(item) === value,
-  );
+  return domain.some((item) => {
+    if (typeof item !== "object") return String(item) === value;
+    if (item.count !== undefined) return [item.from, item.to].map(String).includes(value);
+    return ends(item)[0] <= BigInt(value) && BigInt(value) <= ends(item)[1];
+  });
 }
 
 /**
@@ -114,5 +118,7 @@ export function has(domain, value) {
  */
 export function literal(variable, value) {
   const escaped = String(value).replace(/["\\]/g, "\\$&").replaceAll("\n", "\\n");
+  if (variable.kind === "measure")
+    return escaped.replace(/^\d+-\d+-\d+/, 'date("$&")').replace(") ", ") + ");
   return variable.kind === "symbol" ? `"${escaped}"` : escaped;
 }

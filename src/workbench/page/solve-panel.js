@@ -12,16 +12,17 @@ import { capitalised, counted, duration } from "./words.js";
 const WAITING = "Solve at full speed to see a solution, or the constraints that collide.";
 
 /** @param {Answer} answer */
-function verdict({ status, objective, bound, conflict, reason, shortfall, complete, totals }) {
-  const value = objective === null ? "" : `, of value ${objective}`;
+function verdict({ status, goals, conflict, reason, shortfall, complete, totals }) {
+  const values = goals.map(({ value }) => value).join(", then ");
+  const value = values && `, of value ${values}`;
   if (status === "OPTIMUM FOUND") return `Found a best solution${value}, and verified it.`;
   if (status === "UNKNOWN")
     return "Stopped without an answer, which does not show that there is no solution.";
   if (status === "SATISFIABLE") {
+    const place = goals.findIndex(({ isProved }) => !isProved);
+    const [bound, which] = [goals[place]?.bound, goals.length > 1 ? ` in goal ${place + 1}` : ""];
     const open =
-      objective === null
-        ? ""
-        : ` Stopped before proving it the best${bound === null ? "" : `; none beats ${bound}`}.`;
+      values && ` Stopped before proving it the best${bound ? `; none beats ${bound}${which}` : ""}.`;
     return `Found a solution${value}, and verified it.${open}`;
   }
   if (!conflict?.length) return `There is no solution${reason ? `: ${reason}` : ""}.`;

@@ -1,9 +1,12 @@
 // What the page and the server say to each other. `docs/workbench-server.md` lists the routes.
 
-/** A symbol, a Boolean or an integer. An integer past 2^53 comes as a string. */
+/** A symbol, a Boolean or a number. A date, a time, or an integer past 2^53 comes as a string. */
 export type Value = string | number | boolean;
-/** Values in their written order. Past 1,000 integers, runs stand for those between their ends. */
-export type Domain = (Value | { from: Value; to: Value })[];
+/**
+ * Values in their written order. Past 1,000 integers, runs stand for those between their ends. So they
+ * do past 12 values with a unit, and then they have a `count`.
+ */
+export type Domain = (Value | { from: Value; to: Value; count?: number | string })[];
 export type Point = [number, number];
 
 /** All that a user has made. The page owns it, so the server may forget it at any time. */
@@ -35,7 +38,7 @@ export interface Variable {
   name: string;
   /** For a rule: in backticks where it needs them. */
   reference: string;
-  kind: "integer" | "boolean" | "symbol";
+  kind: "integer" | "boolean" | "symbol" | "measure";
   domain: Domain;
   /** The position in the text. */
   position: Point | null;
@@ -176,6 +179,8 @@ export interface Answer {
   seconds: number;
   objective: number | string | null;
   bound: number | string | null;
+  /** Each goal in its order, as text in its unit. */
+  goals: { value: string; bound: string | null; isProved: boolean }[];
   /** The solution as `arcwise solve` prints it, after its board if it encodes a sudoku. */
   text: string | null;
   /** Whether `text` is whole. A very long one is cut at the end of a line. */

@@ -91,3 +91,34 @@ fn files_are_told_apart_and_decoded() {
         );
     }
 }
+
+#[test]
+fn a_model_opens_with_its_workbook_and_what_it_includes() {
+    let server = Server::start(&[]);
+    let model = "include \"parts/late.model\"
+table orders from \"workshop.xlsx\" sheet \"Orders\"
+var done in orders[\"WO-101\"].due..orders[\"WO-101\"].due + 2 h by 1 min
+var cost in 0.00..9.99
+cost >= 1.25
+minimize cost, then maximize late(done, orders[\"WO-101\"].due)
+show plan = {Late: late(done, orders[\"WO-101\"].due), Cost: cost}";
+    let book =
+        std::fs::read(crate::common::root().join("instances/workshop/workshop.xlsx")).unwrap();
+    let files: [(&str, &[u8]); 3] = [
+        ("late.model", b"let late(a, b) = a - b"),
+        ("workshop.xlsx", &book),
+        ("m.model", model.as_bytes()),
+    ];
+    let draft = import(&server, &files)["draft"].take();
+    let view = server.view(&draft);
+    assert_eq!(view["network"]["rules"][0]["text"], "cost >= 1.25");
+    let domain = json!([{"from": 0.0, "to": 9.99, "count": 1000}]);
+    assert_eq!(view["network"]["variables"][1]["domain"], domain);
+    let answer =
+        server.call("solve", json!({"problem": view["problem"], "job": "a", "seconds": 600}));
+    assert_eq!(answer["text"], "plan\nLate  Cost\n2 h   1.25\n");
+    assert_eq!(answer["objective"], 1.25);
+    assert_eq!(answer["goals"][1], json!({"value": "2 h", "bound": "2 h", "isProved": true}));
+    let saved = server.call("export", json!({"draft": draft, "to": "model"}));
+    assert_eq!(saved["text"], model);
+}

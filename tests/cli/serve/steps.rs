@@ -156,3 +156,19 @@ fn truth_tables_are_listed_and_reduced() {
         "{reduced}"
     );
 }
+
+#[test]
+fn a_domain_with_a_unit_is_split_in_that_unit() {
+    let server = Server::start(&[]);
+    let problem = server.open("var at in 08:00..09:00\nvar p in 0.0000001..0.0000003");
+    for (variable, values, part) in [
+        (0, json!(["08:00..+29"]), "at in {08:00..08:29}"),
+        (0, json!(["08:10", "08:30..08:31"]), "at in {08:10, 08:30, 08:31}"),
+        (1, json!(["2e-7"]), "p = 0.0000002"),
+    ] {
+        let actions = json!([{"at": 0, "kind": "split", "variable": variable, "values": values}]);
+        let answer = server.call("steps", request(&problem, &json!({}), &actions, 0, 1));
+        let sentence = answer["steps"][0]["sentence"].as_str();
+        assert!(sentence.is_some_and(|it| it.contains(&format!("try {part},"))), "{answer}");
+    }
+}
