@@ -204,7 +204,12 @@ pub(super) fn of_rules(problem: &Problem, values: &[i64]) -> Vec<Schedule> {
             let var = clock(expr).map(|(var, _)| var);
             let (group, part) = var.map(|var| names(problem, var)).unwrap_or_default();
             let name = var.map_or("fixed".into(), |var| problem.plain_name(var));
-            let details = format!("{name}: {start} to {end}");
+            let mut details = format!("{name}: {start} to {end}");
+            details.extend(
+                capacity.first().and_then(|it| it.evaluate(values)).map(|all| {
+                    format!(", taking {:.0}%", 100.0 * demand as f64 / all.max(1) as f64)
+                }),
+            );
             let (start, end) = (start.approximate(), end.approximate());
             (length > 0 && demand > 0).then_some(Task { start, end, demand, group, part, details })
         };
@@ -234,7 +239,11 @@ fn names(problem: &Problem, var: VarId) -> (String, String) {
     let indices = declared.indices(var).into_iter();
     let mut indices = indices.map(|(index, kind)| Entry::new(problem, index, kind).to_string());
     let group = indices.next().unwrap_or_else(|| declared.name.clone());
-    (group, Vec::from_iter(indices).join(", "))
+    // The key of a table's row may have two parts, as in `WO-101/10`.
+    match (group.split_once('/'), declared.dimensions.len()) {
+        (Some((group, part)), 1) => (group.into(), part.into()),
+        _ => (group, Vec::from_iter(indices).join(", ")),
+    }
 }
 
 /// Of labels such as `machine 1 does one thing at a time`, drops the last words that they all have.

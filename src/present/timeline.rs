@@ -54,6 +54,9 @@ impl Timeline {
         let breaks = BREAK * (busy.len() - 1) as f64;
         let count = ((length * bar / usual + breaks) / width).ceil().clamp(1.0, most as f64);
         let scale = (count * width - breaks) / length;
+        // A working day reads better in one band, even if its bars are narrower for it.
+        let whole = width / busy.iter().map(|(from, to)| to - from).fold(0.0, f64::max);
+        let scale = if busy.len() > 1 && scale < 2.0 * whole { scale.min(whole) } else { scale };
         let bands = match count > 1.0 {
             true => wrapped(&busy, Axis::new(unit, TICK / scale), scale, width),
             false => vec![busy],

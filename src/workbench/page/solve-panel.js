@@ -22,7 +22,8 @@ function verdict({ status, goals, conflict, reason, shortfall, complete, totals 
     const place = goals.findIndex(({ isProved }) => !isProved);
     const [bound, which] = [goals[place]?.bound, goals.length > 1 ? ` in goal ${place + 1}` : ""];
     const open =
-      values && ` Stopped before proving it the best${bound ? `; none beats ${bound}${which}` : ""}.`;
+      values &&
+      ` Stopped before proving it the best${bound ? `; none beats ${bound}${which}` : ""}.`;
     return `Found a solution${value}, and verified it.${open}`;
   }
   if (!conflict?.length) return `There is no solution${reason ? `: ${reason}` : ""}.`;

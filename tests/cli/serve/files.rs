@@ -120,5 +120,5 @@ show plan = {Late: late(done, orders[\"WO-101\"].due), Cost: cost}";
     assert_eq!(answer["objective"], 1.25);
     assert_eq!(answer["goals"][1], json!({"value": "2 h", "bound": "2 h", "isProved": true}));
     let saved = server.call("export", json!({"draft": draft, "to": "model"}));
-    assert_eq!(saved["text"], model);
+    assert_eq!(saved["text"], format!("{model}\n"));
 }
