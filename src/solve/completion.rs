@@ -63,6 +63,10 @@ struct Completer<'a> {
     found: Completion,
 }
 
+fn is_global(expr: &Expr) -> bool {
+    expr.global().is_some() || matches!(expr, Expr::And(parts) if parts.iter().any(is_global))
+}
+
 fn values_of(outcome: &Outcome) -> Option<Vec<i64>> {
     outcome.solution().and_then(Verified::values).map(|(_, values)| values.to_vec())
 }
@@ -120,7 +124,7 @@ impl<'a> Completer<'a> {
     fn nearest(&self, keeps_globals: bool) -> Result<Option<Vec<i64>>> {
         let hard = self.open.iter().filter(|(rule, _)| rule.weight.is_none());
         let mut problem = self.with(hard.map(|(rule, hidden)| {
-            let is_kept = keeps_globals && rule.expr.global().is_some();
+            let is_kept = keeps_globals && is_global(&rule.expr);
             let weight = 2 * *hidden as i64 - i64::from(rule.is_extra());
             Rule { weight: (!is_kept).then_some(weight), ..rule.clone() }
         }))?;

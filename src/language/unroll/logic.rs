@@ -149,7 +149,8 @@ impl Unroller {
                 if left.len().is_none() && right.len().is_none() =>
             {
                 let terms = vec![self.as_term(left, left_span)?, self.as_term(right, right_span)?];
-                let mut both = self.in_one_unit(terms, &span)?.0;
+                let (mut both, kind) = self.in_one_unit(terms, &span)?;
+                self.compared_as = Some(kind);
                 Ok(compared(both.remove(0), comparison, both.remove(0)))
             }
             (Value::One(left), Value::One(right)) => {
@@ -167,6 +168,7 @@ impl Unroller {
                 if one == Kind::Symbol {
                     self.meet(std::slice::from_ref(&left), std::slice::from_ref(&right), &span);
                 }
+                self.compared_as = None;
                 Ok(compared(left, comparison, right))
             }
             (Value::One(_) | Value::Measure(..), many) => {

@@ -34,7 +34,7 @@ use super::fault::Fault;
 use super::syntax::{NameId, Names};
 use super::value::Value;
 use crate::base::{Budget, limits};
-use crate::problem::model::{Expr, Problem, Quantity};
+use crate::problem::model::{Expr, Kind, Problem, Quantity};
 
 #[derive(Clone, Default)]
 enum Binding {
@@ -77,6 +77,8 @@ pub(super) struct Unroller {
     calls: usize,
     /// The weight of each wish, until the first goal's unit is known.
     weights: Vec<Quantity>,
+    /// The kind in which the last comparison was made.
+    compared_as: Option<Kind>,
     budget: Budget,
     /// The steps at which the budget is next looked at.
     next_check: u64,

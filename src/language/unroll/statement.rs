@@ -92,6 +92,19 @@ impl Unroller {
         Ok(())
     }
 
+    /// Notes what a rule that has just been unrolled counts in, for `explain` to word its numbers.
+    fn note_unit(&mut self, line: usize, text: &Arc<str>, expr: &Expr) {
+        let is_comparison = |expr: &Expr| matches!(expr, Expr::Compare(..));
+        let is_chain = matches!(expr, Expr::And(parts) if parts.iter().all(is_comparison));
+        if let (Some(Kind::Measure(unit)), true) =
+            (self.compared_as, is_comparison(expr) || is_chain)
+        {
+            let units = &mut Arc::make_mut(&mut self.problem.presentation).units;
+            let known = units.entry((line, text.clone())).or_insert(Some(unit));
+            *known = known.filter(|&known| known == unit);
+        }
+    }
+
     pub(in super::super) fn rule(&mut self, written: &WrittenRule, line: usize) -> Outcome<()> {
         self.resolve(written.nodes(), &written.loops, false)?;
         let text: Arc<str> = written.text.as_str().into();
@@ -101,7 +114,9 @@ impl Unroller {
             Self::has_room_for_rules,
             true,
             &mut |this, is_kept, condition| {
+                this.compared_as = None;
                 let mut expr = this.boolean(&written.body)?;
+                this.note_unit(line, &text, &expr);
                 if let Some(condition) = condition {
                     expr = Junction::of(false, [condition.negated(), expr]);
                 }

@@ -1,6 +1,10 @@
 //! How a model wants its answers shown. Nothing here has a say in what is a solution.
 
-use super::{Expr, Kind, Set};
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::{Expr, Kind, Set, Unit};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Presentation {
@@ -8,6 +12,9 @@ pub(crate) struct Presentation {
     pub(crate) listings: Vec<Listing>,
     /// One for each `routes` rule.
     pub(crate) fleets: Vec<Fleet>,
+    /// By its line and text, the steps in which a written rule compares, unless they are plain integers;
+    /// `None` if its repetitions differ.
+    pub(crate) units: FxHashMap<(usize, Arc<str>), Option<Unit>>,
 }
 
 /// A named table of derived values.

@@ -168,6 +168,9 @@ impl Problem {
 
 impl Reader<'_> {
     fn file(&mut self, source: &mut Source) -> Result<()> {
+        if let Some(sheets) = source.workbook()? {
+            return Ok(self.workbook(sheets, source)?);
+        }
         let mut block = source.rest_within(limits::ANSWER_BYTES)?;
         if json::opens(&block.text) {
             json::make_plain(&mut block);

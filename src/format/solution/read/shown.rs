@@ -6,9 +6,12 @@ use std::sync::Arc;
 use super::fields::{self, Table};
 use super::{Reader, keys};
 use crate::base::sheet::{self, DELIMITERS, HEADER_ROWS};
-use crate::base::{Block, Diagnostic};
+use crate::base::{Block, Diagnostic, Source, quoted};
 use crate::format::solution::text::next_line;
 use crate::problem::model::Listing;
+
+/// The sheets that `solve` writes about a solution.
+const REMARKS: [&str; 2] = ["Summary", "Broken wishes"];
 
 /// A listing in a file, with its rows for each solution.
 pub(super) struct Found<'a> {
@@ -81,6 +84,41 @@ impl<'a> Reader<'a> {
         let listing = name.and_then(|name| self.listing_named(name)).unwrap_or(listing);
         let table = Table { header, rows, has_points: delimiter == b',' };
         Ok(Some(self.found(block, listing, table)))
+    }
+
+    /// A workbook has a sheet for each listing, or else the variables in the shapes of CSV. Others are passed over.
+    pub(super) fn workbook(
+        &mut self,
+        sheets: Vec<(String, Block)>,
+        source: &Source,
+    ) -> Result<(), Diagnostic> {
+        let (mut found, mut others) = (Vec::new(), Vec::new());
+        for (name, block) in sheets {
+            let (block, is_listing) = (Arc::new(block), self.listing_named(&name).is_some());
+            if !is_listing && REMARKS.iter().any(|remarks| name.starts_with(remarks)) {
+                continue;
+            }
+            match self.separated(&block, Some(&name))? {
+                Some(listing) => found.push((is_listing, listing)),
+                None if is_listing => {
+                    let message = format!("this sheet lacks the headers of {}", quoted(&name));
+                    return Err(block.at_span(0..0, message));
+                }
+                None => others.push(block),
+            }
+        }
+        // Beside the sheets that have their names, another with the same headers is someone's copy.
+        let has_named = found.iter().any(|(is_named, _)| *is_named);
+        found.retain(|(is_named, _)| *is_named || !has_named);
+        if !found.is_empty() {
+            return self.solutions(found.into_iter().map(|(_, listing)| listing).collect());
+        }
+        others.iter().try_for_each(|block| self.table(block).map(drop))?;
+        if self.given > 0 {
+            self.end().map_err(|message| source.diagnostic(message))
+        } else {
+            Ok(())
+        }
     }
 
     pub(super) fn found(

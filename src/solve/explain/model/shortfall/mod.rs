@@ -13,7 +13,7 @@ use rustc_hash::FxHashSet;
 
 use self::balance::{ALLOWS, Balance, NEEDS};
 use self::tally::{Ledger, Tally};
-use crate::problem::model::Problem;
+use crate::problem::model::{Problem, Unit};
 
 /// About how many amounts may be added up in trying each equation on both sides.
 const ALLOWANCE: usize = 5_000_000;
@@ -23,6 +23,8 @@ const ALLOWANCE: usize = 5_000_000;
 pub(crate) struct Shortfall {
     pub(crate) needed: i64,
     pub(crate) allowed: i64,
+    /// What those count.
+    unit: Unit,
     /// The rules that need, and those that allow. The domains take the place of a side without any.
     pub(crate) rules: [Vec<usize>; 2],
     pub(crate) sentence: String,
@@ -36,8 +38,8 @@ impl Shortfall {
         });
         serde_json::json!({
             "sentence": self.sentence,
-            "needed": self.needed,
-            "allowed": self.allowed,
+            "needed": self.unit.of(self.needed).json_value(),
+            "allowed": self.unit.of(self.allowed).json_value(),
             "needing": needs,
             "allowing": allows,
         })
@@ -107,6 +109,12 @@ fn conclude(ledger: &Ledger<'_>, mut balance: Balance<'_>) -> Option<Shortfall> 
     });
     let has_sum =
         ledger.tallies.iter().zip(&balance.is_in).any(|(tally, &is_in)| is_in && tally.is_sum);
+    // Steps of no known unit would mean nothing to the reader.
+    let is_measure = |&place: &usize| {
+        balance.is_in[place] && balance.unit.is_none_or(|side| balance.sides[place] == side)
+    };
+    let mut units = (0..ledger.tallies.len()).filter(is_measure).map(|it| ledger.tallies[it].unit);
+    let steps = units.next()?.filter(|&first| units.all(|unit| unit == Some(first)))?;
     // The excess belongs with what allows, unless nothing but the domains needs anything.
     let (side, [needed, limit], excess) =
         (usize::from(!rules[NEEDS].is_empty()), balance.totals, balance.excess);
@@ -135,7 +143,10 @@ fn conclude(ledger: &Ledger<'_>, mut balance: Balance<'_>) -> Option<Shortfall> 
     let names = |rules: &[usize]| wording::names(problem, rules, &whole);
     let mut sides = rules.each_ref().map(|rules| names(rules));
     domains.into_iter().for_each(|side| sides[side].push(wording::Name::domains()));
-    let sentence =
-        wording::sentence(&sides, [needed, allowed], unit.as_deref().map(names).as_deref());
-    Some(Shortfall { needed, allowed, rules, sentence })
+    let sentence = wording::sentence(
+        &sides,
+        [needed, allowed].map(|it| steps.of(it)),
+        unit.as_deref().map(names).as_deref(),
+    );
+    Some(Shortfall { needed, allowed, unit: steps, rules, sentence })
 }

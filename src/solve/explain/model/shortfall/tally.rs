@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use crate::problem::model::{Comparison, Expr, Global, Kind, Problem, VarId};
+use crate::problem::model::{Comparison, Expr, Global, Kind, Problem, Sort, Unit, VarId};
 
 /// A variable with more values than this is wide.
 const MOST_VALUES: u64 = 256;
@@ -29,6 +29,8 @@ pub(super) struct Tally {
     /// The least and the greatest total.
     pub(super) limits: [Option<i128>; 2],
     pub(super) is_sum: bool,
+    /// What the amounts count, if that is known.
+    pub(super) unit: Option<Unit>,
 }
 
 pub(super) struct Ledger<'a> {
@@ -165,14 +167,33 @@ impl<'a> Ledger<'a> {
         });
         let is_sum = self.cells[amounts.first()?.0].item != self.cells[amounts.last()?.0].item;
         let limits = limits.map(|limit| limit.filter(|limit| (0..=LARGEST).contains(limit)));
+        let (unit, limits) = self.plainest(rule, &mut amounts, limits);
         match self.tallies.last_mut() {
             // As in `2 <= count(..) <= 5`.
             Some(last) if last.rule == rule && last.amounts == amounts => {
                 last.limits = [0, 1].map(|end| last.limits[end].or(limits[end]));
             }
-            _ => self.tallies.push(Tally { rule, amounts, limits, is_sum }),
+            _ => self.tallies.push(Tally { rule, amounts, limits, is_sum, unit }),
         }
         Some(())
+    }
+
+    /// The unit of a rule's amounts. A count that is held to a decimal, such as 20 × 0.75, goes back to whole things.
+    fn plainest(
+        &self,
+        rule: usize,
+        amounts: &mut [(usize, i128)],
+        [least, most]: [Option<i128>; 2],
+    ) -> (Option<Unit>, [Option<i128>; 2]) {
+        let (rule, units) = (&self.problem.rules()[rule], &self.problem.presentation.units);
+        let unit = units.get(&(rule.line, rule.text.clone())).map_or(Some(Unit::ONE), |unit| *unit);
+        let is_plain = |unit: &Unit| unit.sort == Sort::Number && unit.currency == 0;
+        let one = unit.filter(is_plain).and_then(|unit| Unit::ONE.convert(1, unit)).map(i128::from);
+        let Some(one) = one.filter(|one| amounts.iter().all(|amount| amount.1 % one == 0)) else {
+            return (unit.filter(|unit| !unit.sort.is_instant()).map(Unit::amount), [least, most]);
+        };
+        amounts.iter_mut().for_each(|amount| amount.1 /= one);
+        (Some(Unit::ONE), [least.map(|it| (it + one - 1) / one), most.map(|it| it / one)])
     }
 
     /// A term's value in each cell of its item.

@@ -61,6 +61,28 @@ fn counting_arguments_are_put_into_numbers() {
 }
 
 #[test]
+fn the_numbers_are_in_the_units_of_the_rules() {
+    let packing = |sizes: &str, room: &str| {
+        let text = format!(
+            "let size = [{sizes}]\nvar van[1..5] in 1..2\n\
+             \"van {{v}}\": sum(size[c] for c in 1..5 if van[c] = v) <= {room} for v in 1..2"
+        );
+        sentence(&text).unwrap()
+    };
+    assert_eq!(
+        packing("1.5, 2.5, 1.5, 2.5, 0.5", "4.0"),
+        "the domains need 8.5, and van allows 8.0"
+    );
+    assert_eq!(
+        packing("50 min, 40 min, 30 min, 20 min, 25 min", "1 h"),
+        "the domains need 2 h 45 min, and van allows 2 h"
+    );
+    let roster = "var on[1..3, 1..4] in bool\n\"cover {d}\": count(on[*, d]) >= 2 for d in 1..4\n\
+        \"contract {n}\": count(on[n, *]) <= 3 * 0.75 for n in 1..3";
+    assert_eq!(sentence(roster).unwrap(), "cover needs 8, and contract allows 6");
+}
+
+#[test]
 fn other_conflicts_get_no_sentence() {
     for text in [
         "var x, y, z in 1..9\nx < y\ny < z\nz < x",

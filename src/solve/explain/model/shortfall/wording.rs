@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::written;
 use crate::base::{printable, shortened};
-use crate::problem::model::Problem;
+use crate::problem::model::{Problem, Quantity};
 
 const MOST_NAMES: usize = 5;
 const LONGEST_NAME: usize = 60;
@@ -75,7 +75,11 @@ fn list(names: &[Name]) -> String {
 }
 
 /// `unit` has the side in whose units both numbers are, if the other counts differently.
-pub(super) fn sentence(sides: &[Vec<Name>; 2], numbers: [i64; 2], unit: Option<&[Name]>) -> String {
+pub(super) fn sentence(
+    sides: &[Vec<Name>; 2],
+    numbers: [Quantity; 2],
+    unit: Option<&[Name]>,
+) -> String {
     let clause = |side: usize, verb: &str| {
         let ending = if matches!(&sides[side][..], [only] if !only.is_plural) { "s" } else { "" };
         format!("{} {verb}{ending} {}", list(&sides[side]), numbers[side])
