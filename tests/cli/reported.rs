@@ -208,3 +208,9 @@ fn local_search_on_an_unsatisfiable_problem() {
         check("solve - --engine local --timeout 0.2", problem, "s UNKNOWN\nc timed out\n", 3);
     }
 }
+
+#[test]
+fn a_variable_may_name_the_opposite_of_a_remainder() {
+    let model = "var x in 0..3\nvar even in bool\neven = (x mod 2 != 1)\neven\nx = 2";
+    assert_eq!(arcwise(&["solve", "-"], model).stdout, "s SATISFIABLE\nx = 2\neven = true\n");
+}

@@ -68,7 +68,10 @@ impl Builder {
             return false;
         };
         let is_renamable = |constraint: &Constraint| {
-            !constraint.scope().contains(&var)
+            // Only an atom can be turned round, and `x mod 2 != 1` is the opposite of a result.
+            let has_result =
+                matches!(constraint, Constraint::Apply(..) | Constraint::Element { .. });
+            !(constraint.scope().contains(&var) || is_negated && has_result)
                 && !matches!(constraint, Constraint::Linear(linear, _) if linear.terms.iter().any(|term| term.1 == made))
         };
         if self.definitions.get(&definition) != Some(&made)

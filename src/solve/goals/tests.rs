@@ -83,8 +83,7 @@ fn a_search_that_is_cut_short_claims_only_what_is_true() {
     for _ in 0..1500 {
         let problem = ranked(random);
         let budget = Budget::unlimited().rationed(random.below(60) as u64);
-        let outcome = solve(&problem.clone().into(), &options(0).budget(budget));
-        let outcome = outcome.unwrap_or_else(|error| panic!("{error} {problem:?}"));
+        let outcome = solve(&problem.clone().into(), &options(0).budget(budget)).unwrap();
         let all = Vec::from_iter(problem_solutions(&problem).iter().map(|it| problem.costs(it)));
         let Some(costs) = best(&outcome).map(|it| problem.costs(&it)) else {
             assert!(all.is_empty() || outcome.status() == Status::Unknown);
