@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::model::{improve, race, unknown_if_stopped};
+use super::model::{race, unknown_if_stopped};
 use super::{Judged, Options, Outcome, Verified, conjunction, goals, tuning};
 use crate::base::{Diagnostic, Error, Result, limits};
 use crate::format::solution::{Plan, Proposal, Statement};
-use crate::problem::model::{Comparison, Expr, Problem, Rule, VarId};
+use crate::problem::model::{Comparison, Expr, Objective, Problem, Rule, Sense, VarId};
 
 /// What was made of the variables that a plan does not show.
 #[derive(Debug, Default)]
@@ -129,7 +129,13 @@ impl<'a> Completer<'a> {
             Rule { weight: (!is_kept).then_some(weight), ..rule.clone() }
         }))?;
         problem.drop_goals();
-        let outcome = improve(&Arc::new(problem), None, None, &self.brief(), &mut |_| ());
+        // Of equally broken values, those that score well are likelier to be what was meant.
+        if let Some(objective) = self.problem.objective().filter(|_| keeps_globals) {
+            let wishes = Objective::new(Sense::Minimize, Expr::integer(0), 0);
+            problem.set_objective(wishes).map_err(Error::input)?;
+            problem.add_goal(objective.clone()).map_err(Error::input)?;
+        }
+        let outcome = goals::solve(&Arc::new(problem), &self.brief(), &mut |_| ());
         Ok(values_of(&unknown_if_stopped(outcome)?))
     }
 }
