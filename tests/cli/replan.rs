@@ -53,6 +53,22 @@ fn every_output_is_verified_and_replanned_without_a_change() {
             );
         }
     }
+    for file in ["plan.txt", "plan.csv", "plan.json", "plan.xlsx"] {
+        for (model, count) in [("jobs.model", "1"), ("ward.model", "1"), ("bare.model", "2")] {
+            let written =
+                folder.arcwise(&["solve", model, "--variables", "-n", count, "-o", file], "");
+            let run = folder.arcwise(&["verify", model, file], "");
+            assert!(
+                written.code == 0 && run.code == 0 && run.stderr.is_empty(),
+                "{model} {file}\n{run}"
+            );
+            assert_eq!(
+                run.stdout.contains("c solution 2 of 2: true"),
+                count == "2",
+                "{file}\n{run}"
+            );
+        }
+    }
     for file in ["all.txt", "all.csv", "all.json", "all.xlsx"] {
         assert_eq!(folder.arcwise(&["solve", "jobs.model", "-n", "3", "-o", file], "").code, 0);
         let run = folder.arcwise(&["verify", "jobs.model", file], "");
@@ -139,7 +155,9 @@ fn verify_names_broken_rules_and_bad_cells() {
         ("end.csv", jobs("weld,8:00 am,9:00\ncut,10:00,10:30\n")),
         ("between.csv", jobs("cut,08:10,09:10\nweld,10:00,11:00\n")),
         ("noon.csv", jobs("cut,noon,\nweld,10:00,11:00\n")),
-        ("notes.csv", "Job,Strat,Notes\ncut,08:00,rush\nweld,09:00,\n".into()),
+        ("headers.csv", "Job,Strat,Notes\ncut,08:00,rush\nweld,09:00,\n".into()),
+        ("notes.csv", "Job,Start,Notes\ncut,08:00,rush\nweld,09:00,\n".into()),
+        ("column.csv", "Job,Strat,End\ncut,08:00,09:00\nweld,09:00,10:00\n".into()),
         (
             "ragged.txt",
             "plan\nJob   Start  End\ncut   08:00\nweld     at ten  11:00  sharp  now\n".into(),

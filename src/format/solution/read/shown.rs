@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use super::fields::{self, Table};
 use super::{Reader, keys};
-use crate::base::sheet::{self, DELIMITERS, HEADER_ROWS};
+use crate::base::sheet::{self, DELIMITERS, HEADER_ROWS, Row};
 use crate::base::{Block, Diagnostic, Source, quoted};
 use crate::format::solution::text::next_line;
-use crate::problem::model::Listing;
+use crate::problem::model::{Expr, Listing};
 
 /// The sheets that `solve` writes about a solution.
 const REMARKS: [&str; 2] = ["Summary", "Broken wishes"];
@@ -19,6 +19,26 @@ pub(super) struct Found<'a> {
     listing: &'a Listing,
     tables: BTreeMap<u64, Table>,
     empty: Table,
+}
+
+/// A workbook's sheet of variables, cut into its solutions if its first column numbers them. A row is a line there.
+fn by_solution(sheet: &Block) -> Vec<(u64, Block)> {
+    let lines =
+        Vec::from_iter(sheet.text.lines().map(|line| line.split_once(',').unwrap_or((line, ""))));
+    let [(corner, header), rows @ ..] = &lines[..] else { return Vec::new() };
+    if corner.trim_matches(['"', '_']) != "Solution" {
+        return vec![(1, sheet.clone())];
+    }
+    // The header goes just above the rows, which so keep their numbers.
+    let mut first_line = sheet.first_line;
+    let part = |rows: &[(&str, &str)]| {
+        let text =
+            Vec::from_iter([*header].into_iter().chain(rows.iter().map(|row| row.1))).join("\n");
+        let block = Block { file: sheet.file.clone(), text, first_line };
+        first_line += rows.len();
+        (rows[0].0.parse().unwrap_or(0), block)
+    };
+    rows.chunk_by(|one, other| one.0 == other.0).map(part).collect()
 }
 
 impl<'a> Reader<'a> {
@@ -38,9 +58,8 @@ impl<'a> Reader<'a> {
         let line = text.lines().next().unwrap_or(text);
         let (listing, text) = match self.listing_named(line) {
             Some(listing) => (listing, next_line(text)),
-            None if line.contains('=') || !line.contains("  ") && !line.contains('\t') => {
-                return Ok(None);
-            }
+            None if line.contains('=') || line.starts_with(['#', '%']) => return Ok(None),
+            None if !line.contains("  ") && !line.contains('\t') => return Ok(None),
             None => match self.listing_headed(&fields::spaced(block, line)) {
                 Some((_, listing)) => (listing, text),
                 None => return Ok(None),
@@ -52,7 +71,7 @@ impl<'a> Reader<'a> {
 
     /// The listing in a text of CSV, if it has the header of one. A workbook's sheet has a `name`.
     pub(super) fn separated(
-        &self,
+        &mut self,
         block: &Arc<Block>,
         name: Option<&str>,
     ) -> Result<Option<Found<'a>>, Diagnostic> {
@@ -73,17 +92,50 @@ impl<'a> Reader<'a> {
         };
         let found = DELIMITERS.into_iter().filter_map(header_under).max_by_key(|found| found.0);
         let Some((_, listing, delimiter, place)) = found else { return Ok(None) };
-        let mut rows = sheet::rows(&block.text, delimiter).skip(place);
-        let header =
-            rows.next().map_or(Vec::new(), |row| fields::separated(block, &row, row.width()));
-        let cut = |row: sheet::Row| {
+        let rows = Vec::from_iter(sheet::rows(&block.text, delimiter));
+        let (titles, [first, rows @ ..]) = rows.split_at(place) else { return Ok(None) };
+        let header = fields::separated(block, first, first.width());
+        let mut names = name.into_iter().chain(titles.iter().map(|row| row.cell(0)));
+        let named = names.find_map(|name| self.listing_named(name));
+        if named.is_none() && self.has_variables(listing, first, rows, name) {
+            return Ok(None);
+        } else if let Some(twin) = self.twin(listing).filter(|_| named.is_none()) {
+            let [read, twin] = [listing, twin].map(|it| quoted(&it.name));
+            let message = format!("this is read as {read}, though {twin} has the same headers");
+            let help = "put the table's name on a line above them";
+            self.warn(|| first.at(block, 0, message).with_help(help));
+        }
+        let cut = |row: &Row| {
             row.check_within(header.len(), block)?;
-            Ok(fields::separated(block, &row, header.len()))
+            Ok(fields::separated(block, row, header.len()))
         };
-        let rows = rows.map(cut).collect::<Result<_, Diagnostic>>()?;
-        let listing = name.and_then(|name| self.listing_named(name)).unwrap_or(listing);
+        let rows = rows.iter().map(cut).collect::<Result<_, Diagnostic>>()?;
+        let listing = named.unwrap_or(listing);
         let table = Table { header, rows, has_points: delimiter == b',' };
         Ok(Some(self.found(block, listing, table)))
+    }
+
+    /// Whether a sheet with a listing's headers has the variables instead, as `--variables` writes them.
+    fn has_variables(
+        &self,
+        listing: &Listing,
+        header: &Row,
+        rows: &[Row],
+        name: Option<&str>,
+    ) -> bool {
+        let Some(array) = self.grid_of(header) else { return false };
+        let shown = listing.rows.first().and_then(|row| row.cells.get(1)).map(|cell| &cell.expr);
+        let is_shown = matches!(shown, Some(Expr::Var(var)) if array.variables().contains(var));
+        let starts_another = |row: &Row| row.heads_pairs() || self.grid_of(row).is_some();
+        listing.is_grid && !is_shown || name == Some(&array.name) || rows.iter().any(starts_another)
+    }
+
+    /// Another listing with the same headers.
+    fn twin(&self, listing: &Listing) -> Option<&'a Listing> {
+        let headers = keys::headers(self.problem, listing);
+        let mut others =
+            self.problem.presentation.listings.iter().filter(|it| it.name != listing.name);
+        others.find(|other| keys::headers(self.problem, other) == headers)
     }
 
     /// A workbook has a sheet for each listing, or else the variables in the shapes of CSV. Others are passed over.
@@ -113,12 +165,17 @@ impl<'a> Reader<'a> {
         if !found.is_empty() {
             return self.solutions(found.into_iter().map(|(_, listing)| listing).collect());
         }
-        others.iter().try_for_each(|block| self.table(block).map(drop))?;
-        if self.given > 0 {
-            self.end().map_err(|message| source.diagnostic(message))
-        } else {
-            Ok(())
+        let mut solutions = BTreeMap::<u64, Vec<Block>>::new();
+        for (number, part) in others.iter().flat_map(|block| by_solution(block)) {
+            solutions.entry(number).or_default().push(part);
         }
+        for parts in solutions.into_values() {
+            parts.iter().try_for_each(|block| self.table(block).map(drop))?;
+            if self.given > 0 {
+                self.end().map_err(|message| source.diagnostic(message))?;
+            }
+        }
+        Ok(())
     }
 
     pub(super) fn found(

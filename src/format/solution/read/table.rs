@@ -3,9 +3,9 @@
 use std::iter::Peekable;
 
 use super::spelling::{self, ambiguity, unguarded};
-use super::{Leniency, Reader};
+use super::{Leniency, Reader, keys};
 use crate::base::sheet::{self, Row};
-use crate::base::{Block, Diagnostic, quoted};
+use crate::base::{Block, Diagnostic, listed, quoted};
 use crate::format::solution::text::Json;
 use crate::problem::model::{Declaration, Kind, Set};
 
@@ -70,6 +70,13 @@ impl<'a> Reader<'a> {
         let is_untouched = self.given == 0 && self.done.is_empty();
         let header =
             sheet::under_header(&block.text, &is_header).filter(|_| is_untouched)?.next()?;
+        if let Some(listing) = self.problem.presentation.listings.first() {
+            let headers = keys::headers(self.problem, listing);
+            let known = listed(headers.iter().take(8).map(|it| quoted(it)), headers.len() as u64);
+            let help = format!("{} has the headers {known}", quoted(&listing.name));
+            let message = "these are not the headers of a table that the model shows";
+            return Some(block.at_span(header.span, message).with_help(help));
+        }
         let message =
             "this looks like a sheet, but its header does not say where the variables are";
         Some(block.at_span(header.span, message).with_help(self.shapes()))
@@ -101,7 +108,7 @@ impl<'a> Reader<'a> {
     }
 
     /// The two-dimensional array whose name is in the row's corner.
-    fn grid_of(&self, row: &Row) -> Option<&'a Declaration> {
+    pub(super) fn grid_of(&self, row: &Row) -> Option<&'a Declaration> {
         let array = self.problem.declared(self.name_in(row.cell(0)))?;
         (array.dimensions.len() == 2 && row.width() > 1).then_some(array)
     }
