@@ -53,13 +53,22 @@ pub(crate) fn judge<'a>(
     Ok(Judged { verdict, mismatches, completion, has_tables, ..judged })
 }
 
+/// A rule, or a derived cell, that has hidden variables.
+struct Open {
+    rule: Rule,
+    /// What it takes to blame it. A narrow rule says more than a wide one, and a cell that follows from others
+    /// is the likeliest slip.
+    weight: i64,
+    /// Whether it is the last to be blamed: what the plan itself says, and what gives hidden variables their shape.
+    is_firm: bool,
+}
+
 struct Completer<'a> {
     problem: &'a Problem,
     options: &'a Options,
     /// That the variables that are shown have their values.
     fixed: Vec<Rule>,
-    /// The rules and the derived cells that have hidden variables, each with how many. Only a cell has no line.
-    open: Vec<(Rule, usize)>,
+    open: Vec<Open>,
     found: Completion,
 }
 
@@ -82,12 +91,15 @@ impl<'a> Completer<'a> {
             let value = Expr::Const(value, problem.declaration(var).kind.plain());
             Rule::new(Expr::Var(var).compare(Comparison::Equal, value), 0, "the plan")
         };
-        let cells = statements.iter().map(|cell| Rule::new(cell.condition(), 0, "the plan"));
-        let with_hidden = |rule: Rule| {
+        let cells =
+            statements.iter().map(|it| (Rule::new(it.condition(), 0, "the plan"), it.counts));
+        let rules = problem.rules().iter().map(|rule| (rule.clone(), is_global(&rule.expr)));
+        let with_hidden = |(rule, is_firm): (Rule, bool)| {
             let hidden = rule.expr.scope().iter().filter(|&&var| !proposal.is_given[var]).count();
-            (hidden > 0).then_some((rule, hidden))
+            let weight = 2 * hidden as i64 - i64::from(rule.is_extra());
+            (hidden > 0).then_some(Open { rule, weight, is_firm })
         };
-        let open = problem.rules().iter().cloned().chain(cells).filter_map(with_hidden).collect();
+        let open = rules.chain(cells).filter_map(with_hidden).collect();
         let fixed = proposal.known().map(fix).collect();
         Self { problem, options, fixed, open, found: Completion::default() }
     }
@@ -105,7 +117,7 @@ impl<'a> Completer<'a> {
     }
 
     fn run(&mut self) -> Result<Option<Vec<i64>>> {
-        let whole = Arc::new(self.with(self.open.iter().map(|(rule, _)| rule.clone()))?);
+        let whole = Arc::new(self.with(self.open.iter().map(|open| open.rule.clone()))?);
         let best = unknown_if_stopped(goals::solve(&whole, &self.brief(), &mut |_| ()))?;
         self.found.may_improve = whole.sense().is_some() && !best.is_complete();
         let any = match (best.solution(), best.is_complete()) {
@@ -116,21 +128,19 @@ impl<'a> Completer<'a> {
             return Ok(values_of(&any));
         }
         self.found = Completion { is_impossible: true, ..Completion::default() };
-        // A global rule is what gives hidden variables their shape, so it is the last to be blamed.
         self.nearest(true)?.map_or_else(|| self.nearest(false), |values| Ok(Some(values)))
     }
 
-    /// Values that break little. A rule weighs by its hidden variables, since a narrow one says more.
-    fn nearest(&self, keeps_globals: bool) -> Result<Option<Vec<i64>>> {
-        let hard = self.open.iter().filter(|(rule, _)| rule.weight.is_none());
-        let mut problem = self.with(hard.map(|(rule, hidden)| {
-            let is_kept = keeps_globals && is_global(&rule.expr);
-            let weight = 2 * *hidden as i64 - i64::from(rule.is_extra());
-            Rule { weight: (!is_kept).then_some(weight), ..rule.clone() }
+    /// Values that break little.
+    fn nearest(&self, keeps_firm: bool) -> Result<Option<Vec<i64>>> {
+        let hard = self.open.iter().filter(|open| open.rule.weight.is_none());
+        let mut problem = self.with(hard.map(|Open { rule, weight, is_firm }| Rule {
+            weight: (!(keeps_firm && *is_firm)).then_some(*weight),
+            ..rule.clone()
         }))?;
         problem.drop_goals();
         // Of equally broken values, those that score well are likelier to be what was meant.
-        if let Some(objective) = self.problem.objective().filter(|_| keeps_globals) {
+        if let Some(objective) = self.problem.objective().filter(|_| keeps_firm) {
             let wishes = Objective::new(Sense::Minimize, Expr::integer(0), 0);
             problem.set_objective(wishes).map_err(Error::input)?;
             problem.add_goal(objective.clone()).map_err(Error::input)?;

@@ -146,7 +146,7 @@ impl<'a> Reader<'a> {
             }
         }
         // A grid's corner may say anything.
-        if listing.is_grid && columns[0].is_none() && others.first() == Some(&0) {
+        if listing.is_grid && columns[0].is_none() && matches!(others[..], [0, ..] | [_]) {
             columns[0] = Some(others.remove(0));
         }
         let index_kind = listing.headers.get(1).filter(|_| listing.is_grid).map(|cell| cell.kind);
