@@ -3,6 +3,7 @@
 //! They know only the rules that they have recognised, so they only propose. `docs/plans.md` describes the whole.
 
 mod annealing;
+mod links;
 mod probe;
 mod rosters;
 mod routes;

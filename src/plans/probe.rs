@@ -9,14 +9,6 @@ use crate::base::{Buckets, Budget, Ticks};
 use crate::encode::flat::{Atom, Constraint, CostSum, Flat, Linear, Operation, Test};
 use crate::problem::model::VarId;
 
-/// `to ≥ from + gap`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Link {
-    pub(super) from: VarId,
-    pub(super) to: VarId,
-    pub(super) gap: i64,
-}
-
 /// A step gives `None` where it finds that there is no solution.
 pub(super) struct Probe<'a> {
     pub(super) flat: &'a Flat,
@@ -25,6 +17,8 @@ pub(super) struct Probe<'a> {
     pub(super) weights: Vec<i64>,
     pub(super) is_chosen: Vec<bool>,
     pub(super) uses: Buckets<u32>,
+    /// The terms of the cost that are the greatest or the least of many.
+    peaks: Vec<VarId>,
     bounds: Vec<(i64, i64)>,
     roots: Vec<(i64, i64)>,
     /// Each change, with the bounds before.
@@ -70,7 +64,16 @@ impl<'a> Probe<'a> {
         }
         let mut is_chosen: Vec<bool> = (0..count).map(|var| var < flat.own).collect();
         flat.derived.iter().for_each(|&var| is_chosen[var] = false);
+        let peak = |constraint: &Constraint| match *constraint {
+            Constraint::Apply(Operation::Max | Operation::Min, ref operands, var)
+                if operands.len() > 3 && weights[var] != 0 =>
+            {
+                Some(var)
+            }
+            _ => None,
+        };
         let mut probe = Self {
+            peaks: flat.constraints.iter().filter_map(peak).take(16).collect(),
             flat,
             cost,
             weights,
@@ -378,88 +381,6 @@ impl<'a> Probe<'a> {
         Some(())
     }
 
-    /// The links between open variables that a constraint now amounts to.
-    pub(super) fn links(&self, place: u32, mut emit: impl FnMut(Link)) {
-        let mut link = |from, to, gap: i64, is_equal| {
-            if self.value(from).is_none()
-                && self.value(to).is_none()
-                && gap.abs() < tuning::LARGEST_NUMBER
-            {
-                emit(Link { from, to, gap });
-                if is_equal {
-                    emit(Link { from: to, to: from, gap: -gap });
-                }
-            }
-        };
-        match &self.flat.constraints[place as usize] {
-            Constraint::Linear(Linear { terms, test, bound }, condition)
-                if *test != Test::NotEqual
-                    && condition.is_none_or(|atom| self.truth(atom) == Some(true)) =>
-            {
-                let mut open = terms.iter().filter(|term| self.value(term.1).is_none());
-                if let (Some(&one), Some(&other), None) = (open.next(), open.next(), open.next())
-                    && one.0 == -other.0
-                {
-                    let fixed: i64 =
-                        terms.iter().filter_map(|term| Some(term.0 * self.value(term.1)?)).sum();
-                    let (from, to) = (one.max(other), one.min(other));
-                    link(from.1, to.1, -(bound - fixed).div_euclid(from.0), *test == Test::Equal);
-                }
-            }
-            Constraint::Element { index, items, result } => {
-                self.value(*index)
-                    .into_iter()
-                    .for_each(|index| link(items[index as usize], *result, 0, true));
-            }
-            Constraint::Apply(Operation::Max, operands, result) => {
-                operands.iter().for_each(|&var| link(var, *result, 0, false))
-            }
-            Constraint::Apply(Operation::Min, operands, result) => {
-                operands.iter().for_each(|&var| link(*result, var, 0, false))
-            }
-            Constraint::Apply(Operation::Times, operands, result) => {
-                let ones = (0..2).filter(|&side| self.value(operands[side]) == Some(1));
-                ones.for_each(|side| link(operands[1 - side], *result, 0, true));
-            }
-            _ => {}
-        }
-    }
-
-    /// The variables that chains of links lead to, or come from, each with the longest sum of gaps. The start is
-    /// the first of them. A chain goes on from no other variable that `is_end`.
-    pub(super) fn reach(
-        &mut self,
-        start: VarId,
-        is_forward: bool,
-        is_end: impl Fn(VarId) -> bool,
-    ) -> Vec<(VarId, i64)> {
-        let (mut found, mut next) = (vec![(start, 0)], vec![0]);
-        for _ in 0..tuning::REACH {
-            let Some(index) = next.pop() else { break };
-            let (var, distance) = found[index];
-            for &place in &self.uses[var] {
-                self.links(place, |link| {
-                    let (near, far) =
-                        if is_forward { (link.from, link.to) } else { (link.to, link.from) };
-                    if near != var || far == start {
-                        return;
-                    }
-                    let index =
-                        found.iter().position(|known| known.0 == far).unwrap_or_else(|| {
-                            found.push((far, i64::MIN));
-                            found.len() - 1
-                        });
-                    if distance + link.gap > found[index].1 {
-                        found[index].1 = distance + link.gap;
-                        next.extend((!is_end(far)).then_some(index));
-                    }
-                });
-            }
-            self.ticks += 40 + (25 + found.len() as Ticks / 2) * self.uses[var].len() as Ticks;
-        }
-        found
-    }
-
     /// The variables that have changed since the trail had this length, with their bounds then.
     pub(super) fn changes(&self, length: usize) -> impl Iterator<Item = (VarId, (i64, i64))> {
         let mut changes = self.trail[length..].to_vec();
@@ -476,7 +397,9 @@ impl<'a> Probe<'a> {
             } else {
                 self.bounds[var].1 - high
             };
-            self.weights[var] as f64 * distance as f64
+            // Squares level out what a `max` over many blocks is taken of, and add up as that does not.
+            let power = if self.peaks.contains(&var) { distance.abs() } else { 1 };
+            self.weights[var] as f64 * distance as f64 * power as f64
         };
         self.changes(length).map(rise).sum()
     }

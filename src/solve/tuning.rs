@@ -47,12 +47,17 @@ pub(super) const PLANNING_SHARE: f64 = 2.0;
 pub(super) const IDLE_PLANNING_SHARE: f64 = 0.4;
 pub(super) const LOCAL_SHARE: f64 = 0.4;
 pub(super) const IDLE_LOCAL_SHARE: f64 = 0.05;
+/// The threads of the relaxation and of core-guided search, if there are so many; otherwise the first.
+pub(super) const RELAXED_THREAD: usize = 2;
+pub(super) const CORES_THREAD: usize = 4;
 /// The learning search of any further thread, when optimising.
 pub(super) const SECOND_LEARNING_SHARE: f64 = 0.3;
 /// The time that a relaxation is given for its first bound.
 pub(super) const ROOT_RELAXATION: Ticks = 300_000_000;
 /// On a thread without the main search, a search for plans has this many times those shares.
 pub(super) const PLANNING_APART: f64 = 5.0;
+/// One that has never found the best solution so far has this many times less.
+pub(super) const PLANNING_IN_VAIN: Ticks = 6;
 /// The failures allowed to complete a proposed plan, and to mend one.
 pub(super) const REPAIR_FAILURES: u64 = 3000;
 pub(super) const COMPLETION_FAILURES: u64 = 200;
@@ -64,6 +69,8 @@ pub(super) const NEIGHBOURHOOD_FAILURES: u64 = 60;
 pub(super) const TRIES_PER_FAILURE: u64 = 100;
 /// The part of the neighbourhoods that need not improve.
 pub(super) const SIDEWAYS: f64 = 0.33;
+/// Where several operands share the peak of a `max` in the cost, the part that take one of them down.
+pub(super) const LEVELLING: f64 = 0.6;
 /// After this many tries in vain, a step may lose about `HEAT` usual improvements, and all steps `DRIFT` times that.
 pub(super) const STALL: f64 = 100.0;
 pub(super) const HEAT: f64 = 0.5;

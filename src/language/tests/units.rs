@@ -95,7 +95,7 @@ fn weights_count_in_the_steps_of_the_goal() {
         "var x in 0..2\nprefer x = 2 weight 0.25\nprefer x = 1\nminimize x / 3, then maximize x",
     );
     let score = |x| problem.show_value(problem.score(&[x]).unwrap(), problem.score_kind());
-    assert_eq!([0, 1, 2].map(score), ["1.250", "0.583", "1.667"]);
+    assert_eq!([0, 1, 2].map(score), ["1.25", "0.583", "1.667"]);
     assert_eq!(problem.later_goals().len(), 1);
 }
 

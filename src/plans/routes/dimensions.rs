@@ -8,7 +8,8 @@ use super::form::Form;
 use super::{FORBIDDEN, Matrix};
 use crate::base::Random;
 use crate::encode::flat::{Constraint, Linear, Test};
-use crate::plans::probe::{Link, Probe};
+use crate::plans::links::Link;
+use crate::plans::probe::Probe;
 use crate::plans::tuning::{LARGEST_NUMBER, MOST_DIMENSIONS};
 use crate::problem::model::VarId;
 

@@ -129,6 +129,12 @@ impl Shop {
             starts: self.tasks.iter().map(|task| value(task.start)).collect(),
             score: Score::default(),
         };
+        // A link that only some modes have counts for all, so a list must keep it even where a solution does not.
+        for &task in &self.order {
+            for &next in &self.tasks[task].successors {
+                schedule.starts[next] = schedule.starts[next].max(schedule.starts[task]);
+            }
+        }
         self.rate(&mut schedule);
         schedule
     }

@@ -178,7 +178,12 @@ impl Quantity {
     pub(crate) fn digits(self) -> String {
         let (numerator, denominator) = self.fraction();
         let sign = if numerator < 0 { "-" } else { "" };
-        format!("{sign}{}", decimal(numerator.abs(), denominator, self.unit.places()))
+        let places = self.unit.places();
+        let text = decimal(numerator.abs(), denominator, places);
+        // Places that only a third or a sixtieth would need are left out where they are 0.
+        let spare = if 10i128.pow(places) % denominator == 0 { 0 } else { places as usize - 2 };
+        let end = text.trim_end_matches('0').len().max(text.len() - spare);
+        format!("{sign}{}", &text[..end])
     }
 
     /// A date or a moment on the calendar, unless it is thousands of years away.

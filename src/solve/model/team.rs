@@ -51,8 +51,10 @@ impl<'a> Team<'a> {
                 roles.push((or_first(thread), Role::Neighbourhoods(main.fork())));
             }
         }
-        roles.push((or_first(2), Role::Relaxed(main.fork())));
-        roles.extend(main.has_sum().then(|| (or_first(4), Role::Cores(main.fork()))));
+        roles.push((or_first(tuning::RELAXED_THREAD), Role::Relaxed(main.fork())));
+        roles.extend(
+            main.has_sum().then(|| (or_first(tuning::CORES_THREAD), Role::Cores(main.fork()))),
+        );
         roles.extend(self.has_local.then_some((or_first(1), Role::Local)));
         for thread in 1..threads {
             let modes = if thread % 2 == 1 && !optimises { SEEKING } else { PROVING };

@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use super::peaks::{self, Peak};
 use crate::base::{Buckets, Random, Ticks};
 use crate::encode::flat::Flat;
 use crate::problem::model::{Expr, Problem, VarId};
@@ -43,6 +44,7 @@ pub(in crate::solve::model) struct Network {
     scopes: Buckets<u32>,
     uses: Buckets<u32>,
     pub(super) cost_terms: Vec<(i64, VarId)>,
+    pub(super) peaks: Vec<Peak>,
 }
 
 impl Network {
@@ -76,6 +78,7 @@ impl Network {
                 pairs.clone().map(|(place, var)| (place as usize, var)),
             ),
             uses: Buckets::new(flat.domains.len(), pairs.map(|(place, var)| (var as usize, place))),
+            peaks: peaks::find(flat, &sum.terms),
             cost_terms: sum.terms,
         }
     }
@@ -98,15 +101,19 @@ pub(super) struct Choice<'a> {
 }
 
 impl Choice<'_> {
-    /// Marks the variables, and gives the time taken.
-    pub(super) fn make(&mut self, kind: Kind, is_free: &mut [bool]) -> Ticks {
-        let (values, centre) = (self.values, self.pool[self.random.below(self.pool.len())]);
+    /// Marks the variables, if it can around the focus, and gives the time taken.
+    pub(super) fn make(&mut self, kind: Kind, focus: Option<VarId>, is_free: &mut [bool]) -> Ticks {
+        let focus = focus.and_then(|var| self.near(var));
+        let (values, centre) =
+            (self.values, focus.unwrap_or_else(|| self.pool[self.random.below(self.pool.len())]));
         let salt = self.random.bits();
-        let scrambled = |value: i64| Random::new(value as u64 ^ salt).bits();
+        let scrambled = |value: i64, own: i64| {
+            if value == own { 0 } else { Random::new(value as u64 ^ salt).bits() }
+        };
         match kind {
             Kind::Scattered => self.least(is_free, |_| 0),
             Kind::Window => self.least(is_free, |var| values[var].abs_diff(values[centre])),
-            Kind::Values => self.least(is_free, |var| scrambled(values[var])),
+            Kind::Values => self.least(is_free, |var| scrambled(values[var], values[centre])),
             Kind::Slices => {
                 let (dimension, is_adjacent) = (self.random.below(6), self.random.coin());
                 let problem = self.problem;
@@ -118,7 +125,11 @@ impl Choice<'_> {
                 };
                 let middle = index(centre);
                 4 * self.least(is_free, |var| {
-                    if is_adjacent { index(var).abs_diff(middle) } else { scrambled(index(var)) }
+                    if is_adjacent {
+                        index(var).abs_diff(middle)
+                    } else {
+                        scrambled(index(var), middle)
+                    }
                 })
             }
             Kind::Connected | Kind::Scopes => {
@@ -134,6 +145,20 @@ impl Choice<'_> {
                 self.grow(seeds, salt & 1 == 0, is_free)
             }
         }
+    }
+
+    /// One of the pool's variables that lie nearest to this one.
+    fn near(&mut self, mut var: VarId) -> Option<VarId> {
+        let Network { scopes, uses, .. } = self.network;
+        for _ in 0..12 {
+            if self.pool.binary_search(&var).is_ok() {
+                return Some(var);
+            }
+            // What defines a variable comes before all that use it.
+            let scope = &scopes[*uses[var].first()? as usize];
+            var = scope[self.random.below(scope.len())] as VarId;
+        }
+        None
     }
 
     /// Those with the least keys. Ties are broken at random.

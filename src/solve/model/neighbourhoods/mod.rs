@@ -4,10 +4,12 @@
 
 mod arms;
 mod kinds;
+mod peaks;
 
 use self::arms::{Arms, Ending};
 pub(super) use self::kinds::Network;
 use self::kinds::{Choice, Kind};
+use self::peaks::Ceiling;
 use super::incumbent::Incumbent;
 use crate::base::{Random, Stats, Stopped, Ticks, Turn, Worker};
 use crate::cp::{Branching, Policy, Solver, Stop, Strategy};
@@ -22,6 +24,8 @@ struct Open {
     arm: usize,
     start: Ticks,
     last_failure: u64,
+    /// Whether any solution takes an operand off its peak.
+    is_levelling: bool,
 }
 
 pub(super) struct Neighbourhoods<'a> {
@@ -34,6 +38,7 @@ pub(super) struct Neighbourhoods<'a> {
     values: Vec<i64>,
     cost: i64,
     excesses: Vec<(f64, VarId)>,
+    ceilings: [Vec<Ceiling>; 2],
     /// The best cost that it knows of, and the neighbourhoods that had been tried when that was found.
     best: (i64, u64),
     /// The usual size of an improvement.
@@ -61,6 +66,7 @@ impl<'a> Neighbourhoods<'a> {
             values: Vec::new(),
             cost: i64::MAX,
             excesses: Vec::new(),
+            ceilings: Default::default(),
             best: (i64::MAX, 0),
             gain: 0.0,
             open: None,
@@ -80,6 +86,7 @@ impl<'a> Neighbourhoods<'a> {
             (distance != 0).then_some((sum, var))
         };
         self.excesses = self.network.cost_terms.iter().filter_map(excess).collect();
+        self.ceilings = peaks::ceilings(&self.network.peaks, solver);
         if cost < self.best.0 {
             let gain = self.best.0.abs_diff(cost) as f64;
             self.gain = if self.best.0 == i64::MAX {
@@ -110,18 +117,25 @@ impl<'a> Neighbourhoods<'a> {
 
     fn begin(&mut self) -> Result<(), Stopped> {
         let (Incumbent { problem, budget, .. }, start) = (self.incumbent, self.solver.ticks());
-        let (target, network) = (self.target(), self.network);
+        let lowered = Ceiling::one_of(&self.ceilings[1], &mut self.random)
+            .filter(|_| self.random.fraction() < tuning::LEVELLING);
+        let (target, network) =
+            (if lowered.is_some() { self.cost } else { self.target() }, self.network);
+        let kept = if target == self.cost { &self.ceilings[0][..] } else { &[] };
         let ((arm, part), random) = (self.arms.pull(&mut self.random), &mut self.random);
         let (pool, kind) =
             (&network.pools[arm / Kind::ALL.len()], Kind::ALL[arm % Kind::ALL.len()]);
         let (size, mut is_free) =
             (2 + (part * pool.len() as f64) as usize, vec![false; network.variables()]);
         let (solver, values, excesses) = (&mut self.solver, &self.values, &self.excesses);
-        let time = Choice { network, problem, pool, size, values, excesses, random }
-            .make(kind, &mut is_free);
+        let time = Choice { network, problem, pool, size, values, excesses, random }.make(
+            kind,
+            lowered.map(|it| it.var),
+            &mut is_free,
+        );
         solver.engine.charge(time + 10 * pool.len() as Ticks);
         // Without a better cost to reach, leaning towards the solution would only find it again.
-        let is_sideways = target >= self.cost;
+        let is_sideways = target >= self.cost && lowered.is_none();
         solver.set_leaning(!is_sideways && random.coin(), is_sideways);
         solver.set_branching(if is_sideways || random.coin() {
             Branching::Variables
@@ -133,10 +147,16 @@ impl<'a> Neighbourhoods<'a> {
         let is_open = solver.confine(budget, |solver| {
             pool.iter().all(|&var| is_free[var] || solver.fix(var, values[var]))
                 && solver.problem.cost.is_none_or(|cost| solver.impose(cost.at_most(target)))
+                && kept.iter().chain(&lowered).all(|ceiling| ceiling.impose(solver))
         });
         let patience =
             tuning::NEIGHBOURHOOD_FAILURES + (self.tried - self.best.1) / tuning::TRIES_PER_FAILURE;
-        self.open = Some(Open { arm, start, last_failure: solver.counts.failures + patience });
+        self.open = Some(Open {
+            arm,
+            start,
+            last_failure: solver.counts.failures + patience,
+            is_levelling: lowered.is_some(),
+        });
         self.tried += 1;
         if !is_open {
             self.end(Ending::Exhausted);
@@ -150,7 +170,7 @@ impl<'a> Neighbourhoods<'a> {
         }
     }
 
-    /// Says whether it found a solution better than all before.
+    /// Says whether it found a solution better than all before, or is on its way to one.
     fn step(&mut self) -> Result<bool, Stopped> {
         let incumbent = self.incumbent;
         if let Some((cost, best)) = incumbent.better_than(self.best.0) {
@@ -165,12 +185,19 @@ impl<'a> Neighbourhoods<'a> {
                 let (values, cost) =
                     (self.solver.solution(), self.solver.least_cost().unwrap_or(0));
                 self.solver.adopt();
-                self.end(if cost < self.cost { Ending::Improved } else { Ending::Moved });
+                self.end(if cost < self.cost || open.is_levelling {
+                    Ending::Improved
+                } else {
+                    Ending::Moved
+                });
                 self.move_to(values, cost);
                 if cost < incumbent.cost() {
                     self.solver.engine.charge(incumbent.checking_time());
                     return Ok(incumbent.offer(self.values.clone(), NAME).is_some());
                 }
+                return Ok(open.is_levelling
+                    && cost == self.best.0
+                    && self.tried < 2 * self.best.1 + tuning::STALL as u64);
             }
             Stop::Refuted => self.end(Ending::Exhausted),
             _ if self.solver.counts.failures > open.last_failure => self.end(Ending::GivenUp),

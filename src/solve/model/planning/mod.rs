@@ -127,6 +127,7 @@ impl Judge for Completion<'_> {
 pub(super) struct Planning<'a> {
     planner: Box<dyn Planner + 'a>,
     judge: Completion<'a>,
+    has_won: bool,
 }
 
 impl<'a> Planning<'a> {
@@ -141,6 +142,7 @@ impl<'a> Planning<'a> {
         Self {
             planner,
             judge: Completion { solver, incumbent, has_improved: false, judged: 0, misses: 0 },
+            has_won: false,
         }
     }
 }
@@ -148,8 +150,11 @@ impl<'a> Planning<'a> {
 impl Worker for Planning<'_> {
     fn turn(&mut self, ticks: Ticks) -> Turn {
         let Some(ticks) = self.planner.run(ticks, &mut self.judge) else { return Turn::Done };
+        self.has_won |= self.judge.has_improved;
         if std::mem::take(&mut self.judge.has_improved) || self.planner.is_starting() {
             Turn::Improved(ticks)
+        } else if !self.has_won && self.judge.incumbent.cost() < i64::MAX {
+            Turn::Worked(ticks * tuning::PLANNING_IN_VAIN)
         } else {
             Turn::Worked(ticks)
         }

@@ -81,6 +81,8 @@ fn routes_are_found_however_they_are_written() {
             load[k] = if order[k] <= 2 then 0 else load[k - 1] + need[order[k]] for k in 2..8"
         ),
         format!("{circuit}{load}{follows}"),
+        "var next[stops] in stops\nvar van[3..8] in 1..2\nroutes(next, van)\nminimize sum(km[s, next[s]] for s in stops)
+        sum(need[s] for s in 3..8 if van[s] = v) <= [9, 14][v] for v in 1..2".to_owned(),
         format!("{circuit}{load}{follows}{vans}load[s] <= [9, 14][van[s]] for s in stops"),
         format!("{circuit}{load}next[s] = t implies load[t] <= load[s] - need[t] for s in stops, t in 3..8 if s != t"),
         format!("{circuit}{vans}sum(need[s] * (van[s] = v) for s in 3..8) <= [9, 14][v] for v in 1..2"),
@@ -129,6 +131,14 @@ fn schedules_are_found_however_they_are_written() {
         (format!("{}{last}", pairs("0")), both),
         (format!("{}{late}", pairs("1")), list),
         (format!("{}start[t] mod 10 != 3 for t in tasks\n{late}", pairs("0")), list),
+        (format!("{}during(start[t], end[t], [0..9, 12..22, 25..80]) for t in tasks\n{late}", pairs("0")), list),
+        (
+            format!(
+                "{machines}let setup(a, b) = a * b mod 3
+                no_overlap([task(start[t], time[t, on[t]], use[t]) for t in tasks if on[t] = m], setup) for m in 1..3\n{late}"
+            ),
+            list,
+        ),
         (format!("{fixed}cumulative(start, [time[t, 1] for t in tasks], use, 3)\nend[4] <= 12\n{last}"), list),
     ];
     for (seed, (way, names)) in (0..2).flat_map(|seed| ways.iter().map(move |way| (seed, way))) {
@@ -142,6 +152,30 @@ fn schedules_are_found_however_they_are_written() {
             names,
         );
     }
+}
+
+/// The link from the first task to the second holds on one machine only, and the solution is on the other.
+#[test]
+fn a_solution_that_goes_against_a_link_is_taken_up() {
+    let text = "var s[1..6] in 0..90\nvar on[1..6] in 1..3\non[1] = 1 implies s[1] + 3 <= s[2]
+        no_overlap(task(s[t], t + m) for t in 1..6 if on[t] = m) for m in 1..3\nminimize sum(s) + 500 * (s[3] mod 7 != 6)";
+    let (csp, budget) = (text.parse::<Csp>().unwrap(), Budget::unlimited());
+    let problem = csp.problem().unwrap();
+    let flat = Flat::of(problem, Wanted { cost: true, simple: false }, &budget).unwrap();
+    let incumbent = Incumbent::new(problem, true, &Options::default());
+    assert_eq!(
+        incumbent.offer(vec![9, 0, 20, 30, 40, 50, 2, 2, 2, 2, 2, 2], "the test"),
+        Some(149)
+    );
+    for (planner, _) in crate::plans::planners(problem, &flat, 1, &budget) {
+        let mut worker = Planning::new(
+            planner,
+            Solver::new(&flat, Purpose::Search, &budget).unwrap(),
+            &incumbent,
+        );
+        (0..40).for_each(|_| _ = worker.turn(1_000_000));
+    }
+    assert!(incumbent.cost() < 149);
 }
 
 #[test]
