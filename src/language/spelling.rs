@@ -33,7 +33,8 @@ pub(crate) fn folded(text: &str) -> String {
 
 /// The text in lower case, with single spaces.
 pub(super) fn loose(text: &str) -> String {
-    let lower = composed(text).to_lowercase();
+    let lower =
+        if text.is_ascii() { text.to_ascii_lowercase() } else { composed(text).to_lowercase() };
     if lower.contains("  ") { Vec::from_iter(lower.split_whitespace()).join(" ") } else { lower }
 }
 

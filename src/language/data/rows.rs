@@ -32,6 +32,7 @@ pub(in super::super) struct Table {
     pub(super) readings: RefCell<FxHashMap<usize, Reading>>,
     pub(super) columns: Vec<OnceCell<Rc<Column>>>,
     keys: OnceCell<Keys>,
+    lower: OnceCell<String>,
 }
 
 pub(in super::super) struct Keys {
@@ -113,6 +114,7 @@ impl Table {
             shown: OnceCell::new(),
             readings: RefCell::default(),
             keys: OnceCell::new(),
+            lower: OnceCell::new(),
             block,
             is_workbook,
             header,
@@ -197,7 +199,7 @@ impl Table {
     }
 
     pub(in super::super) fn mentions(&self, text: &str) -> bool {
-        self.block.text.to_lowercase().contains(&text.to_lowercase())
+        self.lower.get_or_init(|| self.block.text.to_lowercase()).contains(&text.to_lowercase())
     }
 
     /// A cell's value, if its column has been read.

@@ -98,9 +98,17 @@ fn readings(text: &str) -> (bool, [Option<Quantity>; 2]) {
     if !text.bytes().any(|byte| byte.is_ascii_digit()) || text.len() > 60 {
         return (false, [None; 2]);
     }
-    let text = text.trim().to_lowercase().replace(MINUS_SIGNS, "-");
-    match [false, true].map(|has_comma| amount(&text, has_comma)) {
-        [None, None] => (true, [false, true].map(|has_day_first| moment(&text, has_day_first))),
+    let text = match text.is_ascii() {
+        true => text.trim().to_ascii_lowercase(),
+        false => text.trim().to_lowercase().replace(MINUS_SIGNS, "-"),
+    };
+    let both = |read: fn(&str, bool) -> Option<Quantity>, may_differ: bool| {
+        let first = read(&text, false);
+        [first, if may_differ { read(&text, true) } else { first }]
+    };
+    let has = |signs: &[u8; 2]| text.bytes().any(|byte| signs.contains(&byte));
+    match both(amount, has(b".,")) {
+        [None, None] => (true, both(moment, has(b"/-"))),
         amounts => (false, amounts),
     }
 }
@@ -126,6 +134,11 @@ fn digits(text: &str) -> Option<i64> {
 
 /// `1,234.50`, `1 234,50` or `1.2e+03`, without a sign. `2E3` is more likely a code.
 fn number(text: &str, has_comma: bool) -> Option<Quantity> {
+    let is_stray = |byte: u8| {
+        byte.is_ascii()
+            && !matches!(byte, b'0'..=b'9' | b'.' | b',' | b' ' | b'\'' | b'e' | b'+' | b'-')
+    };
+    (!text.bytes().any(is_stray)).then_some(())?;
     let (mark, separator) = if has_comma { (',', '.') } else { ('.', ',') };
     let (text, exponent) = match text.split_once('e') {
         Some((text, exponent)) if text.contains(mark) || exponent.starts_with(['+', '-']) => {
@@ -152,9 +165,11 @@ fn money(text: &str, has_comma: bool) -> Option<Quantity> {
     let is_figure = |c: char| c.is_ascii_digit() || c == '-';
     let (start, end) = (text.find(is_figure)?, text.rfind(is_figure)? + 1);
     let sign = if start == 0 { text[end..].trim() } else { text[..start].trim() };
-    (start == 0 || end == text.len()).then_some(())?;
-    let currency =
-        CURRENCIES.iter().position(|known| known.to_lowercase() == sign).filter(|&it| it > 0)?;
+    (!sign.is_empty() && (start == 0 || end == text.len())).then_some(())?;
+    let currency = CURRENCIES
+        .iter()
+        .position(|known| known.eq_ignore_ascii_case(sign))
+        .filter(|&it| it > 0)?;
     let (figure, factor) =
         text[start..end].strip_prefix('-').map_or((&text[start..end], 1), |it| (it, -1));
     let Quantity { steps, unit } = number(figure, has_comma)?;
@@ -163,6 +178,7 @@ fn money(text: &str, has_comma: bool) -> Option<Quantity> {
 
 /// `90 min`, `1.5 h`, `1 h 30 min` or `1h30`.
 fn span(mut text: &str, has_comma: bool) -> Option<Quantity> {
+    (!text.starts_with(char::is_alphabetic)).then_some(())?;
     let (mut total, mut last): (Option<Quantity>, u32) = (None, u32::MAX);
     while !text.is_empty() {
         let (figure, rest) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
