@@ -56,8 +56,9 @@ pub(super) const SECOND_LEARNING_SHARE: f64 = 0.3;
 pub(super) const ROOT_RELAXATION: Ticks = 300_000_000;
 /// On a thread without the main search, a search for plans has this many times those shares.
 pub(super) const PLANNING_APART: f64 = 5.0;
-/// One that has never found the best solution so far has this many times less.
+/// One that has never had the best solution gets this many times less, once another has or after this long.
 pub(super) const PLANNING_IN_VAIN: Ticks = 6;
+pub(super) const FIRST_PLAN: Ticks = 1_500_000_000;
 /// The failures allowed to complete a proposed plan, and to mend one.
 pub(super) const REPAIR_FAILURES: u64 = 3000;
 pub(super) const COMPLETION_FAILURES: u64 = 200;

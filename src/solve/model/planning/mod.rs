@@ -128,6 +128,7 @@ pub(super) struct Planning<'a> {
     planner: Box<dyn Planner + 'a>,
     judge: Completion<'a>,
     has_won: bool,
+    spent: Ticks,
 }
 
 impl<'a> Planning<'a> {
@@ -143,6 +144,7 @@ impl<'a> Planning<'a> {
             planner,
             judge: Completion { solver, incumbent, has_improved: false, judged: 0, misses: 0 },
             has_won: false,
+            spent: 0,
         }
     }
 }
@@ -151,9 +153,11 @@ impl Worker for Planning<'_> {
     fn turn(&mut self, ticks: Ticks) -> Turn {
         let Some(ticks) = self.planner.run(ticks, &mut self.judge) else { return Turn::Done };
         self.has_won |= self.judge.has_improved;
+        self.spent += ticks;
+        let is_overdue = self.judge.incumbent.cost() < i64::MAX || self.spent > tuning::FIRST_PLAN;
         if std::mem::take(&mut self.judge.has_improved) || self.planner.is_starting() {
             Turn::Improved(ticks)
-        } else if !self.has_won && self.judge.incumbent.cost() < i64::MAX {
+        } else if !self.has_won && is_overdue {
             Turn::Worked(ticks * tuning::PLANNING_IN_VAIN)
         } else {
             Turn::Worked(ticks)
