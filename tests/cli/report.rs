@@ -185,5 +185,7 @@ fn replanning_lists_its_changes_and_spares_the_old_plan() {
     let page = folder.read("a.html");
     assert!(page.contains("<small>Changes</small><b>1</b>"));
     assert!(page.contains("<td>x</td><td>1</td><td>3</td>"));
+    assert_eq!(solve(["-o", "a.xlsx"]).code, 0);
+    assert_eq!(folder.arcwise(&["verify", "a.model", "a.xlsx"], "").code, 0);
     assert!(solve(["-o", "old.txt"]).stderr.contains("old.txt is the input"));
 }

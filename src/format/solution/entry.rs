@@ -165,3 +165,33 @@ impl Problem {
         self.score_kind().unit().amount().of(wish.weight.unwrap_or(0))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn amount(steps: i64, denominator: i128) -> Quantity {
+        Unit::ONE.with_step(1, denominator).unwrap().of(steps)
+    }
+
+    #[test]
+    fn entries_sort_by_size_and_by_reading() {
+        let amounts = [(-7, 2), (-10, 3), (33, 100), (1, 3), (1, 1), (i64::MAX, 1 << 62), (2, 1)];
+        let amounts = amounts.map(|(steps, denominator)| Entry::Amount(amount(steps, denominator)));
+        let texts = ["10", "a", "Van 2", "van 02b", "VAN 10", "van 10", "Zed"].map(Entry::text);
+        let sorted = [&amounts[..], &[Entry::Boolean(false)], &texts, &[Entry::Blank]].concat();
+        for (one, other) in
+            (0..sorted.len()).flat_map(|it| (0..sorted.len()).map(move |to| (it, to)))
+        {
+            assert_eq!(sorted[one].compare(&sorted[other]), one.cmp(&other), "{one} {other}");
+        }
+    }
+
+    #[test]
+    fn json_never_rounds_a_decimal() {
+        let long = amount(123_456_789_012_345_678, 100);
+        assert_eq!(long.json(), "1234567890123456.78");
+        assert_eq!(long.json_value(), "1234567890123456.78");
+        assert_eq!(amount(-1250, 100).json_value(), -12.5);
+    }
+}
