@@ -1,5 +1,6 @@
 //! Takes a model one statement at a time, and goes on after an error to find the others.
 
+use std::path::Path;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -25,7 +26,7 @@ pub(super) struct Reader<'a> {
     warnings: &'a mut Vec<Diagnostic>,
     /// The names of the `let`s, which settings may use.
     constants: Vec<usize>,
-    has_data: bool,
+    is_replaced: bool,
     /// The name of the data file that is replaced, and the text in its place.
     replacement: Option<(String, Block)>,
     origins: Origins,
@@ -48,7 +49,7 @@ impl<'a> Reader<'a> {
             errors: Vec::new(),
             warnings,
             constants: Vec::new(),
-            has_data: false,
+            is_replaced: false,
             replacement: None,
             origins: Origins::default(),
             loaded: FxHashMap::default(),
@@ -96,15 +97,21 @@ impl<'a> Reader<'a> {
             );
         }
         self.errors.extend(self.unroller.weigh().err().map(fault));
-        if self.options.data_file.is_some() && !self.has_data {
-            let help = "a model names its data as in `data sizes from \"sizes.json\"`";
+        if self.options.data_file.is_some() && !self.is_replaced {
+            let help = match self.included.is_empty() {
+                true => "a model names its data as in `data sizes from \"sizes.json\"`",
+                false => "for a table of an included file, write `--data NAME=FILE`",
+            };
             self.errors.push(fault("the model has no data file to replace".into()).with_help(help));
         }
     }
 
     fn find_replacement(&mut self, model: &Block) -> Result<Option<(String, Block)>> {
         let Some(text) = self.options.replacement(self.warnings)? else { return Ok(None) };
-        Ok(data::replaced(model, &text)?.map(|name| (name, text)))
+        // An included file may still name it.
+        let namesake =
+            || Path::new(&*text.file).file_name().unwrap_or_default().to_string_lossy().into();
+        Ok(Some((data::replaced(model, &text)?.unwrap_or_else(namesake), text)))
     }
 
     fn warn_of_lookalikes(&mut self, block: &Block) {
@@ -259,7 +266,7 @@ impl<'a> Reader<'a> {
 
     /// The text of a data file, or of what replaces it.
     fn load(&mut self, file: &File, table: Option<&str>, block: &Block) -> Outcome<Rc<Block>> {
-        self.has_data = true;
+        self.is_replaced |= self.replacement.as_ref().is_none_or(|it| it.0 == file.name);
         let (mut warnings, key) = (Vec::new(), (block.file.clone(), file.name.clone()));
         let replaced = table.and_then(|name| self.options.table(name, &mut warnings));
         let is_own = replaced.is_none();
@@ -298,9 +305,9 @@ impl<'a> Reader<'a> {
 
     /// Its rules are on the line of the `include`. A file that has been included already is skipped.
     fn include(&mut self, file: &File, block: &Block, line: usize) -> Outcome<()> {
-        let had_data = self.has_data;
+        let was_replaced = self.is_replaced;
         let text = self.load(file, None, block)?;
-        self.has_data = had_data;
+        self.is_replaced = was_replaced;
         if self.included.iter().any(|known| known.text == text.text) || text.text == block.text {
             return Ok(());
         } else if self.included.len() as u64 >= limits::INCLUDES {

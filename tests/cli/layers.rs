@@ -19,7 +19,7 @@ fn a_module_imports_only_those_above_it() {
     for file in sources(&root().join("src")) {
         let path = file.strip_prefix(root().join("src")).unwrap();
         if path.components().count() == 1
-            || path.ends_with("tests.rs")
+            || path.iter().any(|part| part == "tests.rs" || part == "tests")
             || path.starts_with("testing")
         {
             continue;

@@ -210,7 +210,7 @@ fn doubtful_data_is_refused_with_its_cause() {
         (b"item,kg\na,1\n# checked", "is this a remark?", "d:3:1"),
         (b"[{\"item\": 1, \"kg\": 1},\n {\"item\": 2}]", "this record has no key `kg`", "d:2:2"),
         (b"{'item': ['a,b',], // [\n 'kg': [1, 2.5]}", "expected a whole number", "d:2:12"),
-        (b"PK\x03\x04\0\0", "save a spreadsheet as CSV", "d:"),
+        (b"PK\x03\x04\0\0", "no `.xlsx` workbook, or it is damaged", "d:"),
     ] {
         let run = with_data(data);
         assert!(run.code == 2 && run.stderr.contains(cause) && run.stderr.contains(place), "{run}");

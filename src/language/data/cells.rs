@@ -8,6 +8,7 @@ use super::layout::name_and_unit;
 use super::rows::Table;
 use crate::base::{Diagnostic, quoted, workbook};
 use crate::problem::model::names::identifier;
+use crate::problem::model::unit::{DAY, HOUR};
 use crate::problem::model::written::{Ambiguous, Conventions, duration, time_unit};
 use crate::problem::model::{Kind, Problem, Quantity, Sort, Unit};
 
@@ -28,14 +29,30 @@ fn truth(text: &str) -> Option<bool> {
 }
 
 /// `007` is no number.
-fn is_code(text: &str) -> bool {
+pub(in super::super) fn is_code(text: &str) -> bool {
     text.len() > 1 && text.starts_with('0') && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// A workbook holds `=20/60` as 0.333333333333333, which stands for a third.
+fn as_fraction(number: Quantity) -> Quantity {
+    let value = number.approximate();
+    let fraction = |denominator: i32| {
+        let steps = value * f64::from(denominator);
+        ((steps - steps.round()).abs() <= 1e-14 * steps.abs()).then_some(())?;
+        Some(Unit::ONE.with_step(1, denominator.into())?.of(steps.round() as i64))
+    };
+    let is_long = number.unit.sort == Sort::Number && number.unit.step().1 > 1_000_000_000;
+    is_long.then(|| (1..=1440).find_map(fraction)).flatten().unwrap_or(number)
 }
 
 impl Table {
     /// Says how to read a column, before it is first read.
     pub(in super::super) fn read_as(&self, column: usize, reading: Reading) {
         self.readings.borrow_mut().insert(column, reading);
+    }
+
+    pub(in super::super) fn is_text(&self, column: usize) -> bool {
+        self.readings.borrow().get(&column) == Some(&Reading::Text)
     }
 
     /// A column is read when it is first used, so that a column of notes may hold anything.
@@ -71,7 +88,10 @@ impl Table {
             return Ok(Column { kind: Kind::Boolean, values });
         }
         let is_text = reading.map_or_else(|| filled.clone().any(is_code), |it| it == Reading::Text);
-        if !is_text && let Some(read) = self.quantities(column, reading.is_some())? {
+        if !is_text
+            && let Some(read) = self.quantities(column, reading.is_some())?
+            && (reading.is_some() || !self.is_outline(column, &read))
+        {
             return Ok(read);
         }
         let mut symbol = |text: &str| match text.contains(['\n', workbook::LINE_BREAK]) {
@@ -82,14 +102,40 @@ impl Table {
         Ok(Column { kind: Kind::Symbol, values })
     }
 
+    /// The keys `1.1` and `1.10` differ.
+    fn is_outline(&self, column: usize, read: &Column) -> bool {
+        let mut seen = rustc_hash::FxHashMap::default();
+        let is_decimal = matches!(read.kind, Kind::Measure(unit) if unit.sort == Sort::Number);
+        column == 0
+            && is_decimal
+            && read
+                .values
+                .iter()
+                .zip(self.texts(0))
+                .any(|(value, text)| *seen.entry(value).or_insert(text) != text)
+    }
+
     /// One cell or header. A doubt is settled by the other cells of its column, or else of the file.
     pub(in super::super) fn quantity(
         &self,
         text: &str,
         column: Conventions,
     ) -> Result<Option<Quantity>, Ambiguous> {
-        let whole =
-            || self.stated.informed((0..self.width()).flat_map(|column| self.evidence(column)));
+        let whole = || {
+            let shown =
+                self.stated.informed((0..self.width()).flat_map(|column| self.evidence(column)));
+            // Another column's `8.30` may be a time, and its `1,2` a list, so the separator must agree.
+            let agrees = |has_comma: &bool| {
+                !self.is_workbook && self.header.delimiter == if *has_comma { b';' } else { b',' }
+            };
+            Conventions {
+                has_decimal_comma: self
+                    .stated
+                    .has_decimal_comma
+                    .or(shown.has_decimal_comma.filter(agrees)),
+                ..shown
+            }
+        };
         (self.stated.read(text))
             .or_else(|_| column.read(text))
             .or_else(|_| self.shown.get_or_init(whole).read(text))
@@ -107,7 +153,7 @@ impl Table {
         for (row, text) in self.texts(column).enumerate() {
             let mut found = self.stated.read(text);
             if self.is_workbook && text.contains('.') && self.is_typed(row, column) {
-                found = Conventions::OWN.read(text);
+                found = Conventions::OWN.read(text).map(|it| it.map(as_fraction));
             } else if found.is_err() {
                 let own = own.get_or_insert_with(|| self.stated.informed(self.evidence(column)));
                 found = self.quantity(text, *own);
@@ -176,6 +222,18 @@ impl Table {
             if let (Some(seconds), Sort::Number) = (seconds, cell.unit.sort) {
                 *cell = duration(*cell, seconds).ok_or_else(|| too_fine(row))?;
             }
+            if seconds.is_some_and(|it| it < HOUR)
+                && !self.is_typed(row, column)
+                && self.text(row, column).matches(':').count() == 1
+            {
+                let message = format!(
+                    "is {} hours and minutes, or minutes and seconds?",
+                    quoted(self.text(row, column))
+                );
+                return Err(self
+                    .at(row, column, &message)
+                    .with_help("write it as in `3 h 30 min` or `3 min 30 s`"));
+            }
             let known = unit.unwrap_or(cell.unit);
             if !known.is_like(cell.unit) {
                 let (like, text) = (known.noun(), quoted(self.text(row, column)));
@@ -184,7 +242,13 @@ impl Table {
             }
             unit = Some(known.common(cell.unit).ok_or_else(|| too_fine(row))?);
         }
-        let unit = unit.unwrap_or(Unit::ONE);
+        // Some programs save each date with `00:00:00`.
+        let days = Unit::whole(Sort::Date, DAY);
+        let are_days = |unit: &Unit| {
+            unit.sort == Sort::Moment
+                && read.iter().flatten().all(|it| it.unit.convert(it.steps, days).is_some())
+        };
+        let unit = unit.map_or(Unit::ONE, |unit| if are_days(&unit) { days } else { unit });
         let value = |(row, cell): (usize, Option<Quantity>)| {
             cell.map(|it| it.unit.convert(it.steps, unit).ok_or_else(|| too_fine(row))).transpose()
         };
@@ -192,25 +256,30 @@ impl Table {
         Ok(Column { kind: unit.kind(), values })
     }
 
-    /// A warning if each number of the last row adds up those above it.
+    /// A warning if the last row adds up those above it: three or more in any column, or two in each.
     pub(super) fn total(&self) -> Option<Diagnostic> {
         let number = |row: usize, column: usize| {
             let read = self.stated.read(self.text(row, column)).unwrap_or_else(|it| Some(it.0[0]));
-            read.filter(|it| it.unit.sort == Sort::Number)
+            read.filter(|it| !it.unit.sort.is_instant())
                 .map(Quantity::approximate)
                 .filter(|&it| it != 0.0)
         };
-        let (last, mut found) = (self.len().checked_sub(1)?, None);
+        let (last, mut found, mut is_throughout) = (self.len().checked_sub(1)?, None, true);
         for (column, total) in
             (0..self.width()).filter_map(|column| Some((column, number(last, column)?)))
         {
             let terms = (0..last).filter_map(|row| number(row, column));
             let (count, sum) = terms.fold((0, 0.0), |(count, sum), term| (count + 1, sum + term));
-            ((sum - total).abs() <= 1e-9 * total.abs()).then_some(())?;
+            let is_sum = (sum - total).abs() <= 1e-9 * total.abs();
+            is_throughout &= is_sum;
             // 1, 2 and 3 only number the rows.
-            found = found.or((count > 2 || count == 2 && total != 3.0).then_some(column));
+            found = found.max(
+                (is_sum && (count > 2 || count == 2 && total != 3.0))
+                    .then_some((count > 2, std::cmp::Reverse(column))),
+            );
         }
-        let warning = self.at(last, found?, "this adds up the cells above it, but is read as data");
+        let (_, std::cmp::Reverse(column)) = found.filter(|it| it.0 || is_throughout)?;
+        let warning = self.at(last, column, "this adds up the cells above it, but is read as data");
         Some(warning.with_help("if it is a total, remove the row"))
     }
 }

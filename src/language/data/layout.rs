@@ -49,7 +49,9 @@ pub(super) fn header(
             Vec::from_iter(rows(&block.text, delimiter).take(TRIED_ROWS + line.unwrap_or(0)));
         let place = match line {
             Some(line) => first.iter().position(|row| line_of(block, row) == line)?,
-            None => (0..first.len().min(HEADER_ROWS)).find(|&place| is_header(&first[place..]))?,
+            None => (0..first.len().min(HEADER_ROWS))
+                .find(|&place| is_header(&first[place..]))
+                .filter(|&it| leaves_only_titles(&first, it))?,
         };
         let fits = |row: &&Row| row.cells.len() > 1 && row.width() <= first[place].cells.len();
         Some((first[place..].iter().filter(fits).count(), delimiter, place))
@@ -59,15 +61,45 @@ pub(super) fn header(
         (None, Some(line)) => {
             Err(Diagnostic::new(format!("row {line} is empty")).in_file(&block.file))
         }
-        (None, None) => Ok((if is_workbook { b',' } else { b'\t' }, 0)),
+        (None, None) => lone_column(block, delimiters),
     }
+}
+
+/// The header is the first row, and a separator counts only if that has one.
+fn lone_column(block: &Block, delimiters: &[u8]) -> Result<(u8, usize), Diagnostic> {
+    let is_used = |it: &u8| rows(&block.text, *it).next().is_some_and(|row| row.cells.len() > 1);
+    let delimiter =
+        delimiters.iter().copied().rfind(is_used).or(delimiters.last().copied()).unwrap_or(b',');
+    match &Vec::from_iter(rows(&block.text, delimiter).take(3))[..] {
+        [first, second, third] if is_apart(first, second) && !is_apart(second, third) => {
+            let [one, other] = [first, second].map(|row| line_of(block, row));
+            let help = format!(
+                "end the `table` line `with header row {other}`, or `with header row {one}`"
+            );
+            Err(first.at(block, 0, "is this a title or the header?").with_help(help))
+        }
+        _ => Ok((delimiter, 0)),
+    }
+}
+
+fn is_apart(above: &Row, below: &Row) -> bool {
+    above.span.end < below.span.start
+}
+
+/// `Smith, Jo` in a list of names is no header: the rows below a header have several cells too.
+fn leaves_only_titles(rows: &[Row], header: usize) -> bool {
+    let below = &rows[header + 1..];
+    let wide = below.iter().filter(|row| row.width() > 1).count();
+    header == 0
+        || is_apart(&rows[header - 1], &rows[header])
+        || 2 * wide >= below.len() && (wide > 0 || header == 1)
 }
 
 /// A title is a lone cell, or is narrower than the table and set apart from it by an empty row.
 fn is_header(rows: &[Row]) -> bool {
     let filled = || rows[0].cells.iter().filter(|cell| !cell.is_empty());
-    let is_apart = rows.windows(2).take(HEADER_ROWS).any(|pair| {
-        pair[0].span.end < pair[1].span.start
+    let is_title = rows.windows(2).take(HEADER_ROWS).any(|pair| {
+        is_apart(&pair[0], &pair[1])
             && rows[0].width() < pair[1].width()
             && rows
                 .iter()
@@ -77,7 +109,7 @@ fn is_header(rows: &[Row]) -> bool {
     // `0,5` in a lone column is no row of two headers.
     let is_value = rows[0].cell(0).bytes().all(|byte| byte.is_ascii_digit())
         && Conventions::OWN.read(rows[0].cell(0)).is_ok_and(|read| read.is_some());
-    filled().count() > 1 && !is_apart && !is_value
+    filled().count() > 1 && !is_title && !is_value
 }
 
 pub(super) fn line_of(block: &Block, row: &Row) -> usize {

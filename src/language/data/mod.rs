@@ -10,6 +10,7 @@ mod stray_quotes;
 mod table;
 mod totals;
 
+pub(super) use self::cells::is_code;
 pub(crate) use self::replace::replaced;
 pub(super) use self::rows::{Keys, Table};
 use super::fault::suggestion;

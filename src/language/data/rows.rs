@@ -14,18 +14,20 @@ use super::table::Sheet;
 use crate::base::sheet::{Row, rows};
 use crate::base::{Block, Diagnostic, limits, listed, quoted, workbook};
 use crate::problem::model::written::Conventions;
-use crate::problem::model::{Kind, Problem, Set};
+use crate::problem::model::{Kind, Problem, Quantity, Set};
 
 pub(in super::super) struct Table {
     pub(in super::super) name: String,
     pub(super) block: Block,
     pub(super) is_workbook: bool,
-    header: Row,
+    pub(super) header: Row,
     pub(super) body: Vec<Row>,
     /// The columns that hold anything, each with its header.
     titles: Vec<(usize, String)>,
-    /// The columns that a name may mean: by the header as it is, folded, and without its unit.
-    named: [FxHashMap<String, Vec<usize>>; 3],
+    /// The columns that a name may mean: by the header as it is, then unspaced, then bare. The last two also go without the unit.
+    named: [FxHashMap<String, Vec<usize>>; 5],
+    /// The columns whose header is a number or a date.
+    measured: OnceCell<FxHashMap<(bool, bool, u64), usize>>,
     pub(super) stated: Conventions,
     /// Those, and what the whole file shows.
     pub(super) shown: OnceCell<Conventions>,
@@ -40,6 +42,10 @@ pub(in super::super) struct Keys {
     pub(in super::super) kind: Kind,
     /// Why they are not simply the first column.
     pub(in super::super) reason: Option<String>,
+}
+
+fn unspaced(name: &str) -> String {
+    folded(name).replace([' ', '_'], "")
 }
 
 /// Only the letters and digits of a name count.
@@ -100,9 +106,16 @@ impl Table {
             (first..header.cells.len()).map(|column| (column, layout::title(header.cell(column))));
         let titles =
             Vec::from_iter(titles.filter(|(column, title)| *column == first || !title.is_empty()));
-        let mut named: [FxHashMap<_, Vec<_>>; 3] = Default::default();
+        let mut named: [FxHashMap<_, Vec<_>>; 5] = Default::default();
         for (place, (_, title)) in titles.iter().enumerate() {
-            let forms = [composed(title).into_owned(), bare(title), bare(name_and_unit(title).0)];
+            let name = name_and_unit(title).0;
+            let forms = [
+                composed(title).into_owned(),
+                unspaced(title),
+                unspaced(name),
+                bare(title),
+                bare(name),
+            ];
             for (named, form) in named.iter_mut().zip(forms).filter(|(_, form)| !form.is_empty()) {
                 named.entry(form).or_default().push(place);
             }
@@ -114,6 +127,7 @@ impl Table {
             shown: OnceCell::new(),
             readings: RefCell::default(),
             keys: OnceCell::new(),
+            measured: OnceCell::new(),
             lower: OnceCell::new(),
             block,
             is_workbook,
@@ -170,10 +184,34 @@ impl Table {
 
     /// The column with this header. Case, gaps, signs and a unit in brackets count only to tell two apart.
     pub(in super::super) fn find(&self, name: &str) -> Outcome<Option<usize>> {
-        let found = self.named[0].get(name).or_else(|| {
-            let name = bare(name);
-            self.named[1..].iter().find_map(|named| named.get(&name))
-        });
+        match self.find_key(name)? {
+            None => {
+                self.only(name, self.named[3..].iter().find_map(|named| named.get(&bare(name))))
+            }
+            found => Ok(found),
+        }
+    }
+
+    /// The same for a name that is data, whose signs count: `A-` is not `A+`.
+    pub(in super::super) fn find_key(&self, name: &str) -> Outcome<Option<usize>> {
+        let loosely = || self.named[1..3].iter().find_map(|named| named.get(&unspaced(name)));
+        self.only(name, self.named[0].get(name).or_else(loosely))
+    }
+
+    pub(in super::super) fn find_quantity(&self, wanted: Quantity) -> Option<usize> {
+        let key = |it: Quantity| {
+            (it.unit.sort.is_span(), it.unit.sort.is_instant(), it.approximate().to_bits())
+        };
+        let read = |column| {
+            Some((key(self.quantity(self.title(column), Conventions::default()).ok()??), column))
+        };
+        self.measured
+            .get_or_init(|| (1..self.width()).rev().filter_map(read).collect())
+            .get(&key(wanted))
+            .copied()
+    }
+
+    fn only(&self, name: &str, found: Option<&Vec<usize>>) -> Outcome<Option<usize>> {
         match found.map(Vec::as_slice) {
             Some(&[_, again, ..]) => {
                 let message = format!("two columns are named {}", quoted(name));
@@ -228,6 +266,13 @@ impl Table {
             None => (first.values.iter().flatten().copied().collect(), first.kind),
             Some(_) => match self.paired_keys(problem) {
                 Some(set) => (set, Kind::Symbol),
+                // A row's number would pass for a value of the first column.
+                None if first.kind == Kind::Integer => (
+                    (1..=self.len())
+                        .map(|row| problem.intern_loosely(&format!("#{row}")))
+                        .collect(),
+                    Kind::Symbol,
+                ),
                 None => (Set::Range(1, self.len() as i64), Kind::Integer),
             },
         };

@@ -203,3 +203,63 @@ fn a_file_is_included_once_and_its_faults_have_their_place() {
     );
     assert!(error("include \"bad\"").starts_with("bad:3:"));
 }
+
+#[test]
+fn no_row_of_a_plain_list_is_taken_for_a_title() {
+    holds(b"Name\nAnn\nBob\nSmith, Jo\nCy\n", "\nlen(t) = 4 and \"Smith, Jo\" in t");
+    holds(b"Name\nAnn\nBob\nSmith, Jo\n", "\nlen(t) = 3");
+    holds(b"Name,\nAnn,a note\nBob,\nCy,\n", "\nlen(t) = 3 and \"Bob\" in t");
+    assert!(refusal("Staff\n\nName\nAnn\n", "\ntrue").contains("`with header row 3`"));
+}
+
+#[test]
+fn keys_keep_their_signs_and_are_never_mistaken_for_row_numbers() {
+    assert!(refusal("k,A+,B\na,1,2\n", "\nt[a, \"A-\"] = 1").contains("no column `A-`"));
+    assert!(refusal("k\n2\n2\n1\n", "\nt[1].k = 2").contains("`2` comes again"));
+    assert!(refusal("k,x\n2,5\n2,6\n", "\nvar v in 1..2\nt[v].x = 5").contains("`2` comes again"));
+    holds(b"k,x\n1.1,5\n1.10,6\n", "\nt[\"1.10\"].x = 6");
+    let files: [(&str, &[u8]); 2] = [("a", b"k,x\np,1\nq,2\n"), ("b", b"k,x\nq,3\n")];
+    let model = "table a from \"a\"\ntable b from \"b\"\np.x = 1";
+    assert!(with_files(model, &files).map(drop).unwrap_err().to_string().contains("both"));
+}
+
+#[test]
+fn values_are_not_guessed_from_unrelated_cells() {
+    assert!(refusal("k;at;x\na;8.30;1.500\n", "\nt[a].x = 0").contains("1.500 or 1500?"));
+    assert!(refusal("k,x (min)\na,3:30\n", "\nt[a].x = 0").contains("or minutes and seconds?"));
+    holds(b"k;y;x\na;8,3;1.500\n", "\nt[a].x = 1500");
+    holds(b"k,x\na,01.04.2027\n", " with month first\nt[a].x = \"2027-01-04\"");
+    holds(b"k,x\na,2027-02-01 00:00:00\n", "\nlen(t[a].x..t[a].x + 2 days) = 3");
+    holds(
+        b"k,x,y,z\na,\"1,5; 2,5\",\"007, 010\",1;2\n",
+        " with z as text\nsplit(t[a].x) = {1.5, 2.5} and \"007\" in split(t[a].y) and \"1\" in split(t[a].z)",
+    );
+}
+
+#[test]
+fn a_range_that_was_cut_short_is_not_compared_with_finer_values() {
+    for rule in ["during(x, x, [open])", "x in open"] {
+        let rules = format!("\nlet open = 8..t[a].to\nvar x in 0..20 by 0.5\n{rule}");
+        assert!(refusal("k,to\na,12.5\n", &rules).contains("up to 12.5, but its steps end at 12"));
+    }
+}
+
+#[test]
+fn a_formula_for_a_third_is_exact_and_nothing_has_any_unit() {
+    let mut book = Workbook::new();
+    book.add_worksheet()
+        .write_row(0, 0, ["k", "x"])
+        .unwrap()
+        .write(1, 0, "a")
+        .unwrap()
+        .write(1, 1, 20.0 / 60.0)
+        .unwrap();
+    holds(
+        &book.save_to_buffer().unwrap(),
+        "\nt[a].x * 1 h = 20 min and sum(1 h for r in t if false) / 1 h = 0",
+    );
+    holds(
+        b"k\n2.5\n",
+        "\nall(floor(r.k, 1) = 2 and ceil(r.k, 1) = 3 and ceil(-r.k, 2) = -2 for r in t)",
+    );
+}

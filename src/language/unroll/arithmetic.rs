@@ -148,6 +148,10 @@ impl Unroller {
             self.not_constant("what `/` divides by", &right.expr, span)
                 .help("`div` divides by a variable, and rounds toward zero; or multiply the other side instead")
         })?;
+        // An empty sum of durations has no unit.
+        if left.is_zero() && !other.sort.is_instant() {
+            return Ok(left);
+        }
         let sort = match (one.sort, other.sort) {
             _ if other.currency != 0 && other.currency != one.currency => None,
             (Sort::Number, Sort::Number) => Some(Sort::Number),

@@ -12,7 +12,7 @@ use crate::base::{counted, quoted};
 use crate::problem::model::{Automaton, Expr, Global, Kind, Set};
 
 /// Each form of each function, with its parameters if their number is fixed.
-const FUNCTIONS: [(&str, &[&str]); 34] = [
+const FUNCTIONS: [(&str, &[&str]); 36] = [
     ("sum", &[]),
     ("abs", &["x"]),
     ("len", &["list"]),
@@ -44,6 +44,8 @@ const FUNCTIONS: [(&str, &[&str]); 34] = [
     ("split", &["cell"]),
     ("columns", &["table"]),
     ("round", &["x", "step"]),
+    ("floor", &["x", "step"]),
+    ("ceil", &["x", "step"]),
     ("date", &["moment"]),
     ("time", &["moment"]),
     ("weekday", &["date"]),
@@ -140,7 +142,7 @@ impl Unroller {
             ("sum" | "count" | "all" | "any", _) => self.aggregate(name, arguments, span)?.into(),
             ("min" | "max", _) => self.extreme(name, arguments, span)?.into(),
             ("date" | "time" | "weekday", [node]) => self.calendar(name, node)?.into(),
-            ("round", _) => self.rounded(arguments, span)?.into(),
+            ("round" | "floor" | "ceil", _) => self.rounded(name, arguments, span)?.into(),
             ("blank", [node]) => Value::One(self.is_blank(node)?),
             ("split", [node]) => self.split(node)?,
             ("columns", [node]) => self.headers(node)?,

@@ -118,7 +118,7 @@ impl Unroller {
         if first.unit == Unit::ONE && last.unit == Unit::ONE && nodes.len() == 2 {
             return Ok(Value::Set(Set::Range(first.steps, last.steps), Kind::Integer));
         }
-        let unit = self.in_one_unit(vec![low.clone(), high.clone()], span)?.1.unit();
+        let (unit, end) = (self.in_one_unit(vec![low.clone(), high.clone()], span)?.1.unit(), last);
         let step = match nodes.get(2) {
             Some(node) => {
                 self.quantity(node).and_then(|step| self.fixed(step, "a step", &node.span))?
@@ -154,6 +154,9 @@ impl Unroller {
         } else {
             unit
         };
+        if nodes.len() == 2 && last % coarse != 0 {
+            self.cut_ranges.insert(unit.of(Integer::div_floor(&last, &coarse)), end);
+        }
         let (first, last, step) =
             (first / coarse, Integer::div_floor(&last, &coarse), step / coarse);
         if step > 1 {
@@ -161,6 +164,18 @@ impl Unroller {
             return Ok(Value::Set((first..=last).step_by(step as usize).collect(), unit.kind()));
         }
         Ok(Value::Set(Set::Range(first, last), unit.kind()))
+    }
+
+    /// Refuses a range whose end was rounded down, where a value in finer steps could lie beyond it.
+    pub(super) fn check_uncut(&self, last: Quantity, value: &Term, span: &Span) -> Outcome<()> {
+        match self.cut_ranges.get(&last).filter(|_| value.counted_in(last.unit).is_none()) {
+            Some(end) => Err(Fault::new(
+                span,
+                format!("a range here is written up to {end}, but its steps end at {last}"),
+            )
+            .help("say its step, as in `8..12.5 by 0.5`")),
+            None => Ok(()),
+        }
     }
 
     /// `date(m)`, `time(m)` and `weekday(m)`. Days count from a Thursday.
@@ -205,8 +220,8 @@ impl Unroller {
         }
     }
 
-    /// `round(x, step)`: the nearest multiple, and of two the greater.
-    pub(super) fn rounded(&mut self, arguments: &[Node], span: &Span) -> Outcome<Term> {
+    /// `round`, `floor` and `ceil`: a multiple of the step. Of two as near, `round` takes the greater.
+    pub(super) fn rounded(&mut self, name: &str, arguments: &[Node], span: &Span) -> Outcome<Term> {
         let (term, step) = (self.quantity(&arguments[0])?, self.quantity(&arguments[1])?);
         let (own, step) = (term.unit(), self.fixed(step, "a step", &arguments[1].span)?);
         if step.steps <= 0
@@ -219,7 +234,12 @@ impl Unroller {
         let rounded = || {
             let fine = own.common(step.unit)?;
             let size = step.unit.convert(step.steps, fine)?;
-            let raised = Expr::sum([(1, term.counted_in(fine)?), (1, Expr::integer(size / 2))])?;
+            let raise = match name {
+                "floor" => 0,
+                "ceil" => size - 1,
+                _ => size / 2,
+            };
+            let raised = Expr::sum([(1, term.counted_in(fine)?), (1, Expr::integer(raise))])?;
             let unit = step.unit.with_sort(own.sort).with_currency(own.currency);
             Some(Term::new(Expr::sum([(step.steps, self.floor(raised, size))])?, unit).tidied())
         };

@@ -126,6 +126,8 @@ impl Unroller {
 
     /// The same where the two count in different steps.
     fn is_in_steps(&mut self, member: Term, set: Set, kind: Kind, span: &Span) -> Outcome<Expr> {
+        set.bounds()
+            .map_or(Ok(()), |(_, last)| self.check_uncut(kind.unit().of(last), &member, span))?;
         self.has_room(set.len(), span)?;
         self.work(set.len(), span)?;
         let terms = set.iter().map(|value| Term::of(value, kind));

@@ -2,6 +2,7 @@
 
 mod aggregate;
 mod arithmetic;
+mod cell;
 mod closure;
 mod collection;
 mod defined;
@@ -71,6 +72,12 @@ pub(super) struct Unroller {
     tables: Vec<Rc<Table>>,
     last_cell: Option<table::LastCell>,
     choices: Vec<table::Choice>,
+    /// Whole columns, by their table's name.
+    columns: rustc_hash::FxHashMap<(String, usize), Value>,
+    /// Whether two tables share a key.
+    overlaps: rustc_hash::FxHashMap<(String, String), bool>,
+    /// Ranges that stop short of their written end, by their last member.
+    cut_ranges: rustc_hash::FxHashMap<Quantity, Quantity>,
     /// Which text the nodes are of: the model's is 0, and an included file or a setting has another.
     pub(super) text: usize,
     /// The levels of the functions that are being called.

@@ -3,16 +3,20 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 use super::super::data::Table;
 use super::super::fault::{Fault, Outcome, Span, suggestion};
 use super::super::syntax::{ColumnRule, Form, Name, Node, Reading};
 use super::super::term::Term;
 use super::super::value::{Keying, Value};
 use super::Unroller;
-use super::logic::{Junction, chosen};
-use crate::base::{quoted, workbook};
-use crate::problem::model::written::Conventions;
+use super::logic::chosen;
+use crate::base::quoted;
 use crate::problem::model::{Element, Expr, Kind, Set};
+
+/// So many missing keys are compared with so many spare names.
+const NEAR_MISSES: usize = 20;
 
 /// The cell that was read last, and where in the model, so that a fault can name it.
 pub(super) struct LastCell {
@@ -181,22 +185,56 @@ impl Unroller {
 
     fn column_of(&self, table: &Table, key: &Term) -> Outcome<Option<usize>> {
         let Some(value) = key.constant() else { return Ok(None) };
-        let named = match key.kind {
-            Kind::Symbol => return table.find(self.problem.symbol(value)),
-            kind => table
-                .find(&self.problem.plain_text(value, kind))?
-                .filter(|_| kind == Kind::Integer && value >= 0),
-        };
-        let is_it = |&column: &usize| {
-            let read = table.quantity(table.title(column), Conventions::default()).ok().flatten();
-            read.is_some_and(|it| {
-                it.unit.is_like(key.unit()) && it.unit.convert(it.steps, key.unit()) == Some(value)
-            })
-        };
-        Ok(named.or_else(|| (1..table.width()).find(is_it)))
+        match key.kind {
+            Kind::Symbol => table.find_key(self.problem.symbol(value)),
+            kind => Ok(table
+                .find_key(&self.problem.plain_text(value, kind))?
+                .or_else(|| table.find_quantity(kind.unit().of(value)))),
+        }
     }
 
-    /// `base.name`. A key stands for its row, if only one table has both that key and the column.
+    /// Whether some key is in both tables, so that a key alone does not say which is meant.
+    fn overlap(&mut self, one: &Rc<Table>, other: &Rc<Table>) -> bool {
+        let pair = (one.name.clone(), other.name.clone());
+        let (keys, known) = (one.keys(), self.overlaps.get(&pair).copied());
+        let is_shared = |key| self.row_of(other, &Term::of(key, keys.kind)).is_some();
+        let overlap = known.unwrap_or_else(|| keys.set.iter().any(is_shared));
+        *self.overlaps.entry(pair).or_insert(overlap)
+    }
+
+    /// A value that the table lacks is never chosen, which is a slip if a spare name is much like it.
+    fn side<'a>(
+        &mut self,
+        index: Term,
+        places: Vec<(i64, usize)>,
+        values: &Set,
+        names: impl Iterator<Item = (usize, &'a str)>,
+        span: &Span,
+    ) -> Side {
+        if index.kind == Kind::Symbol && (places.len() as u64) < values.len() {
+            let (found, used): (FxHashSet<_>, FxHashSet<_>) = places.iter().copied().unzip();
+            let spare = Vec::from_iter(names.filter(|it| !used.contains(&it.0)).take(NEAR_MISSES));
+            let warning = values
+                .iter()
+                .filter(|it| !found.contains(it))
+                .take(NEAR_MISSES)
+                .find_map(|value| {
+                    let text = self.problem.symbol(value);
+                    let help = suggestion(text, spare.iter().map(|it| it.1))?;
+                    Some(
+                        Fault::new(
+                            span,
+                            format!("{} is not in the table, so it is never chosen", quoted(text)),
+                        )
+                        .help(help),
+                    )
+                });
+            warning.into_iter().for_each(|it| self.warn(it));
+        }
+        Side { index, places }
+    }
+
+    /// `base.name`. A key stands for its row, unless two tables with that column share keys.
     pub(super) fn field(&mut self, base: &Node, name: &Name, span: &Span) -> Outcome<Value> {
         let value = match &base.form {
             Form::Index(inner, indices) if indices.len() == 1 => match self.raw(inner)? {
@@ -214,11 +252,16 @@ impl Unroller {
             }
             Value::Table(table) => {
                 let column = self.column_named(&table, name)?;
+                if let Some(known) = self.columns.get(&(table.name.clone(), column)) {
+                    return Ok(known.clone());
+                }
                 self.grow(table.len() as u64, span)?;
                 let cells = (0..table.len())
                     .map(|row| self.cell(&table, row, column, span).map(Value::from));
                 let keys = (table.keys().set.clone(), table.keys().kind);
-                return Ok(Value::indexed(cells.collect::<Outcome<_>>()?, keys, Keying::Keys));
+                let list = Value::indexed(cells.collect::<Outcome<_>>()?, keys, Keying::Keys);
+                self.columns.insert((table.name.clone(), column), list.clone());
+                return Ok(list);
             }
             other => self.plain(other, &base.span)?,
         };
@@ -232,29 +275,25 @@ impl Unroller {
         let has_key = |table: &&Rc<Table>| {
             keys.iter().any(|it| self.row_of(table, &Term::of(it, key.kind)).is_some())
         };
-        let tables = Vec::from_iter(self.tables.iter().filter(has_column));
-        let table = match (&tables[..], &Vec::from_iter(tables.iter().copied().filter(has_key))[..])
-        {
-            (_, [only]) | ([only], _) => Rc::clone(only),
-            ([], _) => {
-                let known =
-                    self.tables.iter().find(has_key).map(|table| table.missing(text, &name.span));
-                return Err(known.unwrap_or_else(|| {
-                    self.mismatch("a row of a table", &key.into(), &base.span)
-                }));
-            }
-            ([first, second, ..], _) => {
-                let message = format!(
-                    "both {} and {} have the column {}",
-                    quoted(&first.name),
-                    quoted(&second.name),
-                    quoted(text)
-                );
-                return Err(Fault::new(span, message)
-                    .help(format!("say which, as in `{}[key].{text}`", first.name)));
-            }
+        let mut tables = Vec::from_iter(self.tables.iter().filter(has_column).cloned());
+        tables.sort_by_cached_key(|table| !has_key(&table));
+        let Some((table, others)) = tables.split_first() else {
+            let known =
+                self.tables.iter().find(has_key).map(|table| table.missing(text, &name.span));
+            return Err(
+                known.unwrap_or_else(|| self.mismatch("a row of a table", &key.into(), &base.span))
+            );
         };
-        self.field_at(&table, key, name, &base.span)
+        let (text, rival) = (text.to_owned(), others.iter().find(has_key));
+        if let Some(other) =
+            rival.or_else(|| others.iter().find(|other| self.overlap(table, other)))
+        {
+            let [one, other] = [table, other].map(|it| quoted(&it.name));
+            let message = format!("both {one} and {other} have the column {}", quoted(&text));
+            return Err(Fault::new(span, message)
+                .help(format!("say which, as in `{}[key].{text}`", table.name)));
+        }
+        self.field_at(table, key, name, &base.span)
     }
 
     fn field_at(
@@ -337,7 +376,25 @@ impl Unroller {
             places if places.is_empty() && index.constant().is_some() => {
                 Err(self.unknown_key(&index, &Value::Table(table.clone()), span))
             }
-            places => Ok(Side { index, places }),
+            places
+                if places.is_empty()
+                    && let (Some(reason), Some(value)) =
+                        (&table.keys().reason, values.iter().next()) =>
+            {
+                let message = format!(
+                    "{} is not in the table {}",
+                    quoted(&self.problem.plain_text(value, index.kind)),
+                    quoted(&table.name)
+                );
+                Err(Fault::new(span, message).help(reason.clone()))
+            }
+            places => Ok(self.side(
+                index,
+                places,
+                &values,
+                (0..table.len()).map(|row| (row, table.text(row, 0))),
+                span,
+            )),
         }
     }
 
@@ -353,7 +410,13 @@ impl Unroller {
             let (message, help) = table.lacks(&self.problem.plain_text(value, index.kind));
             return Err(self.at_its_cell(&index, &message, span).help(help));
         }
-        Ok(Side { index, places })
+        Ok(self.side(
+            index,
+            places,
+            &values,
+            (1..table.width()).map(|it| (it, table.title(it))),
+            span,
+        ))
     }
 
     /// The cell that the two sides choose. Where variables choose a blank, the value is undefined.
@@ -434,77 +497,5 @@ impl Unroller {
             }
         };
         Ok(Term { expr: chosen(expr, kind), kind }.into())
-    }
-
-    /// `blank(x)`: an empty cell, or a value that is undefined.
-    pub(super) fn is_blank(&mut self, node: &Node) -> Outcome<Expr> {
-        let value = match self.raw(node)? {
-            Value::Cell(table, row, column) => {
-                return Ok(Expr::boolean(table.text(row, column).is_empty()));
-            }
-            other => self.plain(other, &node.span)?,
-        };
-        let expr = match self.as_term(value, &node.span)?.expr {
-            // A Boolean cell that variables choose is compared with true.
-            Expr::Compare(_, pair)
-                if matches!(pair[..], [Expr::Element(_), Expr::Const(_, Kind::Boolean)]) =>
-            {
-                pair[0].clone()
-            }
-            other => other,
-        };
-        let mut all = Junction::new(true);
-        self.problem.definedness(&expr).into_iter().for_each(|condition| _ = all.push(condition));
-        Ok(all.finish().negated())
-    }
-
-    /// `split(cell)`: the set of the values in it.
-    pub(super) fn split(&mut self, node: &Node) -> Outcome<Value> {
-        let (text, table) = match self.raw(node)? {
-            Value::Cell(table, row, column) => (table.text(row, column).to_owned(), Some(table)),
-            Value::One(Expr::Const(symbol, Kind::Symbol)) => {
-                (self.problem.symbol(symbol).to_owned(), None)
-            }
-            other => return Err(self.mismatch("a cell of a table", &other, &node.span)),
-        };
-        let parts = text.split([',', ';', '|', '\n', workbook::LINE_BREAK]).map(str::trim);
-        self.set_of_texts(parts.filter(|part| !part.is_empty()), table.as_deref(), &node.span)
-    }
-
-    /// `columns(table)`: the set of its headers after the first.
-    pub(super) fn headers(&mut self, node: &Node) -> Outcome<Value> {
-        match self.raw(node)? {
-            Value::Table(table) => self.set_of_texts(
-                (1..table.width()).map(|it| table.title(it)),
-                Some(&table),
-                &node.span,
-            ),
-            other => Err(self.mismatch("a table", &other, &node.span)),
-        }
-    }
-
-    /// Numbers or dates if all are, and otherwise symbols.
-    fn set_of_texts<'a>(
-        &mut self,
-        texts: impl Iterator<Item = &'a str> + Clone,
-        table: Option<&Table>,
-        span: &Span,
-    ) -> Outcome<Value> {
-        let own = Conventions::default().informed(texts.clone());
-        let read = |text| table.map_or(own.read(text), |table| table.quantity(text, own));
-        let terms: Vec<Term> = if texts.clone().all(|text| read(text) != Ok(None)) {
-            let doubt = |text| {
-                let help = "end the `table` line `with day first`, `month first`, `decimal comma` or `decimal point`";
-                Fault::new(span, format!("{} can be read in two ways", quoted(text))).help(help)
-            };
-            texts
-                .map(|text| read(text).ok().flatten().map(Term::from).ok_or_else(|| doubt(text)))
-                .collect::<Outcome<_>>()?
-        } else {
-            texts.map(|text| Term::of(self.problem.intern_loosely(text), Kind::Symbol)).collect()
-        };
-        self.grow(terms.len() as u64, span)?;
-        let (items, kind) = self.unified(terms, span)?;
-        Ok(Value::Set(items.iter().filter_map(|item| item.evaluate(&[])).collect(), kind))
     }
 }

@@ -315,6 +315,7 @@ impl Unroller {
                 )
                 .help("for a night shift, add `1 day` to its end")
             })?;
+            self.check_uncut(ends[1].1.unit().of(ends[1].0), &terms[1], &arguments[2].span)?;
             terms.extend(ends.map(|(value, kind)| Term::of(value, kind)));
         }
         self.grow(4 * terms.len() as u64, span)?;

@@ -16,7 +16,7 @@ pub(super) fn starts(
         for &place in &probe.uses[time] {
             let before = edges.len();
             limits(&probe.flat.constraints[place as usize], time, probe, |value| {
-                edges.push(value - offset + 1);
+                edges.push(value.saturating_sub(offset - 1));
             });
             places.extend((edges.len() > before).then_some(place));
         }
@@ -51,11 +51,11 @@ fn limits(constraint: &Constraint, time: VarId, probe: &Probe<'_>, mut emit: imp
         Constraint::Clause(atoms) => {
             atoms.iter().filter(|atom| atom.var == time).for_each(|atom| {
                 emit(atom.value);
-                (!atom.is_bound()).then(|| emit(atom.value - 1));
+                (!atom.is_bound()).then(|| emit(atom.value.saturating_sub(1)));
             })
         }
         Constraint::Member(var, set, _) if *var == time => {
-            set.runs().iter().flat_map(|run| [run.0 - 1, run.1]).for_each(emit);
+            set.runs().iter().flat_map(|run| [run.0.saturating_sub(1), run.1]).for_each(emit);
         }
         Constraint::Linear(Linear { terms, test: Test::AtMost, bound }, Some(_))
             if terms.len() < 6 =>

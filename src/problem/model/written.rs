@@ -28,6 +28,13 @@ impl Conventions {
             return Ok(Some(Unit::ONE.of(whole)));
         }
         let (known, readings) = match readings(text) {
+            (true, _)
+                if self.has_day_first == Some(false)
+                    && text.matches('.').count() == 2
+                    && !text.ends_with('.') =>
+            {
+                (Some(false), readings(&text.replace('.', "/")).1)
+            }
             (true, dates) => (self.has_day_first, dates),
             (false, amounts) => (self.has_decimal_comma, amounts),
         };
@@ -275,7 +282,7 @@ fn day(text: &str, has_day_first: bool) -> Option<Quantity> {
         (_, Some(month)) => (any_year(c)?, month, small(a)?),
         _ if !(has('-') || has('/') || has('.')) => return None,
         _ if a.len() == 4 => (year(a)?, small(b)?, small(c)?),
-        // Dots go with the day first everywhere.
+        // Dots go with the day first, unless the model says otherwise.
         _ if has('.') => {
             (any_year(c).filter(|_| c.len() == 4 || a.len() + b.len() == 4)?, small(b)?, small(a)?)
         }

@@ -78,12 +78,13 @@ fn local_search_places_many_queens() {
 /// The best is found long before it could be proved, so the race is stopped there.
 #[test]
 fn neighbourhoods_mend_many_small_parts() {
-    let text = "var x[1..40], y[1..40] in 1..9\nx[i] * y[i] >= 20 + i for i in 1..40\nminimize sum(x) + sum(y)";
+    let text = "var x[1..100], y[1..100] in 1..9\nx[i] * y[i] >= 20 + i mod 41 for i in 1..100\nminimize sum(x) + sum(y)";
     let least = |product: i64| {
         let pairs = (1..=9).flat_map(|x| (1..=9).map(move |y| (x, y)));
         pairs.filter(|(x, y)| x * y >= product).map(|(x, y)| x + y).min().unwrap()
     };
-    let (optimum, csp): (i64, Csp) = ((21..=60).map(least).sum(), text.parse().unwrap());
+    let (optimum, csp): (i64, Csp) =
+        ((1..=100).map(|i| least(20 + i % 41)).sum(), text.parse().unwrap());
     let options = Options { budget: Budget::unlimited(), ..Options::default().threads(1) };
     let problem = std::sync::Arc::new(csp.problem().unwrap().clone());
     let outcome = crate::solve::model::race(&problem, true, &options, &mut |better| {
