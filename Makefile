@@ -1,6 +1,7 @@
 # With PROFILE=test, the targets run the binary that `make test` builds, and need no release build.
 ifeq ($(PROFILE),test)
-BUILD := cargo test --no-run
+# PACKAGES=--workspace builds the bindings with it, on the same dependencies.
+BUILD := cargo test --no-run $(PACKAGES)
 ARCWISE := $(or $(CARGO_TARGET_DIR),target)/debug/arcwise
 else
 BUILD := cargo build --release
@@ -12,10 +13,12 @@ export ARCWISE CORPUS
 
 BROWSER_TESTS := tests/browser
 NODE_TOOLS := $(BROWSER_TESTS)/node_modules/.bin
-PAGE := src/workbench/page
+PAGE := src/workbench/page bindings/wasm/page
+SITE := $(or $(CARGO_TARGET_DIR),target)/site
+BROWSE := node --test --test-concurrency=2 --test-reporter=spec
 PYTHON_TOOLS := $(or $(CARGO_TARGET_DIR),target)/python
 
-.PHONY: build demo test test-browser test-install browser-tools python-tools lint lint-page lint-python wasm portable licences corpus bench
+.PHONY: build demo test site test-browser test-site test-firefox test-pages test-python test-install browser-tools python-tools lint lint-page lint-python wasm portable licences corpus bench
 
 build:
 	$(BUILD) --locked
@@ -33,13 +36,27 @@ demo: build
 	$(ARCWISE) sudoku crosscheck -c 100
 
 test:
-	cargo test --locked
+	cargo test --locked $(PACKAGES)
 
 browser-tools: $(NODE_TOOLS)
 	@test -n "$$CHROMIUM" || command -v google-chrome >/dev/null || tests/need.sh chromium fonts-dejavu-core
 
 test-browser: build browser-tools
-	node --test --test-concurrency=2 --test-reporter=spec $(BROWSER_TESTS)/*.test.js
+	$(BROWSE) $(BROWSER_TESTS)/*.test.js
+
+site:
+	bindings/wasm/site.sh $(SITE) $(if $(filter test,$(PROFILE)),dev,page)
+
+# ONLY is a pattern for the tests' titles. Those of the main paths start with `main`.
+test-site: build site browser-tools
+	SITE=$(SITE) $(BROWSE) --test-name-pattern='$(or $(ONLY),.)' $(BROWSER_TESTS)/*.test.js
+
+test-firefox: export FIREFOX ?= /usr/bin/firefox-esr
+test-firefox: build site $(NODE_TOOLS)
+	@test -x "$$FIREFOX" || tests/need.sh firefox-esr
+	for site in "" $(SITE); do SITE=$$site $(BROWSE) --test-name-pattern='^main' $(BROWSER_TESTS)/*.test.js || exit; done
+
+test-pages: test-browser test-site test-firefox
 
 $(NODE_TOOLS): $(BROWSER_TESTS)/package-lock.json
 	npm ci --prefix $(BROWSER_TESTS) --no-audit --no-fund
@@ -63,20 +80,28 @@ lint-python: python-tools
 	$(PYTHON_TOOLS)/bin/ruff check --no-cache
 	$(PYTHON_TOOLS)/bin/mypy --cache-dir $(PYTHON_TOOLS)/cache/bench tests/bench
 	$(PYTHON_TOOLS)/bin/mypy --cache-dir $(PYTHON_TOOLS)/cache/corpus tests/corpus
+	$(PYTHON_TOOLS)/bin/mypy --cache-dir $(PYTHON_TOOLS)/cache/package bindings/python/arcwise
+
+# The package is tested where it stands, which spares a build by maturin. `make test-install` has that.
+test-python: python-tools
+	cargo build --locked --workspace --all-targets
+	cp $(or $(CARGO_TARGET_DIR),target)/debug/lib_native.so bindings/python/arcwise/_native.abi3.so
+	cd bindings/python && $(abspath $(PYTHON_TOOLS))/bin/python -B -m pytest -q -p no:cacheprovider; \
+		code=$$?; rm arcwise/_native.abi3.so; exit $$code
 
 lint:
-	cargo fmt --check
-	cargo clippy --locked --all-targets -- -D warnings
+	cargo fmt --all --check
+	cargo clippy --locked --workspace --all-targets -- -D warnings
 
 test-install:
 	tests/install.sh
 
 wasm:
-	tests/portable.sh wasm32-unknown-unknown --lib --no-default-features
+	tests/portable.sh wasm32-unknown-unknown check --lib --no-default-features
 	! cargo tree --locked --no-default-features --edges normal | grep -E ' (clap|tokio|axum|ctrlc) '
 
 portable:
-	tests/portable.sh aarch64-unknown-linux-gnu
+	tests/portable.sh aarch64-unknown-linux-gnu check
 
 licences:
 	tests/licences.sh

@@ -58,6 +58,9 @@ mod check;
 #[doc(hidden)]
 pub mod cli;
 mod cp;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod embed;
 mod encode;
 mod format;
 mod graph;
@@ -82,6 +85,9 @@ pub use solve::{
     Count, EarlyStop, Engine, Explanation, Goal, Measure, Options, Outcome, Status, Value, Verdict,
     Verified, count, explain, solve, solve_all, solve_reporting, verify, verify_text,
 };
+
+#[doc(hidden)]
+pub use workbench::Workbench;
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs the committed source as users would, from its package and from a git URL, and tries each
-# binary away from the checkout.
+# binary, and the Python package, away from the checkout.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 root=$PWD
@@ -32,4 +32,16 @@ for way in package git; do
   done
   kill "$pid"
   echo "installed from the $way: ok"
+done
+
+# The README's example in Python, in a fresh environment for each way.
+cd "$work"
+sed -n '/^```python/,/^```$/{/```/!p}' "$root/README.md" >example.py
+python3 -m pip wheel --quiet --no-deps --wheel-dir wheels "$root/bindings/python"
+for source in wheels/*.whl "git+file://$root@$(git -C "$root" rev-parse HEAD)#subdirectory=bindings/python"; do
+  python3 -m venv --clear env
+  env/bin/pip install --quiet "$source" pandas
+  [[ $(env/bin/python example.py) == optimal* ]]
+  [[ $(env/bin/arcwise count git/instances/queens.model) == 92 ]]
+  echo "installed from ${source%%[/+]*}: ok"
 done

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# portable.sh TARGET [FLAG…]: runs `cargo check` for a target, with the oldest Rust that Cargo.toml allows.
+# portable.sh TARGET COMMAND [FLAG…]: runs cargo for a target, with the oldest Rust that Cargo.toml allows.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 version=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
@@ -16,4 +16,4 @@ else
   export RUSTUP_TOOLCHAIN=$version
 fi
 [[ $(rustc --version) == "rustc $version"* ]]
-cargo check --locked --target-dir "$folder" --target "$@"
+cargo "$2" --locked --target-dir "${folder%/*}" --target "$target" "${@:3}"

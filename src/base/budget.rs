@@ -23,6 +23,8 @@ pub struct Budget {
     /// How many more times it may be asked.
     ration: Option<Arc<AtomicU64>>,
     lease: Option<Arc<Lease>>,
+    /// Where no other thread can cancel it, this is asked whether to.
+    poll: Option<fn() -> bool>,
 }
 
 /// A deadline that can be put off.
@@ -62,6 +64,10 @@ impl Budget {
     /// A budget that ends this long from now.
     pub fn with_timeout(timeout: Duration) -> Self {
         Self { deadline: Instant::now().checked_add(timeout), ..Self::default() }
+    }
+
+    pub(crate) fn polling(is_stopped: fn() -> bool) -> Self {
+        Self { poll: Some(is_stopped), ..Self::default() }
     }
 
     /// A budget that ends with this one, and can also be cancelled alone, as when a race is won.
@@ -121,6 +127,7 @@ impl Budget {
         self.cancelled.load(Ordering::Relaxed)
             || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
             || self.parent.as_ref().is_some_and(|parent| parent.is_spent())
+            || self.poll.is_some_and(|is_stopped| is_stopped())
             || self.lease.as_ref().is_some_and(|lease| lease.is_over())
             || self.ration.as_ref().is_some_and(|left| {
                 left.fetch_update(Ordering::Relaxed, Ordering::Relaxed, |n| n.checked_sub(1))

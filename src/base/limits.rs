@@ -130,6 +130,23 @@ pub(crate) const ANSWERED_STEPS: usize = 2_000;
 pub(crate) const REPLAY_SECONDS: u64 = 10;
 /// Moves of one local search in the workbench.
 pub(crate) const SHOWN_MOVES: u64 = 100_000;
+/// The rows of a sudoku with variant rules or irregular regions, its clues, and a file of them.
+pub(crate) const VARIANT_SIZE: usize = 25;
+pub(crate) const MADE_VARIANT_SIZE: u64 = 12;
+pub(crate) const VARIANT_CLUES: usize = 3_000;
+pub(crate) const VARIANT_BYTES: u64 = 32 << 20;
+/// The characters of an f-puzzles link, packed and unpacked.
+pub(crate) const LINK_LENGTH: usize = 20_000;
+pub(crate) const LINK_UNPACKED: usize = 1_000_000;
+/// The assignments of beam search or the genetic algorithm.
+pub(crate) const POPULATION: u64 = 100;
+/// The rows of a table in a trace of variable elimination, and the partial rows tried for one.
+pub(crate) const ELIMINATION_ROWS: usize = 100_000;
+pub(crate) const ELIMINATION_TRIES: u64 = 3_000_000;
+/// The constraints whose relations the page reduces.
+pub(crate) const REDUCED_RULES: u64 = 100_000;
+/// The cells of an answer that the page gets as files.
+pub(crate) const ANSWERED_CELLS: usize = 200_000;
 /// Rows in a truth table that is shown.
 pub(crate) const TABLE_ROWS: u64 = 10_000;
 /// Bytes of a solution that are shown.

@@ -31,7 +31,7 @@ pub(super) fn text(reader: impl Read) -> Result<String, String> {
         if sheet.typ != calamine::SheetType::WorkSheet {
             continue;
         }
-        _ = write!(text, "{SHEET}{}\"\n", sheet.name.replace(['\n', '\r'], " "));
+        _ = writeln!(text, "{SHEET}{}\"", sheet.name.replace(['\n', '\r'], " "));
         let mut cells = book.worksheet_cells_reader(&sheet.name).map_err(damaged)?;
         let (mut at, mut last) = ((0, 0), None);
         while let Some(cell) = cells.next_cell_with_formula_metadata().map_err(damaged)? {

@@ -32,6 +32,14 @@ impl TextArgs {
         Ok(self.open_quietly(path)?.reporting(report::warnings))
     }
 
+    /// An f-puzzles link stands for a file that holds it.
+    pub(super) fn open_or_link(self, path: &Path) -> Result<Source> {
+        match path.to_str().filter(|it| crate::sudoku::variant::is_link(it) && !path.exists()) {
+            Some(link) => Ok(Source::from_text("<link>", link).reporting(report::warnings)),
+            None => self.open(path),
+        }
+    }
+
     pub(super) fn open_quietly(self, path: &Path) -> Result<Source> {
         if path == Path::new("-") {
             Source::from_reader_in("<stdin>", Box::new(io::stdin()), self.encoding)
@@ -110,6 +118,8 @@ impl ProblemArgs {
     pub(super) fn name(&self) -> String {
         if self.file == Path::new("-") {
             "<stdin>".into()
+        } else if crate::sudoku::variant::is_link(&self.file.to_string_lossy()) {
+            "<link>".into()
         } else {
             printable(&self.file.to_string_lossy()).into()
         }
@@ -137,7 +147,7 @@ impl ProblemArgs {
             check_one_stdin(&self.file, data)?;
             options.model.data_text = Some(self.input.text.open(data)?.data()?);
         }
-        let mut source = self.input.text.open(&self.file)?;
+        let mut source = self.input.text.open_or_link(&self.file)?;
         let format = options.format_of(&mut source)?;
         if !matches!(format, Format::Rank3 | Format::Cnf) {
             options.model.extra_rules = rules.into();

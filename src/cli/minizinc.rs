@@ -29,6 +29,9 @@ enum Command {
     },
 }
 
+/// What starts this program, if the process is some other program's.
+pub(super) static SCRIPT: std::sync::OnceLock<PathBuf> = std::sync::OnceLock::new();
+
 /// Where MiniZinc and its IDE look for the user's own solvers.
 fn solver_folder() -> Result<PathBuf> {
     let (variable, folder) =
@@ -42,14 +45,16 @@ fn solver_folder() -> Result<PathBuf> {
 
 pub(super) fn run(Args { command: Command::Install { dir } }: &Args) -> Result<Exit> {
     let folder = dir.clone().map_or_else(solver_folder, Ok)?;
-    let executable =
-        std::env::current_exe().map_err(|cause| Error::io("find this program", &cause))?;
+    let executable = SCRIPT
+        .get()
+        .map_or_else(std::env::current_exe, std::path::absolute)
+        .map_err(|cause| Error::io("find this program", &cause))?;
     let (library, configuration) = (folder.join(library::FOLDER), folder.join("arcwise.msc"));
     std::fs::create_dir_all(&library)
         .map_err(|cause| Error::io(format!("create {}", library.display()), &cause))?;
     library::files().iter().try_for_each(|(name, text)| Output::save(&library.join(name), text))?;
     // It comes last, so that MiniZinc never finds half a library.
-    Output::save(&configuration, &library::configuration(&executable))?;
+    Output::save(&configuration, library::configuration(&executable))?;
     let (mut out, path) = (Output::stdout(), configuration.to_string_lossy());
     let solver = if dir.is_some() { &path } else { "arcwise" };
     writeln!(

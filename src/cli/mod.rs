@@ -27,6 +27,7 @@ mod sudoku;
 mod trace;
 mod verify;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -50,7 +51,7 @@ const AFTER_HELP: &str = "Examples:\n  arcwise examples -o instances\n  \
 
 #[derive(Subcommand)]
 enum Command {
-    Solve(solve::Args),
+    Solve(Box<solve::Args>),
     Verify(verify::Args),
     Count(count::Args),
     Explain(explain::Args),
@@ -114,7 +115,17 @@ impl Command {
 
 /// Runs the `arcwise` program on this process's arguments.
 pub fn main() -> ExitCode {
-    let arguments = sudoku::expand_shorthand(std::env::args_os().collect());
+    ExitCode::from(run(std::env::args_os().collect()))
+}
+
+/// Runs it within another program, such as Python. The first argument is the script that starts it.
+pub fn hosted(arguments: Vec<OsString>) -> u8 {
+    arguments.first().into_iter().for_each(|script| _ = minizinc::SCRIPT.set(script.into()));
+    run(arguments)
+}
+
+fn run(arguments: Vec<OsString>) -> u8 {
+    let arguments = sudoku::expand_shorthand(arguments);
     // Looking for the flag here covers arguments that do not parse.
     let is_json = arguments.iter().take_while(|&it| it != "--").any(|it| it == "--json");
     interrupt::install();
@@ -145,7 +156,7 @@ pub fn main() -> ExitCode {
     if exit == Exit::Unfinished {
         interrupt::pass_on_termination();
     }
-    ExitCode::from(exit as u8)
+    exit as u8
 }
 
 #[cfg(test)]

@@ -31,7 +31,7 @@ pub(super) struct Args {
 pub(super) fn run(args: &Args) -> Result<Exit> {
     let given = match &args.file {
         Some(file) => Some(Given::read(
-            args.input.text.open(file)?,
+            args.input.text.open_or_link(file)?,
             args.input.options(),
             &mut report::warnings,
         )?),

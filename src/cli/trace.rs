@@ -59,12 +59,18 @@ struct LocalArgs {
     /// For how many moves a changed variable is left alone
     #[arg(long, value_name = "N")]
     tabu_tenure: Option<u32>,
-    /// The temperature at which simulated annealing starts
+    /// The temperature at which simulated annealing starts, or at which parents are chosen
     #[arg(long, value_name = "T")]
     temperature: Option<f64>,
     /// What each move multiplies the temperature by
     #[arg(long, value_name = "FACTOR")]
     cooling: Option<f64>,
+    /// How many assignments beam search or the genetic algorithm keeps
+    #[arg(long, value_name = "N")]
+    population: Option<usize>,
+    /// How often each variable of a child gets a random value
+    #[arg(long, value_name = "P")]
+    mutation: Option<f64>,
     /// Start again after this many moves; 0 for never
     #[arg(long, value_name = "N")]
     restart_interval: Option<u64>,
@@ -79,6 +85,8 @@ impl Args {
             "local search stops at its first solution, so it takes neither `--all` nor `-n`"
         } else if is_local && options.method.has_orders() {
             "local search splits no domain, so it takes neither `--var-order` nor `--value-order`"
+        } else if algorithm == Algorithm::Elimination && options.method.value_order.is_some() {
+            "variable elimination tries no values, so it takes no `--value-order`"
         } else if !is_local && self.local != LocalArgs::default() {
             "the parameters of local search need an `--algorithm` such as `min-conflicts`"
         } else {
@@ -88,10 +96,24 @@ impl Args {
     }
 
     fn settings(&self, algorithm: local::Algorithm) -> Result<Settings> {
-        let LocalArgs { walk_probability, tabu_tenure, temperature, cooling, restart_interval } =
-            self.local;
-        let given =
-            Parameters { walk_probability, tabu_tenure, temperature, cooling, restart_interval };
+        let LocalArgs {
+            walk_probability,
+            tabu_tenure,
+            temperature,
+            cooling,
+            population,
+            mutation,
+            restart_interval,
+        } = self.local;
+        let given = Parameters {
+            walk_probability,
+            tabu_tenure,
+            temperature,
+            cooling,
+            population,
+            mutation,
+            restart_interval,
+        };
         let settings = given.settings(algorithm, self.steps.is_none().then_some(DEFAULT_MOVES))?;
         if given.used_by(algorithm) != given {
             report::warning(&format!("{algorithm} does not use all of these parameters"));
@@ -111,16 +133,19 @@ impl Args {
             );
         }
         let strategy = options.method.textbook(options.seed);
-        match algorithm {
+        let tracer = match algorithm {
             Algorithm::Local(local) => {
-                Ok(Some(Tracer::local(&problem, self.settings(local)?, options.seed)))
+                Ok(Tracer::local(&problem, self.settings(local)?, options.seed))
             }
             Algorithm::Tree(inference) => {
-                match Tracer::tree(&problem, inference, strategy, &options.budget) {
-                    Err(_) if options.budget.is_spent() => Ok(None),
-                    tracer => tracer.map(Some),
-                }
+                Tracer::tree(&problem, inference, strategy, &options.budget)
             }
+            Algorithm::Elimination => Tracer::elimination(&problem, strategy),
+            Algorithm::Learning => Tracer::learning(&problem, strategy, &options.budget),
+        };
+        match tracer {
+            Err(_) if options.budget.is_spent() => Ok(None),
+            tracer => tracer.map(Some),
         }
     }
 }
@@ -142,7 +167,9 @@ fn follow(args: &Args, tracer: &mut Tracer, budget: &Budget, out: &mut Output) -
             let comma = if progress.steps == 0 { "" } else { "," };
             write!(out, "{comma}\n{}", step.json(tracer.words()))?;
         } else {
-            writeln!(out, "{}{}", "  ".repeat(step.depth.min(DEEPEST_INDENT)), step.sentence)?;
+            let indent = "  ".repeat(step.depth.min(DEEPEST_INDENT));
+            writeln!(out, "{indent}{}", step.sentence)?;
+            step.details().iter().try_for_each(|line| writeln!(out, "{indent}  | {line}"))?;
         }
         if flushed.elapsed() > FLUSH_INTERVAL {
             out.flush()?;
@@ -225,6 +252,9 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
     }
     out.finish()?;
     match progress.last {
+        Some(StepKind::GaveUp) if algorithm == Algorithm::Elimination => {
+            report::notice("a table grew too large; `--var-order min-factor` keeps them small")
+        }
         Some(StepKind::GaveUp) => report::notice("local search gave up"),
         Some(_) if is_clamped => report::notice("an integer without bounds was cut short"),
         Some(_) => return Ok(Exit::of(status != Status::Unsatisfiable)),

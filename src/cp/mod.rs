@@ -21,8 +21,8 @@ pub(crate) use compile::Purpose;
 pub(crate) use literal::{Fact, View};
 pub(crate) use relaxation::{Simplex, Status};
 pub(crate) use search::{
-    Audit, Branching, Cores, Cube, Enumeration, Found, Policy, Shared, Solver, Stop, Strategy,
-    ValueOrder, VarOrder, cubes,
+    Atoms, Audit, Branching, Cores, Cube, Diagnosis, Enumeration, Found, Implication, Policy,
+    Shared, Solver, Stop, Strategy, ValueOrder, VarOrder, cubes,
 };
 pub(crate) use textbook::{ArcId, Event, Inference, check_arcs};
 pub(crate) use variable::Variable;

@@ -71,6 +71,9 @@ pub(crate) fn convert(
         (Format::FlatZinc, _) => {
             return Err(crate::Error::input("arcwise reads FlatZinc, but does not write it"));
         }
+        (Format::Sudoku, _) => {
+            return Err(crate::Error::input("`arcwise sudoku convert` writes a sudoku"));
+        }
         (Format::Cspif, _) => cspif::write(&*finite_domain(csp, warn)?, &[], out, warn)?,
         (Format::Model, _) => {
             let problem = finite_domain(csp, warn)?;

@@ -6,7 +6,7 @@ use nom::combinator::opt;
 use super::token::{keyword, number, signed, skip_blanks, symbol, word};
 use super::{Format, rank3};
 use crate::base::{Result, Source, quoted};
-use crate::sudoku::{Board, Reader};
+use crate::sudoku::{Board, Reader, variant};
 
 const SUDOKU: &str = "this looks like a sudoku: try `arcwise sudoku solve`";
 
@@ -17,8 +17,12 @@ pub(super) fn detect(source: &mut Source) -> Result<Format> {
         Some("xml") => Some(Format::Cspif),
         Some("fzn" | "mzn") => Some(Format::FlatZinc),
         Some("model") => Some(Format::Model),
+        Some("sudoku") => Some(Format::Sudoku),
         _ => None,
     };
+    if matches!(by_extension, None | Some(Format::Sudoku)) && variant::is_written_out(source)? {
+        return Ok(Format::Sudoku);
+    }
     for ahead in 0.. {
         let Some(block) = source.peek(ahead)? else { break };
         let mut lines = block.text.split_inclusive('\n').map(|line| skip_blanks(line.as_bytes()));

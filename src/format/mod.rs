@@ -13,6 +13,7 @@ mod read;
 pub(crate) mod samples;
 pub(crate) mod solution;
 mod token;
+pub(crate) mod variant;
 
 use std::io::{self, Write};
 

@@ -22,17 +22,20 @@ pub enum Format {
     Model,
     /// FlatZinc, which is only read.
     FlatZinc,
+    /// A sudoku with any variant rules, which is only read, and becomes a model.
+    Sudoku,
 }
 
 impl Format {
     pub(crate) const WRITABLE: [Self; 4] = [Self::Rank3, Self::Cnf, Self::Cspif, Self::Model];
     /// In their order, each with its extension and then its other names.
-    pub(crate) const NAMED: [(Self, &str); 5] = [
+    pub(crate) const NAMED: [(Self, &str); 6] = [
         (Self::Rank3, "csp"),
         (Self::Cnf, "cnf dimacs"),
         (Self::Cspif, "xml cspif"),
         (Self::Model, "model"),
         (Self::FlatZinc, "fzn flatzinc"),
+        (Self::Sudoku, "sudoku"),
     ];
 
     pub(crate) fn extension(self) -> &'static str {
@@ -147,6 +150,9 @@ impl Csp {
                 return Err(source.diagnostic(message).into());
             }
             Format::Model => language::read(source, &options.model)?.into(),
+            Format::Sudoku => {
+                language::extend(super::variant::read(source)?, &options.model)?.into()
+            }
             Format::Rank3 => rank3::read(source, options.bit_order)?.into(),
             Format::Cnf => dimacs::read(source)?.into(),
             Format::FlatZinc => {

@@ -28,7 +28,7 @@ pub(crate) fn files() -> impl Iterator<Item = Sample> {
 }
 
 pub(crate) fn problems() -> impl Iterator<Item = Sample> {
-    files().filter(|file| matches!(file.parts().1, "model" | "csp" | "fzn" | "txt"))
+    files().filter(|file| matches!(file.parts().1, "model" | "csp" | "fzn" | "txt" | "sudoku"))
 }
 
 /// Each folder's model, which has the folder's name, with all the files there by their paths.

@@ -58,6 +58,17 @@ pub(crate) fn extend(problem: Problem, options: &ModelOptions) -> Result<Problem
     on_own_stack(|| Reader::new(problem, options, &mut Vec::new()).finish())
 }
 
+/// Adds statements to a problem, whose variables they may use.
+pub(crate) fn append(problem: Problem, text: &str, options: &ModelOptions) -> Result<Problem> {
+    let block = Source::from_text("<added>", text).rest()?;
+    on_own_stack(|| {
+        let mut warnings = Vec::new();
+        let mut reader = Reader::new(problem, options, &mut warnings);
+        reader.append(&block);
+        reader.finish()
+    })
+}
+
 /// Whether a line opens as only a declaration does, and prose does not.
 pub(crate) fn is_declaration(line: &str) -> bool {
     let mut tokens = Vec::new();

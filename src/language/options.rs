@@ -17,6 +17,8 @@ pub(crate) struct ModelOptions {
     pub(crate) data_text: Option<Block>,
     /// Tables by name, each with the file that replaces its own.
     pub(crate) tables: Vec<(String, PathBuf)>,
+    /// Texts that stand for a `let`, a `data` name, a table or a data file, each by its name.
+    pub(crate) given: Vec<(String, String)>,
     pub(crate) encoding: Option<TextEncoding>,
     pub(crate) loader: Option<DataLoader>,
     /// Files that are about to be replaced, and so must not be the data.

@@ -34,6 +34,8 @@ pub(super) struct Reader<'a> {
     loaded: FxHashMap<(Arc<str>, String), Rc<Block>>,
     tables: Vec<String>,
     included: Vec<Rc<Block>>,
+    /// The names of the given texts that have yet to be used.
+    unused: Vec<&'a str>,
 }
 
 impl<'a> Reader<'a> {
@@ -55,6 +57,7 @@ impl<'a> Reader<'a> {
             loaded: FxHashMap::default(),
             tables: Vec::new(),
             included: Vec::new(),
+            unused: options.given.iter().map(|it| it.0.as_str()).collect(),
         }
     }
 
@@ -96,6 +99,13 @@ impl<'a> Reader<'a> {
                     .with_help(help),
             );
         }
+        let unknown = |name: &&str| {
+            fault(format!(
+                "the model has no `let`, `data`, table or data file named {}",
+                quoted(name)
+            ))
+        };
+        self.errors.extend(self.unused.iter().map(unknown));
         self.errors.extend(self.unroller.weigh().err().map(fault));
         if self.options.data_file.is_some() && !self.is_replaced {
             let help = match self.included.is_empty() {
@@ -134,6 +144,17 @@ impl<'a> Reader<'a> {
     fn fail(&mut self, error: &Error) -> Fault {
         self.errors.extend_from_slice(error.diagnostics());
         Fault::reported()
+    }
+
+    fn given(&mut self, name: &str) -> Option<&'a (String, String)> {
+        self.unused.retain(|it| composed(it) != name);
+        self.options.given.iter().find(|it| composed(&it.0) == name)
+    }
+
+    /// Adds statements of any kind to the problem.
+    pub(super) fn append(&mut self, block: &Block) {
+        self.statements(block, None);
+        self.errors.extend(self.unroller.weigh().err().map(Diagnostic::new));
     }
 
     fn symbols(&self) -> usize {
@@ -240,9 +261,12 @@ impl<'a> Reader<'a> {
     }
 
     fn constant(&mut self, name: &Name, node: &Node) -> Outcome<Value> {
-        let name = self.unroller.names.text(name.id);
-        let Some((name, text)) =
-            self.options.settings.iter().rfind(|(other, _)| composed(other) == name)
+        let name = self.unroller.names.text(name.id).to_owned();
+        let Some((name, text)) = self.given(&name).or(self
+            .options
+            .settings
+            .iter()
+            .rfind(|(other, _)| composed(other) == name))
         else {
             return self.unroller.definition(node);
         };
@@ -266,6 +290,14 @@ impl<'a> Reader<'a> {
 
     /// The text of a data file, or of what replaces it.
     fn load(&mut self, file: &File, table: Option<&str>, block: &Block) -> Outcome<Rc<Block>> {
+        if let Some((name, text)) =
+            table.and_then(|name| self.given(name)).or_else(|| self.given(&file.name))
+        {
+            return Source::from_text(&format!("<{name}>"), text)
+                .rest()
+                .map(Rc::new)
+                .map_err(|error| self.fail(&error));
+        }
         self.is_replaced |= self.replacement.as_ref().is_none_or(|it| it.0 == file.name);
         let (mut warnings, key) = (Vec::new(), (block.file.clone(), file.name.clone()));
         let replaced = table.and_then(|name| self.options.table(name, &mut warnings));
@@ -331,7 +363,32 @@ impl<'a> Reader<'a> {
         block: &Block,
         line: usize,
     ) -> Outcome<()> {
-        let mut text = Rc::unwrap_or_clone(self.load(file, None, block)?);
+        let mut rest = Vec::new();
+        for entry in names {
+            let name = self.unroller.names.text(entry.0.id).to_owned();
+            let Some((_, value)) = self.given(&name) else {
+                rest.push(entry.clone());
+                continue;
+            };
+            let object = format!("{{{}: {value}}}", serde_json::Value::from(&*name));
+            let text = Source::from_text(&format!("<{name}>"), object)
+                .rest()
+                .map_err(|error| self.fail(&error))?;
+            self.define_data(std::slice::from_ref(entry), text, line)?;
+        }
+        if rest.is_empty() {
+            return Ok(());
+        }
+        let text = Rc::unwrap_or_clone(self.load(file, None, block)?);
+        self.define_data(&rest, text, line)
+    }
+
+    fn define_data(
+        &mut self,
+        names: &[(Name, Option<Reading>)],
+        mut text: Block,
+        line: usize,
+    ) -> Outcome<()> {
         let known = self.symbols();
         let Unroller { names: texts, problem, .. } = &mut self.unroller;
         let wanted = names

@@ -6,6 +6,7 @@ mod compile;
 mod domains;
 mod grade;
 mod graph;
+mod population;
 mod scores;
 mod search;
 mod settings;
@@ -16,5 +17,6 @@ mod textbook;
 mod tuning;
 mod weighting;
 
+pub(crate) use population::{Individual, Origin};
 pub(crate) use search::{Event, Reason, Search, State};
 pub(crate) use settings::{Algorithm, Parameters, Settings};

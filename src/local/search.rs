@@ -6,7 +6,7 @@ use super::compile::compile;
 use super::domains::Domains;
 use super::graph::{Graph, UNDEFINED};
 use super::scores::Scores;
-use super::{Algorithm, Settings, tuning};
+use super::{Algorithm, Individual, Settings, tuning};
 use crate::base::Random;
 use crate::problem::model::{Problem, VarId};
 
@@ -46,6 +46,7 @@ pub(crate) enum Event {
     Changed { var: VarId, from: i64, to: i64, conflicts: usize, reason: Reason },
     Rejected { var: VarId, from: i64, to: i64, conflicts: usize },
     Restart { conflicts: usize },
+    Generation { conflicts: usize },
     Solution,
 }
 
@@ -57,6 +58,8 @@ pub(crate) struct Search {
     pub(super) settings: Settings,
     pub(super) random: Random,
     pub(super) temperature: f64,
+    /// The best first. It is empty for a method that keeps one assignment.
+    pub(crate) population: Vec<Individual>,
     /// The last step at which each variable is tabu.
     pub(super) tabu_until: Vec<u64>,
     /// For each permutation, the values that the start has not given out yet.
@@ -90,6 +93,7 @@ impl Search {
             temperature: settings.temperature,
             tabu_until: vec![0; count],
             spare: Vec::new(),
+            population: Vec::new(),
             raises: 0,
             waiting: Vec::new(),
             state: if has_values { State::Searching } else { State::GaveUp },
@@ -122,6 +126,7 @@ impl Search {
                 Algorithm::MinConflicts => self.minimise_conflicts(observer),
                 Algorithm::SimulatedAnnealing => self.anneal(observer),
                 Algorithm::Weighting => self.repair(observer),
+                Algorithm::BeamSearch | Algorithm::Genetic => self.next_generation(observer),
             }
         }
         if self.waiting.is_empty() && self.scores.violated.is_empty() {
@@ -204,6 +209,9 @@ impl Search {
             if is_greedy && self.scores.work > pause && !self.waiting.is_empty() {
                 return;
             }
+        }
+        if self.settings.algorithm.has_population() {
+            self.populate();
         }
         let conflicts = self.conflicts();
         observer(if self.starts == 1 {

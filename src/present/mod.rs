@@ -13,7 +13,7 @@ mod schedule;
 mod summary;
 mod timeline;
 
-pub(crate) use page::Report;
+pub(crate) use page::{Report, STYLE, course};
 pub(crate) use summary::Summary;
 
 use crate::base::Result;

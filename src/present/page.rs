@@ -10,9 +10,9 @@ use super::{gantt, routes};
 use crate::base::limits;
 use crate::format::solution::{Selection, Table};
 use crate::problem::model::Problem;
-use crate::solve::{History, Status, Verified};
+use crate::solve::{History, Progress, Status, Verified};
 
-const STYLE: &str = include_str!("report.css");
+pub(crate) const STYLE: &str = include_str!("report.css");
 
 pub(crate) struct Report<'a> {
     /// For a problem without a title of its own.
@@ -50,7 +50,7 @@ impl Report<'_> {
     }
 
     /// The element that holds it all, for any page with the style sheet. Pictures come before plain tables.
-    fn article(&self) -> String {
+    pub(crate) fn article(&self) -> String {
         let mut out = String::from("<article class=\"report\">\n");
         let model = self.solution.values();
         let shown = model.map_or(Vec::new(), |(problem, values)| {
@@ -106,19 +106,11 @@ impl Report<'_> {
         for (place, (name, goal)) in
             self.summary.goals.iter().enumerate().take(limits::REPORTED_CHARTS)
         {
-            let mut lines = [Series::new(), Series::new()];
-            let own = entries.iter().filter(|(_, progress)| progress.goal == place);
-            let own = own.map(|(time, progress)| (*time, [progress.objective, progress.bound]));
             // The proof of a goal may end its search without a word of the new bound.
             let next = entries.iter().rposition(|(_, progress)| progress.goal == place);
             let end =
                 next.and_then(|last| entries.get(last + 1)).map_or(seconds, |(time, _)| *time);
-            for (time, values) in own.chain([(end, [Some(goal.value()), goal.bound()])]) {
-                for (line, value) in lines.iter_mut().zip(values) {
-                    let is_news = |value: &i64| line.last().is_none_or(|(_, last)| last != value);
-                    line.extend(value.filter(is_news).map(|value| (time, value)));
-                }
-            }
+            let lines = lines(&entries, place, Some((end, [Some(goal.value()), goal.bound()])));
             if next.is_some() {
                 out += &curve::draw(name, goal.unit, &lines, seconds);
             }
@@ -152,4 +144,30 @@ fn charts(problem: &Problem, values: &[i64], shown: &[Shown], out: &mut String) 
         section(&schedule.title, &gantt::draw(schedule), out);
     }
     omitted(schedules.len().saturating_sub(limits::REPORTED_CHARTS), "chart", out);
+}
+
+/// A goal's objective and bound, each time that they changed.
+fn lines(
+    entries: &[(f64, Progress)],
+    goal: usize,
+    last: Option<(f64, [Option<i64>; 2])>,
+) -> [Series; 2] {
+    let (mut lines, own) =
+        ([Series::new(), Series::new()], entries.iter().filter(|it| it.1.goal == goal));
+    for (time, values) in own.map(|(time, it)| (*time, [it.objective, it.bound])).chain(last) {
+        for (line, value) in lines.iter_mut().zip(values) {
+            let is_news = |value: &i64| line.last().is_none_or(|(_, last)| last != value);
+            line.extend(value.filter(is_news).map(|value| (time, value)));
+        }
+    }
+    lines
+}
+
+/// The curve of a search that is under way, once it has a solution.
+pub(crate) fn course(history: &History) -> Option<String> {
+    let entries = history.entries();
+    let (_, now) = entries.last().filter(|it| it.1.objective.is_some())?;
+    let name = format!("Goal {}", now.goal + 1);
+    let curve = curve::draw(&name, now.unit, &lines(&entries, now.goal, None), history.seconds());
+    Some(format!("<article class=\"report\">{curve}</article>"))
 }

@@ -147,7 +147,7 @@ mod tests {
                 let ends = [start, start + random.below(longest) as i64];
                 ends.map(|steps| unit.of(steps).approximate()).into()
             }));
-            let most = 1 + random.below(8) as usize;
+            let most = 1 + random.below(8);
             let timeline = Timeline::new(spans.clone(), unit, 50.0, (900.0, most));
             let stretches = timeline.bands.concat();
             assert!(timeline.bands.len() <= 2 * most + 1, "{spans:?}");

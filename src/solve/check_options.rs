@@ -31,6 +31,10 @@ pub(super) fn check(task: Task, csp: &Csp, options: &Options) -> Result<()> {
         (matches!(task, Task::List | Task::Count), !options.distinct.is_empty());
     let has_cutoff = options.better_than.is_some();
     let clashes = [
+        (
+            matches!(method.algorithm, Some(Algorithm::Elimination | Algorithm::Learning)),
+            "this `--algorithm` is for `trace`; `solve` learns clauses and `count` eliminates variables by themselves",
+        ),
         (!suits_engine, "this `--algorithm` is not one of that `--engine`: leave the engine out"),
         (
             method.has_orders() && (is_local || engine == Engine::Sat),

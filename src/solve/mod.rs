@@ -14,6 +14,7 @@ mod parts;
 mod progress;
 pub(crate) mod replan;
 mod scheduler;
+pub(crate) mod setter;
 mod tally;
 pub(crate) mod trace;
 mod translated;

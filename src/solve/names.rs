@@ -8,7 +8,10 @@ use crate::local;
 
 pub(crate) const VAR_ORDERS: [(VarOrder, &str); 5] = [
     (VarOrder::Input, "input first declared static"),
-    (VarOrder::SmallestDomain, "smallest-domain mrv first-fail minimum-remaining-values"),
+    (
+        VarOrder::SmallestDomain,
+        "smallest-domain mrv first-fail minimum-remaining-values min-factor",
+    ),
     (VarOrder::Degree, "degree most-constraints"),
     (VarOrder::FailureWeighted, "failure-weighted dom-wdeg"),
     (VarOrder::Random, "random"),
@@ -31,5 +34,13 @@ pub(crate) fn algorithms() -> Vec<(Algorithm, &'static str)> {
         (Inference::ArcConsistency, "arc-consistency domain-splitting ac gac mac"),
     ];
     let local = local::Algorithm::VARIANTS.iter().map(|&it| (Algorithm::Local(it), it.into()));
-    tree.into_iter().map(|(it, names)| (Algorithm::Tree(it), names)).chain(local).collect()
+    let traced = [
+        (Algorithm::Elimination, "variable-elimination ve"),
+        (Algorithm::Learning, "clause-learning cdcl lcg"),
+    ];
+    tree.into_iter()
+        .map(|(it, names)| (Algorithm::Tree(it), names))
+        .chain(local)
+        .chain(traced)
+        .collect()
 }

@@ -29,6 +29,9 @@ pub enum Engine {
 pub(crate) enum Algorithm {
     Tree(Inference),
     Local(local::Algorithm),
+    /// This and the next are only traced.
+    Elimination,
+    Learning,
 }
 
 impl Algorithm {

@@ -19,6 +19,7 @@ pub(crate) mod solver;
 #[cfg(test)]
 mod testing;
 mod validate;
+pub(crate) mod variant;
 mod write;
 
 pub use board::Board;

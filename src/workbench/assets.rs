@@ -14,5 +14,12 @@ pub(super) fn find(path: &str) -> Option<(&'static str, &'static str)> {
         "svg" => "image/svg+xml",
         _ => return None,
     };
-    Some((kind, PAGE.get_file(name)?.contents_utf8()?))
+    Some((
+        kind,
+        if name == "report.css" {
+            crate::present::STYLE
+        } else {
+            PAGE.get_file(name)?.contents_utf8()?
+        },
+    ))
 }

@@ -153,7 +153,7 @@ async fn call(shared: Arc<Shared>, route: String, body: Body) -> Response {
     };
     // Jobs have a limit of their own, and must not hold up the other routes.
     let turn = match route.as_str() {
-        "solve" | "count" | "stop" => None,
+        "solve" | "count" | "stop" | "progress" => None,
         _ => shared.turns.clone().acquire_owned().await.ok(),
     };
     let budget = Budget::unlimited();

@@ -7,5 +7,6 @@ mod assets;
 mod http;
 
 pub(crate) use api::Given;
+pub use api::Workbench;
 #[cfg(feature = "serve")]
 pub(crate) use http::Server;

@@ -22,13 +22,15 @@ async function drag(user, node, dx, dy) {
   await user.page.mouse.move(x + width / 2, y + 10);
   await user.page.mouse.down();
   await user.page.mouse.move(x + width / 2 + dx, y + 10 + dy, { steps: 4 });
-  await Promise.all([user.page.waitForResponse(/api\/(edit|open)/), user.page.mouse.up()]);
+  const before = await user.page.evaluate(() => sessionStorage["arcwise.tab"]);
+  await user.page.mouse.up();
+  await user.until((before) => sessionStorage["arcwise.tab"] !== before, before);
   await user.page.evaluate(
     () => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))),
   );
 }
 
-scenario("a problem is built from nothing and solved", null, async (user) => {
+scenario("main: a problem is built from nothing and solved", null, async (user) => {
   await user.press("New");
   await user.sees("#placeholder", "add a variable");
   await user.page.locator("#network").dblclick({ position: { x: 150, y: 120 } });
@@ -220,7 +222,7 @@ scenario("a syntax error is shown in its place, and mended", CHAIN, async (user)
   await user.says("removed 4 from A");
 });
 
-scenario("a reload and a lost server lose nothing", CHAIN, async (user, rig) => {
+scenario.served("a reload and a lost server lose nothing", CHAIN, async (user, rig) => {
   await user.addRule("Different", "A", "C");
   await user.clickArc("⟨C, B < C⟩");
   await user.says("removed 1 from C");

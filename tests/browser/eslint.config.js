@@ -7,7 +7,7 @@ export default [
   js.configs.recommended,
   { rules: { eqeqeq: ["error", "smart"], "prefer-const": "error", "no-var": "error" } },
   {
-    files: ["src/**/*.js"],
+    files: ["src/**/*.js", "bindings/**/*.js"],
     languageOptions: { globals: globals.browser },
     rules: {
       // Users' text must never be parsed as markup.

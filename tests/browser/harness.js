@@ -1,4 +1,5 @@
-// Starts the real binary and Chromium, and gives each test a page of its own.
+// Starts the real binary and Chromium, and gives each test a page of its own. With SITE, that folder
+// takes the place of the binary's server; with FIREFOX, that program takes the place of Chromium.
 
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
@@ -7,12 +8,18 @@ import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "no
 import { tmpdir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
+import { host, linkTo } from "./site.js";
 
 export const ROOT = resolve(import.meta.dirname, "../..");
 const BINARY = resolve(ROOT, process.env.ARCWISE ?? "target/release/arcwise");
 
+export const SITE = process.env.SITE && resolve(ROOT, process.env.SITE);
+
 export function launch() {
+  // Over WebDriver BiDi, which an ordinary Firefox speaks.
+  if (process.env.FIREFOX)
+    return firefox.launch({ channel: "moz-firefox", executablePath: process.env.FIREFOX });
   const names = ["chromium", "chromium-browser", "google-chrome"];
   const paths = process.env.PATH.split(delimiter).flatMap((folder) =>
     names.map((name) => join(folder, name)),
@@ -219,28 +226,44 @@ export class Visitor {
 
 /**
  * Gives a `scenario(title, file, body)` that declares a test. `file` is a path, the name and the text
- * of a temporary file, or `null`. The test fails on any message in the console.
+ * of a temporary file, or `null`. The test fails on any message in the console. `scenario.served` and
+ * `scenario.hosted` declare one for the server or the static site alone.
  */
 export function scenarios({ test, before, after }) {
   let browser;
   before(async () => (browser = await launch()));
   after(() => browser.close());
-  return (title, file, body) =>
+  const scenario = (title, file, body) =>
     test(title, { timeout: 180_000 }, async () => {
       const folder = mkdtempSync(join(tmpdir(), "arcwise-"));
       const write = (name, text) => (writeFileSync(join(folder, name), text), join(folder, name));
       const path = Array.isArray(file) ? write(...file) : file;
       const context = await browser.newContext({ viewport: { width: 1366, height: 768 } });
-      const rig = { folder, write, path, context, server: await serve(path ? [path] : []) };
+      const rig = {
+        folder,
+        write,
+        path,
+        context,
+        server: await (SITE ? host(SITE) : serve(path ? [path] : [])),
+      };
       try {
         const user = new Visitor(await context.newPage());
-        await user.visit(rig.server.url);
+        await user.visit(rig.server.url + (SITE && path ? linkTo(resolve(ROOT, path)) : ""));
         await body(user, rig);
-        assert.deepEqual(user.errors, []);
+        // The site stops a search by revoking a blob, and the browser logs the failure to fetch that.
+        assert.deepEqual(
+          user.errors.filter((text) => !(SITE && text.includes("ERR_FILE_NOT_FOUND"))),
+          [],
+        );
       } finally {
         await context.close();
         await rig.server.stop();
         rmSync(folder, { recursive: true });
       }
     });
+  const never = () => {};
+  return Object.assign(scenario, {
+    served: SITE ? never : scenario,
+    hosted: SITE ? scenario : never,
+  });
 }

@@ -28,7 +28,7 @@ function agreeToDialogs(user) {
   user.page.removeAllListeners("dialog").on("dialog", (dialog) => dialog.accept());
 }
 
-scenario("work is stored in the documented format", CHAIN, async (user) => {
+scenario.served("work is stored in the documented format", CHAIN, async (user) => {
   await user.addVariable("D", "1..2");
   const [[key, text], ...others] = Object.entries(await stored(user));
   const { id, time, source, draft, ...rest } = JSON.parse(text);
@@ -155,7 +155,7 @@ scenario(
   },
 );
 
-scenario(
+scenario.served(
   "without a server, the page names its port and gives up every file",
   "instances/exams.model",
   async (user, { server }) => {
@@ -187,7 +187,7 @@ scenario(
   },
 );
 
-scenario("a reload comes back to the last step that can be shown", CHAIN, async (user) => {
+scenario.served("a reload comes back to the last step that can be shown", CHAIN, async (user) => {
   // The server's own limit is too far away to play to.
   await user.page.route("**/api/steps", (route) => {
     const request = route.request().postDataJSON();

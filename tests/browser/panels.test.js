@@ -205,3 +205,27 @@ scenario(
     await user.sees("#answer pre", "40 min");
   },
 );
+
+scenario(
+  "a pasted link is drawn on the board, typed on and solved",
+  "instances/sudoku.model",
+  async (user) => {
+    await user.press("Enter a puzzle…");
+    await user
+      .field("Puzzle")
+      .fill(arcwise("sudoku", "convert", "instances/thermo.sudoku", "--to", "link"));
+    await user.confirm("Load");
+    await user.page.locator(".sudoku.drawn").waitFor();
+    const solution = arcwise("sudoku", "solve", "instances/thermo.sudoku").trim();
+    await user.page.getByRole("gridcell").first().click();
+    await user.page.keyboard.type(solution[0]);
+    await user.until(
+      (digit) => document.querySelector("textarea").value.includes(`\n${digit} . `),
+      solution[0],
+    );
+    await user.tab("Solve");
+    await user.press("Solve at full speed");
+    await user.says("Found a solution");
+    assert.equal((await user.page.locator(".sudoku b").allTextContents()).join(""), solution);
+  },
+);

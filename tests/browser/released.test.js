@@ -45,7 +45,7 @@ async function assertMap(user) {
   ]);
 }
 
-scenario("stored work comes back, and can be taken further", null, async (first, rig) => {
+scenario("main: stored work comes back, and can be taken further", null, async (first, rig) => {
   const user = await comeBack(first, rig, STORED);
   await assertMap(user);
   await user.sample("queens.model");

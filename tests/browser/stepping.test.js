@@ -80,7 +80,7 @@ scenario("a fine step picks an arc, tests it, and then removes values", CHAIN, a
   await user.sees("dialog", /Why A is not 4.*since no value of B is greater/);
 });
 
-scenario("a domain is split by hand, and the search backtracks", CHAIN, async (user) => {
+scenario("main: a domain is split by hand, and the search backtracks", CHAIN, async (user) => {
   await user.fastest();
   await user.variable("B").locator('[data-value="1"]').click();
   await user.confirm("Split");

@@ -309,7 +309,7 @@ fn sudoku() {
         ("sudoku encode in", 100, "one-hot encoding: the limit is 64"),
         ("sudoku encode in --encoding binary", 36, "binary encoding: the limit is 25"),
         ("sudoku rate in", 36, "rows to rate: the limit is 25"),
-        ("sudoku puzzle --size 36", 0, "expected 4, 9, 16 or 25"),
+        ("sudoku puzzle --size 36", 0, "expected 4, 6, 8, 9, 10, 12, 16 or 25"),
         ("sudoku puzzle -c 10001 --format html", 0, "a sheet: the limit is 10,000"),
         ("sudoku generate -c 1000001", 0, "too many boards: the limit is 1,000,000"),
         ("sudoku generate -c 1000000001 --large", 0, "the limit is 1,000,000,000"),

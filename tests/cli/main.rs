@@ -35,4 +35,5 @@ mod serve;
 mod solve;
 mod sudoku;
 mod trace;
+mod variants;
 mod verify;

@@ -192,17 +192,25 @@ fn every_sample_opens_and_only_the_right_ones_have_a_board() {
     for sample in start["samples"].as_array().unwrap() {
         let name = sample["name"].as_str().unwrap();
         let draft = server.sample(name);
-        assert_eq!(
-            draft["text"],
-            std::fs::read_to_string(root().join("instances").join(name)).unwrap()
-        );
+        let folders =
+            ["", name.trim_end_matches(".model")].map(|it| root().join("instances").join(it));
+        let text = folders.iter().find_map(|it| std::fs::read_to_string(it.join(name)).ok());
+        assert_eq!(draft["text"], text.unwrap());
         let view = server.view(&draft);
         assert_eq!((&view["variables"], &view["rules"]), (&sample["variables"], &sample["rules"]));
         boards.extend(
             view["network"]["board"]["kind"].as_str().map(|kind| format!("{name}: {kind}")),
         );
     }
-    assert_eq!(boards, ["queens.model: queens", "sudoku.model: sudoku", "queens.fzn: queens"]);
+    assert_eq!(
+        boards,
+        [
+            "queens.model: queens",
+            "sudoku.model: sudoku",
+            "queens.fzn: queens",
+            "thermo.sudoku: sudoku"
+        ]
+    );
     assert_eq!(server.view(&server.sample("sudoku9.csp"))["network"], Value::Null);
 }
 

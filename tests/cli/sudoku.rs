@@ -97,7 +97,7 @@ fn bad_input_is_refused() {
         ("validate - --size 9", PUZZLE),
         ("solve -", "1 . 3 .\n. 7 . 1\n2 . 4 .\n. 3 . 2"),
         ("encode -", &format!("{PUZZLE}\n{PUZZLE}")),
-        ("encode --size 6", ""),
+        ("encode --size 30", ""),
         ("encode --size 81", ""),
         ("decode - instances/sudoku4.txt", "p 48 1\n22: 1 2 3 0\n"),
         ("decode instances/sudoku4-first-row.csp -", "-1 -2 -3 -4 -5 -6 -7 -8 -9 -10 -11 -12"),

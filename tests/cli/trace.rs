@@ -100,3 +100,44 @@ fn too_many_arcs_are_refused_before_any_is_built() {
         assert_eq!(run.stderr, "error: too many arcs to take one by one: the limit is 1,000,000\n");
     }
 }
+
+#[test]
+fn a_population_is_shown_with_where_each_member_came_from() {
+    let flags = "--seed 1 --steps 2 --population 3";
+    assert_snapshot!(each(TRIANGLE, &["beam-search", "genetic"], flags));
+}
+
+#[test]
+fn elimination_shows_its_tables_and_learning_its_graphs() {
+    let algorithms = ["variable-elimination", "clause-learning"];
+    let idle = "var A, B in 1..2\nvar X, Y, Z in 1..3\nX != Y\nY != Z\nX != Z\n\
+        A = 1 implies X < 3\nA = 1 implies Y < 3\nA = 1 implies Z < 3\n";
+    assert_snapshot!(
+        each(TRIANGLE, &algorithms, "") + "\n" + &each(idle, &algorithms[1..], "--var-order input")
+    );
+}
+
+#[test]
+fn elimination_and_learning_list_what_backtracking_lists() {
+    let queens = "var q[1..6] in 1..6\nall_different(q)\n\
+        abs(q[i] - q[j]) != j - i for i in 1..6, j in i + 1..6\n";
+    let sums = "var a, b, c, idle in 0..3\na + 2 * b = c + 3\na != c or b = 0\n";
+    for (model, count) in [(CHAIN, 4), (TRIANGLE, 0), (queens, 4), (sums, 32)] {
+        let listed = |flags: &str| {
+            let output: Value = serde_json::from_str(
+                &trace(model, &format!("--all --json --algorithm {flags}")).stdout,
+            )
+            .unwrap();
+            let events =
+                output["events"].as_array().unwrap().iter().filter(|it| it["kind"] == "solution");
+            let mut found = Vec::from_iter(events.map(|it| it["values"].to_string()));
+            found.sort();
+            found
+        };
+        let expected = listed("backtracking");
+        assert_eq!(expected.len(), count);
+        for flags in ["ve", "ve --var-order min-factor", "ve --var-order degree", "cdcl"] {
+            assert_eq!(listed(flags), expected, "{flags} on {model}");
+        }
+    }
+}

@@ -28,6 +28,9 @@ def puzzles(file: Path) -> list[str]:
 
 def main() -> None:
     root = folder("sudoku")
+    for row in table(root / "variants.tsv"):
+        run = arcwise("sudoku", "solve", "--unique", "--format", "grid", row["link"])
+        check(f"variant {row['title']}", "".join(run.stdout.split()), row["solution"])
     for row in table(root / "SOURCES.tsv"):
         name, file = row["file"], root / row["file"]
         if name.startswith("large/"):

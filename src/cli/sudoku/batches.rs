@@ -85,12 +85,12 @@ struct Shared<R, S> {
 /// Gives the sink back, and says whether the whole file was read.
 pub(super) fn run<W: Worker, S: Sink<W::Results>>(
     args: &BoardArgs,
+    reader: Reader,
     budget: &Budget,
     batch_size: usize,
     workers: Vec<W>,
     sink: S,
 ) -> Result<(S, Result<bool>)> {
-    let Some(reader) = args.reader_within(budget)? else { return Ok((sink, Ok(false))) };
     let shared = Arc::new(Shared {
         name: reader.name().to_owned(),
         input: Mutex::new(Input { reader: Some(reader), batches: 0, boards: 0, batch_size }),

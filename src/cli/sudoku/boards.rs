@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use clap::ValueEnum;
 
 use super::batches::Batch;
-use crate::base::{Budget, Diagnostic, Error, ErrorKind, Result};
+use crate::base::{Budget, Diagnostic, Error, ErrorKind, Result, Source};
 use crate::cli::input::TextArgs;
 use crate::cli::search::within;
+use crate::sudoku::variant::{self, Variant};
 use crate::sudoku::{Board, Reader};
 
 /// Boards read at a time by a command that searches.
@@ -15,10 +16,10 @@ const BATCH: usize = 1024;
 
 #[derive(Clone, clap::Args)]
 pub(super) struct BoardArgs {
-    /// The boards, in any layout, or `-` for the standard input
-    file: PathBuf,
+    /// The boards, in any layout, or `-` for the standard input, or an f-puzzles link
+    pub(super) file: PathBuf,
     /// The boards' size, for a layout that could be read two ways
-    #[arg(long, value_name = "N", value_parser = size)]
+    #[arg(long, value_name = "N", value_parser = any_size)]
     size: Option<usize>,
     #[command(flatten)]
     text: TextArgs,
@@ -27,6 +28,19 @@ pub(super) struct BoardArgs {
 pub(super) fn size(text: &str) -> Result<usize, String> {
     let size = text.parse().map_err(|_| "expected a number of rows, such as 4, 9 or 16")?;
     Board::new(size).map(|_| size).map_err(|error| error.to_string())
+}
+
+/// Also a size that only a variant can have.
+pub(super) fn any_size(text: &str) -> Result<usize, String> {
+    size(text).or_else(|fault| {
+        text.parse().ok().filter(|&it| it > 4 && Variant::new(it).is_ok()).ok_or(fault)
+    })
+}
+
+/// Classic boards are streamed, and variants are read whole, each with its line.
+pub(super) enum Boards {
+    Classic(Box<Reader>),
+    Variants(Vec<(usize, Variant)>),
 }
 
 /// Says which board an error is about.
@@ -42,18 +56,55 @@ impl BoardArgs {
         Self { file, size, text }
     }
 
-    pub(super) fn reader(&self) -> Result<Reader> {
-        let source = self.text.open(&self.file)?;
-        match self.size {
-            Some(size) => Reader::with_size(source, size),
-            None => Ok(Reader::new(source)),
+    fn read_variants(&self, source: &mut Source) -> Result<Vec<(usize, Variant)>> {
+        let all = variant::read(source)?;
+        match all.iter().find_map(|(line, it)| {
+            Some((line, it.size, self.size.filter(|&size| size != it.size)?))
+        }) {
+            Some((&line, found, size)) => Err(blame(
+                Error::input(format!("expected a {size}x{size} board, found {found}x{found}")),
+                source.name(),
+                line,
+            )),
+            None => Ok(all),
         }
     }
 
-    /// Opens the file, unless the budget is spent while waiting for its first bytes.
-    pub(super) fn reader_within(&self, budget: &Budget) -> Result<Option<Reader>> {
+    /// Every puzzle as a variant, classic ones too.
+    pub(super) fn variants(&self) -> Result<Vec<(usize, Variant)>> {
+        self.read_variants(&mut self.text.open_or_link(&self.file)?)
+    }
+
+    pub(super) fn open(&self) -> Result<Boards> {
+        let mut source = self.text.open_or_link(&self.file)?;
+        if variant::is_variant(&mut source)?
+            || self.size.is_some_and(|size| Board::new(size).is_err())
+        {
+            return self.read_variants(&mut source).map(Boards::Variants);
+        }
+        Ok(Boards::Classic(Box::new(match self.size {
+            Some(size) => Reader::with_size(source, size)?,
+            None => Reader::new(source),
+        })))
+    }
+
+    pub(super) fn open_within(&self, budget: &Budget) -> Result<Option<Boards>> {
         let args = self.clone();
-        within(budget, move || args.reader()).transpose()
+        within(budget, move || args.open()).transpose()
+    }
+
+    /// Opens a file of classic boards, unless the budget is spent while waiting for its first bytes.
+    pub(super) fn reader_within(&self, budget: &Budget) -> Result<Option<Reader>> {
+        match self.open_within(budget)? {
+            Some(Boards::Classic(reader)) => Ok(Some(*reader)),
+            Some(Boards::Variants(_)) => {
+                let help = "`sudoku solve` and `sudoku check` take variants and other sizes";
+                Err(Diagnostic::new("this command takes classic boards of size 4, 9, 16, 25, …")
+                    .with_help(help)
+                    .into())
+            }
+            None => Ok(None),
+        }
     }
 
     /// Whether the input may never end.

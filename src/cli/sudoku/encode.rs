@@ -2,14 +2,15 @@
 
 use std::path::PathBuf;
 
-use super::boards;
+use super::boards::{self, Boards};
 use crate::base::{Error, Result, TextEncoding};
 use crate::cli::Exit;
 use crate::cli::input::{self, TextArgs};
 use crate::cli::method::named;
 use crate::cli::output::Output;
 use crate::encode::rank3_to_cnf;
-use crate::format::{Format, dimacs, rank3};
+use crate::format::{Format, convert, dimacs, rank3, variant};
+use crate::sudoku::variant::Variant;
 use crate::sudoku::{Board, EncodedPuzzle, Encoding};
 
 /// Print a puzzle as a rank-3 instance, or as CNF
@@ -19,7 +20,7 @@ pub(super) struct Args {
     /// One puzzle, or `-` for the standard input [default: the empty board]
     file: Option<PathBuf>,
     /// The board's size [default: that of the puzzle, or 4]
-    #[arg(long, value_name = "N", value_parser = boards::size)]
+    #[arg(long, value_name = "N", value_parser = boards::any_size)]
     size: Option<usize>,
     /// Declare only the first row's variables and rules
     #[arg(long)]
@@ -63,11 +64,20 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
             return Err(Error::input("`--encoding` is given twice for the same thing"));
         }
     }
-    let mut puzzle = Board::new(args.size.unwrap_or(4))?;
+    let (mut puzzle, size) = (Board::default(), args.size.unwrap_or(4));
     let model = match &args.file {
-        None => args.model(&puzzle, cells)?,
+        None => match Board::new(size) {
+            Ok(empty) => args.model(&empty, cells)?,
+            Err(_) => {
+                return args
+                    .write_variant(&[(1, Variant::new(size).map_err(Error::input)?)], cells);
+            }
+        },
         Some(file) => {
-            let mut reader = boards::BoardArgs::new(file.clone(), args.size, text).reader()?;
+            let mut reader = match boards::BoardArgs::new(file.clone(), args.size, text).open()? {
+                Boards::Classic(reader) => reader,
+                Boards::Variants(all) => return args.write_variant(&all, cells),
+            };
             reader.read(&mut puzzle)?;
             let line = reader.line();
             if reader.read(&mut Board::default())? {
@@ -86,6 +96,26 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
 }
 
 impl Args {
+    /// It goes as any model does, with comments that name each cell's variables.
+    fn write_variant(&self, all: &[(usize, Variant)], encoding: Option<Encoding>) -> Result<Exit> {
+        let [(_, puzzle)] = all else {
+            return Err(Error::input("an instance holds only one puzzle"));
+        };
+        if self.first_row || encoding.is_some() {
+            return Err(Error::input(
+                "a variant has one encoding, so it takes neither `--first-row` nor `--encoding`",
+            ));
+        }
+        let mut out = Output::beside(&self.output, self.file.as_deref())?;
+        convert(
+            &variant::compile(puzzle, |_| 1)?.into(),
+            self.to,
+            &mut out,
+            &mut crate::cli::report::warning,
+        )?;
+        out.finish().map(|()| Exit::Yes)
+    }
+
     fn model(&self, puzzle: &Board, encoding: Option<Encoding>) -> Result<EncodedPuzzle> {
         let encoding = encoding.unwrap_or(Encoding::default_for(puzzle.size()));
         if self.first_row {

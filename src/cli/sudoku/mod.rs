@@ -2,6 +2,8 @@
 
 mod batches;
 mod boards;
+mod check;
+mod convert;
 mod crosscheck;
 mod decode;
 mod encode;
@@ -28,10 +30,12 @@ pub(super) struct Args {
 #[derive(Subcommand)]
 enum Command {
     Solve(solve::Args),
+    Check(check::Args),
     Validate(validate::Args),
     Generate(generate::Args),
     Puzzle(puzzle::Args),
     Rate(rate::Args),
+    Convert(convert::Args),
     Encode(encode::Args),
     Decode(decode::Args),
     Crosscheck(crosscheck::Args),
@@ -43,6 +47,8 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
         Command::Validate(args) => validate::run(args),
         Command::Generate(args) => generate::run(args),
         Command::Puzzle(args) => puzzle::run(args),
+        Command::Check(args) => check::run(args),
+        Command::Convert(args) => convert::run(args),
         Command::Rate(args) => rate::run(args),
         Command::Encode(args) => encode::run(args),
         Command::Decode(args) => decode::run(args),

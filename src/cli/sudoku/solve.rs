@@ -6,15 +6,17 @@ use clap::ValueEnum;
 use serde_json::json;
 
 use super::batches::{self, Batch, Sink, Worker};
-use super::boards::{BoardArgs, Layout};
-use crate::base::{Budget, Error, Result, Stats};
+use super::boards::{BoardArgs, Boards, Layout};
+use crate::base::{Budget, Error, ErrorKind, Result, Stats};
 use crate::cli::Exit;
 use crate::cli::output::Output;
 use crate::cli::search::SearchArgs;
-use crate::solve::Status;
+use crate::solve::setter::Setter;
+use crate::solve::{self, Options, Status};
 use crate::sudoku::sat::{self, Solutions};
 use crate::sudoku::simd;
 use crate::sudoku::solver::Solver;
+use crate::sudoku::variant::Variant;
 
 /// Solve each puzzle, in the order of the file
 #[derive(clap::Args)]
@@ -92,7 +94,13 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
     let batch_size = if args.engine == Engine::Sat { 1 } else { 768 };
     let printer = Printer { out: Output::stdout(), total: Answers::default(), json };
     let (Printer { mut out, total, .. }, is_all_read) =
-        batches::run(&args.boards, &options.budget, batch_size, workers, printer)?;
+        match args.boards.open_within(&options.budget)? {
+            Some(Boards::Variants(all)) => solve_variants(&all, args, &options, printer),
+            Some(Boards::Classic(reader)) => {
+                batches::run(&args.boards, *reader, &options.budget, batch_size, workers, printer)?
+            }
+            None => (printer, Ok(false)),
+        };
     let is_all_read = match is_all_read {
         Ok(is_all_read) => is_all_read,
         Err(error) => return Exit::after(error, total.none + total.multiple == 0),
@@ -113,6 +121,57 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
     args.search.conclude(&stats, verdict, &options.budget, out)
 }
 
+/// One at a time, each with all the threads.
+fn solve_variants(
+    all: &[(usize, Variant)],
+    args: &Args,
+    options: &Options,
+    mut printer: Printer,
+) -> (Printer, Result<bool>) {
+    let (question, engine) = (
+        args.question,
+        if args.engine == Engine::Sat { solve::Engine::Sat } else { solve::Engine::Auto },
+    );
+    let options = &options.clone().engine(engine);
+    let search = |setter: Setter, first: &mut Option<Vec<i64>>| {
+        *first = setter.solution()?;
+        Ok::<_, Error>(match first {
+            None => (0, true),
+            Some(_) if question.count => {
+                let count = setter.count(question.wanted())?;
+                (
+                    count.at_least().clamp(1, question.wanted()),
+                    count.is_exact() || count.at_least() >= question.wanted(),
+                )
+            }
+            Some(grid) => {
+                (1 + u64::from(question.unique && setter.other_than(grid)?.is_some()), true)
+            }
+        })
+    };
+    let done = all.iter().enumerate().try_for_each(|(place, (line, variant))| {
+        let (mut first, mut answers) = (None, Answers::default());
+        let (count, is_complete) = match search(Setter::new(variant, options)?, &mut first) {
+            Err(error) if error.kind() == ErrorKind::Stopped => (first.is_some().into(), false),
+            found => found?,
+        };
+        let write = |layout, text: &mut Vec<u8>| {
+            first.iter().for_each(|grid| {
+                text.extend(variant.show(grid, layout == Layout::Grid).bytes().chain([b'\n']))
+            })
+        };
+        answers.record(
+            question,
+            printer.json,
+            (*line, place == 0),
+            &Solutions { first: None, count, is_complete },
+            write,
+        );
+        printer.take(answers)
+    });
+    (printer, done.map(|()| true))
+}
+
 impl Worker for Answerer {
     type Results = Answers;
 
@@ -120,18 +179,13 @@ impl Worker for Answerer {
         let (question, json) = (self.question, self.json);
         answers.text.reserve(82 * batch.lines.len());
         let mut record = |found: &Solutions| {
-            let is_first = batch.offset + answers.puzzles == 0;
-            if json {
-                answers.text.extend(if is_first { "" } else { ", " }.bytes());
-                answers.text.extend(question.json(found, batch.lines[answers.puzzles]).bytes());
-            } else {
-                answers.text.extend(question.format.gap(usize::from(!is_first)).bytes());
-                question.write(found, &mut answers.text);
-            }
-            answers.puzzles += 1;
-            answers.none += usize::from(found.is_complete && found.count == 0);
-            answers.multiple += usize::from(question.unique && found.count > 1);
-            answers.unknown += usize::from(!found.is_complete);
+            let (line, is_first) =
+                (batch.lines[answers.puzzles], batch.offset + answers.puzzles == 0);
+            let write = |layout, text: &mut Vec<u8>| match &found.first {
+                Some(board) if layout == Layout::Line => board.write_line(text),
+                board => board.iter().for_each(|board| board.write_grid(text)),
+            };
+            answers.record(question, json, (line, is_first), found, write);
         };
         let (puzzles, limit, budget) = (batch.boards(), question.wanted(), &self.budget);
         let solved = match &mut self.solver {
@@ -166,21 +220,25 @@ impl Question {
         to_count.max(if self.unique { 2 } else { 1 })
     }
 
-    fn write(&self, found: &Solutions, text: &mut Vec<u8>) {
-        let words = match (&found.first, found.is_complete) {
-            (Some(_), false) if self.count => format!("at least {}", found.count),
+    fn write(
+        &self,
+        found: &Solutions,
+        solution: impl Fn(Layout, &mut Vec<u8>),
+        text: &mut Vec<u8>,
+    ) {
+        let words = match (found.count, found.is_complete) {
+            (1.., false) if self.count => format!("at least {}", found.count),
             (_, false) => "unknown".into(),
             _ if self.count && found.count >= self.wanted() => format!("{}+", self.limit),
             _ if self.count => found.count.to_string(),
-            (None, _) => "none".into(),
+            (0, _) => "none".into(),
             _ if found.count > 1 => "multiple".into(),
-            (Some(board), _) if self.format == Layout::Line => return board.write_line(text),
-            (Some(board), _) => return board.write_grid(text),
+            _ => return solution(self.format, text),
         };
         text.extend(words.bytes().chain([b'\n']));
     }
 
-    fn json(&self, found: &Solutions, line: usize) -> String {
+    fn json(&self, found: &Solutions, solution: &[u8], line: usize) -> String {
         let result = match found.count {
             _ if !found.is_complete => "unknown",
             0 => "none",
@@ -188,7 +246,8 @@ impl Question {
             1 => "solved",
             _ => "multiple",
         };
-        let solution = found.first.as_ref().map(ToString::to_string);
+        let solution =
+            (found.count > 0).then(|| String::from_utf8_lossy(solution.trim_ascii_end()));
         let mut answer = json!({"line": line, "result": result, "solution": solution});
         if self.count {
             answer["count"] = found.count.into();
@@ -199,6 +258,31 @@ impl Question {
 }
 
 impl Answers {
+    /// `solution` writes the first that was found.
+    #[inline]
+    fn record(
+        &mut self,
+        question: Question,
+        json: bool,
+        (line, is_first): (usize, bool),
+        found: &Solutions,
+        solution: impl Fn(Layout, &mut Vec<u8>),
+    ) {
+        if json {
+            let mut text = Vec::new();
+            solution(Layout::Line, &mut text);
+            self.text.extend(if is_first { "" } else { ", " }.bytes());
+            self.text.extend(question.json(found, &text, line).bytes());
+        } else {
+            self.text.extend(question.format.gap(usize::from(!is_first)).bytes());
+            question.write(found, solution, &mut self.text);
+        }
+        self.puzzles += 1;
+        self.none += usize::from(found.is_complete && found.count == 0);
+        self.multiple += usize::from(question.unique && found.count > 1);
+        self.unknown += usize::from(!found.is_complete);
+    }
+
     fn stats(&self, engine: Engine) -> Result<Stats> {
         let mut stats = Stats::default();
         stats.set("engine", if engine == Engine::Sat { "sat" } else { "auto" });

@@ -2,10 +2,11 @@
 
 use std::io::{self, Write};
 
-use super::boards::BoardArgs;
+use super::boards::{BoardArgs, Boards};
 use crate::base::{ErrorKind, Result};
 use crate::cli::Exit;
 use crate::cli::output::Output;
+use crate::sudoku::variant::Variant;
 use crate::sudoku::{Board, Reader, Repeats};
 
 /// Check that each board is a complete, correct solution
@@ -23,7 +24,11 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> Result<Exit> {
-    let (mut reader, mut out, mut all_valid) = (args.boards.reader()?, Output::stdout(), true);
+    let mut reader = match args.boards.open()? {
+        Boards::Classic(reader) => *reader,
+        Boards::Variants(all) => return judge_variants(args, &all),
+    };
+    let (mut out, mut all_valid) = (Output::stdout(), true);
     let mut repeats: Option<Repeats> = args.distinct.then(Repeats::default);
     let mut judge_rest =
         |out: &mut dyn Write| judge(args, &mut reader, &mut repeats, &mut all_valid, out);
@@ -69,4 +74,28 @@ fn judge(
         writeln!(out)?;
     }
     Ok(())
+}
+
+fn judge_variants(args: &Args, all: &[(usize, Variant)]) -> Result<Exit> {
+    let (mut out, mut seen, mut all_valid) =
+        (Output::stdout(), rustc_hash::FxHashMap::default(), true);
+    for (line, variant) in all {
+        let digits = variant.givens();
+        let earlier = Some(*seen.entry(digits.clone()).or_insert(line))
+            .filter(|&first| args.distinct && first != line);
+        let faults = Vec::from_iter(
+            variant
+                .fault(&digits)
+                .into_iter()
+                .chain(earlier.map(|it| format!("repeats the board on line {it}"))),
+        );
+        all_valid &= faults.is_empty();
+        match (faults.is_empty(), args.quiet) {
+            (true, true) => {}
+            (true, false) => writeln!(out, "true")?,
+            (false, true) => writeln!(out, "false {} (board on line {line})", faults.join("; "))?,
+            (false, false) => writeln!(out, "false {}", faults.join("; "))?,
+        }
+    }
+    out.finish().map(|()| Exit::of(all_valid))
 }

@@ -29,6 +29,8 @@ pub(crate) enum Purpose {
     Search,
     /// A search whose every inference is checked.
     Proof,
+    /// A search whose every inference comes from one rule, so that it can be told.
+    Trace,
 }
 
 /// What a solver knows of its problem, besides the constraints.
@@ -101,7 +103,7 @@ pub(super) fn compile(
         compiler.constraint(constraint);
         compiler.check(budget)?;
     }
-    if !compiler.engine.is_refuted {
+    if !compiler.engine.is_refuted && purpose != Purpose::Trace {
         compiler.count_in_cliques();
         counts::covers(flat).into_iter().for_each(|cover| compiler.tie_counts(cover));
         distinct::implied(flat).iter().for_each(|cut| compiler.linear(cut, Lit::TRUE));

@@ -37,7 +37,7 @@ pub(super) struct Analysis {
 
 /// The event that made a fact true, and how much of it the fact is.
 #[inline]
-fn locate(fact: Fact, store: &Store) -> (usize, i64) {
+pub(super) fn locate(fact: Fact, store: &Store) -> (usize, i64) {
     let fact = if let Fact::Lit(lit) = fact { store.fact(lit) } else { fact };
     (store.position(fact), if let Fact::AtLeast(_, value) = fact { value } else { 0 })
 }

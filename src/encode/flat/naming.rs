@@ -71,8 +71,8 @@ impl Builder {
             // Only an atom can be turned round, and `x mod 2 != 1` is the opposite of a result.
             let has_result =
                 matches!(constraint, Constraint::Apply(..) | Constraint::Element { .. });
-            !(constraint.scope().contains(&var) || is_negated && has_result)
-                && !matches!(constraint, Constraint::Linear(linear, _) if linear.terms.iter().any(|term| term.1 == made))
+            let is_summed = matches!(constraint, Constraint::Linear(linear, _) if linear.terms.iter().any(|term| term.1 == made));
+            !(constraint.scope().contains(&var) || is_summed || is_negated && has_result)
         };
         if self.definitions.get(&definition) != Some(&made)
             || !self.flat.constraints[first..].iter().all(is_renamable)

@@ -1,4 +1,4 @@
-//! The functions on a table's cells and headers: `blank`, `split` and `columns`.
+//! The functions on text, cells and headers: `letter`, `blank`, `split` and `columns`.
 
 use super::super::data::{Table, is_code};
 use super::super::fault::{Fault, Outcome, Span};
@@ -9,9 +9,35 @@ use super::Unroller;
 use super::logic::Junction;
 use crate::base::{quoted, workbook};
 use crate::problem::model::written::Conventions;
-use crate::problem::model::{Expr, Kind};
+use crate::problem::model::{Element, Expr, Kind, Unit};
 
 impl Unroller {
+    /// `letter(word, i)`, from 1. It is undefined for a word that is too short.
+    pub(super) fn letter(&mut self, [word, place]: [&Node; 2], span: &Span) -> Outcome<Value> {
+        let (word, place) = (self.single(word)?, self.quantity(place)?);
+        let place = self.fixed(place, "the place of a letter", span)?;
+        let place =
+            usize::try_from(place.steps).ok().filter(|&it| it > 0 && place.unit == Unit::ONE);
+        let place = place.ok_or_else(|| Fault::new(span, "letters count from 1"))?;
+        let (words, mut keys, mut items) = (self.possible(&word, span)?, Vec::new(), Vec::new());
+        self.grow(words.len(), span)?;
+        for value in words.iter() {
+            if let Some(letter) = self.problem.plain_text(value, word.kind).chars().nth(place - 1) {
+                keys.push(value);
+                items.push(Expr::Const(self.problem.intern(&letter.to_string()), Kind::Symbol));
+            }
+        }
+        // An element needs an item, for its kind.
+        if items.is_empty() {
+            keys.push(words.bounds().map_or(0, |(_, last)| last + 1));
+            items.push(Expr::Const(self.problem.intern("?"), Kind::Symbol));
+        } else if word.constant().is_some() {
+            return Ok(Value::One(items.remove(0)));
+        }
+        let indices = vec![(word.expr, keys.into_iter().collect())];
+        Ok(Value::One(Expr::Element(Box::new(Element { indices, items: items.into() }))))
+    }
+
     /// `blank(x)`: an empty cell, or a value that is undefined.
     pub(super) fn is_blank(&mut self, node: &Node) -> Outcome<Expr> {
         let value = match self.raw(node)? {

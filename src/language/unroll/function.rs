@@ -12,7 +12,7 @@ use crate::base::{counted, quoted};
 use crate::problem::model::{Automaton, Expr, Global, Kind, Set};
 
 /// Each form of each function, with its parameters if their number is fixed.
-const FUNCTIONS: [(&str, &[&str]); 36] = [
+const FUNCTIONS: [(&str, &[&str]); 37] = [
     ("sum", &[]),
     ("abs", &["x"]),
     ("len", &["list"]),
@@ -40,6 +40,7 @@ const FUNCTIONS: [(&str, &[&str]); 36] = [
     ("task", &["start", "length", "kind"]),
     ("during", &["start", "end", "periods"]),
     ("routes", &["next", "vehicle"]),
+    ("letter", &["word", "place"]),
     ("blank", &["cell"]),
     ("split", &["cell"]),
     ("columns", &["table"]),
@@ -144,6 +145,7 @@ impl Unroller {
             ("date" | "time" | "weekday", [node]) => self.calendar(name, node)?.into(),
             ("round" | "floor" | "ceil", _) => self.rounded(name, arguments, span)?.into(),
             ("blank", [node]) => Value::One(self.is_blank(node)?),
+            ("letter", [word, place]) => self.letter([word, place], span)?,
             ("split", [node]) => self.split(node)?,
             ("columns", [node]) => self.headers(node)?,
             ("task", _) => {

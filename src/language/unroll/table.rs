@@ -340,7 +340,7 @@ impl Unroller {
     }
 
     /// The values that an index may have.
-    fn possible(&self, index: &Term, span: &Span) -> Outcome<Set> {
+    pub(super) fn possible(&self, index: &Term, span: &Span) -> Outcome<Set> {
         fn constants(expr: &Expr, unroller: &Unroller, found: &mut Vec<i64>) -> Option<()> {
             match expr {
                 Expr::Const(value, _) => found.push(*value),

@@ -89,7 +89,10 @@ impl Unroller {
                 .try_fold(length.expr, |length, (var, value)| given(length, var, value))
             {
                 Some(expr) => length.expr = expr,
-                None => return Ok(tasks.rules.push(present.negated())),
+                None => {
+                    tasks.rules.push(present.negated());
+                    return Ok(());
+                }
             }
             tasks.thirds.extend(third.map(|_| task.item(2).into_owned()));
             starts.push(if start.expr.is_total() {

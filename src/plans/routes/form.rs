@@ -58,7 +58,8 @@ impl Form {
             probe.fixed().filter(|&(var, _)| probe.weights[var] != 0).count()
         });
         let start = (both > first + last).then(|| {
-            (slots.remove(0), values.remove(0));
+            slots.remove(0);
+            values.remove(0);
             ends[0]
         });
         let form = Self::Places { slots, values, start };

@@ -66,6 +66,9 @@ fn choose(incumbent: &Incumbent<'_>, options: &Options, report: &mut dyn FnMut()
                 textbook::Search::new(problem, inference, method.textbook(options.seed), budget)?;
             alone(Textbook(search, incumbent), budget, report)
         }
+        (Some(Algorithm::Elimination | Algorithm::Learning), _) => {
+            unreachable!("these are only traced")
+        }
         (None, Engine::Local) => alone(local(local::Algorithm::Weighting), budget, report),
         (None, Engine::Sat) => sat::solve(&flat, incumbent, report).map(|()| Stats::default()),
         (None, _) if method.has_orders() => alone(

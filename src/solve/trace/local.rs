@@ -1,9 +1,14 @@
 //! The steps of local search.
 
+use super::step::Table;
+use super::words::list;
 use super::{Step, StepKind, Words};
 use crate::base::counted;
-use crate::local::{Algorithm, Event, Reason, Search, Settings, State};
+use crate::local::{Algorithm, Event, Individual, Origin, Reason, Search, Settings, State};
 use crate::problem::model::{Problem, Ranges, VarId};
+
+/// The most variables in the table of a population.
+const MOST_COLUMNS: usize = 30;
 
 #[derive(Clone)]
 pub(super) struct Local {
@@ -48,6 +53,48 @@ impl Local {
         steps
     }
 
+    fn population(&self, words: &Words) -> Table {
+        let (name, count) = (|var| words.problem.name(var), words.problem.variables());
+        let (shown, cut) =
+            (0..count.min(MOST_COLUMNS), (count > MOST_COLUMNS).then(|| "…".to_owned()));
+        let origin = |origin: &Origin| match origin {
+            Origin::Random => "chance".into(),
+            Origin::Neighbour { parent, var } => {
+                format!("#{}, with another {}", parent + 1, name(*var))
+            }
+            Origin::Offspring { parents: [one, other], cut, mutated } => {
+                let changed = list(mutated.iter().map(|&var| name(var)));
+                let rest =
+                    (*cut < count).then(|| format!(", then #{} from {} on", other + 1, name(*cut)));
+                format!(
+                    "#{}{}{}{changed}",
+                    one + 1,
+                    rest.unwrap_or_default(),
+                    if mutated.is_empty() { "" } else { "; mutated " }
+                )
+            }
+        };
+        let row = |(place, it): (usize, &Individual)| {
+            let values =
+                shown.clone().map(|var| words.value(var, it.values[var])).chain(cut.clone());
+            [format!("#{}", place + 1)]
+                .into_iter()
+                .chain(values)
+                .chain([it.conflicts.to_string(), origin(&it.origin)])
+                .collect()
+        };
+        let names = shown.clone().map(name).chain(cut.clone());
+        let headers = [String::new()]
+            .into_iter()
+            .chain(names)
+            .chain(["conflicts".into(), "comes from".into()]);
+        Table::new(
+            "the population".into(),
+            headers.collect(),
+            self.search.population.iter().enumerate().map(row),
+        )
+    }
+
     fn tell(&self, event: Event, words: &Words) -> Step {
         let whole = |kind, opening: &str, conflicts| {
             let values = self.search.values().to_vec();
@@ -55,9 +102,12 @@ impl Local {
             if kind != StepKind::Solution {
                 sentence += &format!("; {}", counted(conflicts, "conflict"));
             }
+            let table = (kind != StepKind::Solution && self.algorithm.has_population())
+                .then(|| self.population(words));
             Step {
                 values: Some(values),
                 conflicts: Some(conflicts),
+                table,
                 ..Step::new(kind, 0, sentence)
             }
         };
@@ -67,13 +117,32 @@ impl Local {
             conflicts: Some(conflicts),
             ..Step::new(kind, 0, sentence)
         };
-        let how = if self.algorithm == Algorithm::Weighting { "greedily chosen" } else { "random" };
+        let size = counted(self.search.population.len(), "assignment");
+        let how = match self.algorithm {
+            Algorithm::Weighting => "greedily chosen values".into(),
+            algorithm if algorithm.has_population() => {
+                format!("{size} at random, of which the best is")
+            }
+            _ => "random values".to_owned(),
+        };
         match event {
             Event::Start { conflicts } => {
-                whole(StepKind::Start, &format!("Start with {how} values"), conflicts)
+                whole(StepKind::Start, &format!("Start with {how}"), conflicts)
             }
             Event::Restart { conflicts } => {
-                whole(StepKind::Restart, &format!("Start again with {how} values"), conflicts)
+                whole(StepKind::Restart, &format!("Start again with {how}"), conflicts)
+            }
+            Event::Generation { conflicts } => {
+                let how = if self.algorithm == Algorithm::Genetic {
+                    "Breed"
+                } else {
+                    "Among all their neighbours, keep"
+                };
+                whole(
+                    StepKind::Generation,
+                    &format!("{how} {size}, of which the best is"),
+                    conflicts,
+                )
             }
             Event::Solution => whole(StepKind::Solution, "Solution", 0),
             Event::Changed { var, from, to, conflicts, reason } => {

@@ -1,5 +1,7 @@
 //! A search taken one step at a time, each with a sentence that says what happened and why.
 
+mod elimination;
+mod learning;
 mod local;
 mod reason;
 mod step;
@@ -9,6 +11,8 @@ mod words;
 use std::collections::VecDeque;
 use std::sync::Arc;
 
+use elimination::Elimination;
+use learning::Learning;
 use local::Local;
 pub(crate) use step::{Step, StepKind};
 use tree::Tree;
@@ -36,6 +40,8 @@ pub(crate) struct Tracer {
 enum Watched {
     Tree(Box<Tree>),
     Local(Box<Local>),
+    Elimination(Box<Elimination>),
+    Learning(Box<Learning>),
 }
 
 impl Tracer {
@@ -51,6 +57,23 @@ impl Tracer {
         Ok(Self { words, search: Watched::Tree(Box::new(tree)), pending: VecDeque::new() })
     }
 
+    pub(crate) fn elimination(problem: &Arc<Problem>, strategy: Strategy) -> Result<Self> {
+        let words = Words::new(problem);
+        let search = Watched::Elimination(Box::new(Elimination::new(&words.problem, strategy)?));
+        Ok(Self { words, search, pending: VecDeque::new() })
+    }
+
+    /// Traces the engine that `solve` uses, with the given orders and without restarts.
+    pub(crate) fn learning(
+        problem: &Arc<Problem>,
+        strategy: Strategy,
+        budget: &Budget,
+    ) -> Result<Self> {
+        let words = Words::new(problem);
+        let search = Watched::Learning(Box::new(Learning::new(&words.problem, strategy, budget)?));
+        Ok(Self { words, search, pending: VecDeque::new() })
+    }
+
     /// Traces local search, as far as its first solution.
     pub(crate) fn local(problem: &Arc<Problem>, settings: Settings, seed: u64) -> Self {
         let words = Words::new(problem);
@@ -64,6 +87,8 @@ impl Tracer {
             self.pending.extend(match &mut self.search {
                 Watched::Tree(tree) => tree.advance(&self.words),
                 Watched::Local(local) => local.advance(&self.words),
+                Watched::Elimination(it) => it.advance(&self.words),
+                Watched::Learning(it) => it.advance(&self.words),
             });
         }
         let step = self.pending.pop_front();
@@ -82,6 +107,8 @@ impl Tracer {
         match &self.search {
             Watched::Tree(tree) => tree.domains[var].clone(),
             Watched::Local(local) => local.domain(var, &self.words.problem),
+            Watched::Elimination(it) => it.domains[var].clone(),
+            Watched::Learning(it) => it.domains[var].clone(),
         }
     }
 
@@ -89,7 +116,7 @@ impl Tracer {
     pub(crate) fn queue(&self) -> Vec<ArcId> {
         match &self.search {
             Watched::Tree(tree) => tree.search.queue().collect(),
-            Watched::Local(_) => Vec::new(),
+            _ => Vec::new(),
         }
     }
 
@@ -97,7 +124,7 @@ impl Tracer {
     pub(crate) fn select(&mut self, arc: ArcId) -> bool {
         match &mut self.search {
             Watched::Tree(tree) => tree.select(arc),
-            Watched::Local(_) => false,
+            _ => false,
         }
     }
 
@@ -106,7 +133,7 @@ impl Tracer {
     pub(crate) fn split(&mut self, var: VarId, values: &Ranges) -> Option<Step> {
         match &mut self.search {
             Watched::Tree(tree) => tree.split(var, values, &self.words),
-            Watched::Local(_) => None,
+            _ => None,
         }
     }
 
@@ -126,6 +153,11 @@ impl Tracer {
                 stats.set("failures", tree.search.failures);
             }
             Watched::Local(local) => stats.set("moves", local.search.steps()),
+            Watched::Elimination(_) => {}
+            Watched::Learning(it) => {
+                stats.set("nodes", it.solver.counts.nodes);
+                stats.set("failures", it.solver.counts.failures);
+            }
         }
         stats
     }
@@ -163,6 +195,54 @@ mod tests {
         assert_eq!(tracer.step().unwrap().unwrap().kind, StepKind::Backtrack);
         assert_eq!(tracer.domain(0), [1, 3].into_iter().collect());
         assert!(rest(tracer).last().unwrap().contains("given up by hand"));
+    }
+
+    #[test]
+    fn elimination_and_learning_find_each_solution_once() {
+        use crate::cp::VarOrder::{Degree, Input, Random as Any, SmallestDomain};
+        let mut random = Random::new(72);
+        for round in 0..3000 {
+            let problem = Arc::new(random_problem(&mut random, false));
+            let strategy = Strategy {
+                var_order: [Input, SmallestDomain, Degree, Any][round % 4],
+                ..Strategy::default()
+            };
+            let mut expected = problem_solutions(&problem);
+            expected.sort();
+            for tracer in [
+                Tracer::elimination(&problem, strategy),
+                Tracer::learning(&problem, strategy, &Budget::unlimited()),
+            ] {
+                let mut tracer = tracer.unwrap();
+                let steps = Vec::from_iter(std::iter::from_fn(|| tracer.step().unwrap()));
+                assert_eq!(steps.last().unwrap().kind, StepKind::Exhausted, "round {round}");
+                let mut found = Vec::from_iter(steps.into_iter().filter_map(|step| step.values));
+                found.sort();
+                assert_eq!(found, expected, "round {round}");
+            }
+        }
+    }
+
+    #[test]
+    fn every_inference_on_queens_has_a_reason_and_every_clause_its_nodes() {
+        let rules = "q[i] != q[j] + d * (j - i) for i in 1..7, j in i + 1..7, d in -1..1";
+        let problem = crate::testing::model(&format!("var q[1..7] in 1..7\n{rules}"));
+        let mut tracer =
+            Tracer::learning(&problem, Strategy::default(), &Budget::unlimited()).unwrap();
+        let steps = Vec::from_iter(std::iter::from_fn(|| tracer.step().unwrap()));
+        assert_eq!(steps.iter().filter(|step| step.kind == StepKind::Solution).count(), 40);
+        let conflicts =
+            Vec::from_iter(steps.windows(2).filter(|pair| pair[0].kind == StepKind::Conflict));
+        assert!(conflicts.len() > 20);
+        for pair in conflicts {
+            let graph = &pair[0].graph;
+            assert!(
+                graph.iter().all(|node| node.causes.is_empty() || node.reason.is_some()),
+                "{:#?}",
+                pair[0].details()
+            );
+            assert_eq!(graph.iter().filter(|node| node.is_in_clause).count(), pair[1].clause.len());
+        }
     }
 
     #[test]

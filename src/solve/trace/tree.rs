@@ -100,14 +100,14 @@ impl Tree {
                 Event::Backtrack { var, depth } => steps.push(self.enter(var, depth, false, words)),
                 Event::Solution => {
                     self.solutions += 1;
-                    let values = self.search.solution();
-                    let sentence =
-                        format!("Solution {}: {}", self.solutions, words.assignment(&values));
-                    steps.push(Step { values: Some(values), ..said(StepKind::Solution, sentence) });
+                    steps.push(Step::solution(
+                        self.solutions,
+                        self.depth,
+                        self.search.solution(),
+                        words,
+                    ));
                 }
-                Event::Exhausted => {
-                    steps.push(Step::new(StepKind::Exhausted, 0, self.ending(&words.problem)))
-                }
+                Event::Exhausted => steps.push(self.ending(&words.problem)),
             }
         }
         if let Some(step) = steps.first_mut().filter(|_| !requeued.is_empty()) {
@@ -193,17 +193,13 @@ impl Tree {
         }
     }
 
-    fn ending(&self, problem: &Problem) -> String {
-        let found = counted(self.solutions, "solution");
-        match self.solutions {
-            _ if self.has_abandoned => {
-                format!("Nothing is left to try: {found} outside the parts given up by hand")
-            }
-            _ if !problem.covers(None) => {
-                format!("Nothing is left to try: {found} in the ranges that were searched")
-            }
-            0 => "Nothing is left to try: there is no solution".into(),
-            _ => format!("Nothing is left to try: {found} in all"),
+    fn ending(&self, problem: &Problem) -> Step {
+        let mut step = Step::exhausted(self.solutions, problem);
+        if self.has_abandoned {
+            let found = counted(self.solutions, "solution");
+            step.sentence =
+                format!("Nothing is left to try: {found} outside the parts given up by hand");
         }
+        step
     }
 }

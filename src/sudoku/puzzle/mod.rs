@@ -62,6 +62,7 @@ impl Maker {
         Ok(Self { request, seeds, chosen, missing: request.count })
     }
 
+    #[cfg(test)]
     pub(crate) fn is_done(&self) -> bool {
         self.missing == 0
     }

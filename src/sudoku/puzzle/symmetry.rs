@@ -28,7 +28,7 @@ impl Symmetry {
     }
 
     /// Each cell with its partner, once for each such pair.
-    pub(super) fn pairs(self, size: usize) -> Vec<[usize; 2]> {
+    pub(crate) fn pairs(self, size: usize) -> Vec<[usize; 2]> {
         let pairs = (0..size * size).map(|cell| [cell, self.partner(cell, size)]);
         pairs.filter(|[cell, partner]| cell <= partner).collect()
     }

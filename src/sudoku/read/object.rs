@@ -15,6 +15,10 @@ const PUZZLE_KEYS: [&str; 8] =
 const VAGUE_KEYS: [&str; 4] = ["cell", "clue", "given", "value"];
 const SOLUTION_KEYS: [&str; 3] = ["solution", "solved", "answer"];
 
+/// Parts of keys that speak of another rule, without which the answer would be to another puzzle.
+const RULE_KEYS: &str = "diagonal cage killer thermo arrow knight antiking anti_king region jigsaw consecutive kropki \
+    sandwich renban whisper palindrome disjoint windoku constraint";
+
 impl Reader {
     /// Reads the object with quoted keys, or the list of them, that starts on the current line, if
     /// one does. A file may hold many, as JSON Lines do.
@@ -123,6 +127,23 @@ impl Document<'_> {
         let mut solutions = solutions.into_iter().map(|solution| solution.board);
         entries.extend(puzzles.into_iter().map(|it| Entry { solution: solutions.next(), ..it }));
         let is_entry = entries.len() > before;
+        let is_rule = |pair: &&json::ObjectProp| {
+            let (key, text) = (
+                pair.name.as_str().to_lowercase(),
+                self.text(&pair.value).trim_matches(['[', ']', '{', '}', '"', ' ', '\n']),
+            );
+            RULE_KEYS.split_whitespace().any(|it| key.contains(it))
+                && !["", "false", "null", "0"].contains(&text)
+                && (pair.value.as_string_lit().is_none() || text == "true")
+        };
+        if let Some(pair) = pairs.iter().find(is_rule).filter(|_| is_entry) {
+            let message = format!(
+                "{} would change the puzzle, and arcwise does not know it here",
+                quoted(pair.name.as_str())
+            );
+            let help = "give the puzzle as an f-puzzles link, or type it under a line `variant 9x9`; or remove the key";
+            return Err(json::at(self.block, &pair.value, message).with_help(help).into());
+        }
         for pair in pairs {
             self.collect(&pair.value, is_detail || is_entry, entries)?;
         }

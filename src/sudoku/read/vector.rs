@@ -18,6 +18,8 @@ pub(super) struct Vector {
     codes: Vec<u16>,
     size: usize,
     start: usize,
+    /// Whether a `[`, or a comma within a row, came last.
+    awaits_cell: bool,
 }
 
 /// Where a vector opens on the line, perhaps after `board =` or the like.
@@ -26,7 +28,7 @@ pub(super) fn opening(line: &str) -> Option<usize> {
     let first = rest.split(is_punctuation).find(|word| !word.is_empty());
     let is_named = name.trim_end().ends_with(['=', ':', '(']) || name.contains("(def");
     let has_cells = rest.trim_start().starts_with(['[', '"', '\''])
-        || first.is_none_or(|word| cell(word).is_ok());
+        || first.is_none_or(|word| cell(word).is_ok() || word.starts_with('<') || word == "empty");
     ((name.trim().is_empty() || is_named) && has_cells).then_some(name.len())
 }
 
@@ -59,10 +61,15 @@ impl Vector {
         queue: &mut VecDeque<Entry>,
     ) -> Result<(), (&'a str, String)> {
         loop {
-            rest = rest.trim_start_matches([' ', ',']);
+            rest = rest.trim_start_matches(' ');
             let Some(first) = rest.chars().next() else { break };
             if first == '#' || rest.starts_with(";;") || rest.starts_with("//") {
                 break;
+            }
+            if let Some((count, after)) = holes(rest) {
+                self.row.extend(std::iter::repeat_n(0, count));
+                (rest, self.awaits_cell) = (after, false);
+                continue;
             }
             let length = quoted_length(rest).or_else(|| rest.find(is_punctuation));
             let (token, after) = rest.split_at(length.unwrap_or(rest.len()).max(first.len_utf8()));
@@ -81,7 +88,11 @@ impl Vector {
     fn take(&mut self, token: &str) -> Result<(), String> {
         let is_string = token.len() > 1 && token.starts_with(['"', '\'']);
         let text = if is_string { row::unquoted(token) } else { token };
+        let was_awaited = self.awaits_cell;
+        self.awaits_cell = token == "[" || token == "," && (was_awaited || !self.row.is_empty());
         match token {
+            // JavaScript leaves a hole for a blank.
+            "," if was_awaited => self.row.push(0),
             "[" if !self.row.is_empty() => return Err("expected `]`".into()),
             "[" => self.depth += 1,
             "]" if self.depth == 0 => return Err("this `]` closes nothing".into()),
@@ -133,6 +144,18 @@ impl Vector {
         self.codes.append(&mut self.row);
         Ok(())
     }
+}
+
+/// Holes as a JavaScript console shows them: `<2 empty items>`, `empty × 2` or `empty`.
+fn holes(text: &str) -> Option<(usize, &str)> {
+    let end = text.starts_with(['<', 'e']).then(|| text.find([',', ']']).unwrap_or(text.len()))?;
+    let count = match Vec::from_iter(text[..end].split_whitespace())[..] {
+        ["empty"] => "1",
+        ["empty", "×", count] => count,
+        [count, "empty", "item>" | "items>" | "slot>" | "slots>"] => count.strip_prefix('<')?,
+        _ => return None,
+    };
+    Some((count.parse::<u16>().ok()?.into(), &text[end..]))
 }
 
 fn is_punctuation(c: char) -> bool {

@@ -5,20 +5,32 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use crate::base::Budget;
+use crate::base::{Budget, Result, Source};
 use crate::cp::{Inference, Strategy};
 use crate::problem::model::{Kind, Problem, Ranges, VarId};
 use crate::solve::trace::{StepKind, Tracer};
+use crate::sudoku::variant::read_one;
 
 /// Queens are set up in far less, so a problem that takes longer is something else.
 const PATIENCE: Duration = Duration::from_secs(2);
 
 pub(super) fn of(problem: &Problem) -> Option<Value> {
     let is_numeric = problem.declarations().iter().all(|declared| declared.kind == Kind::Integer);
-    is_numeric.then(|| sudoku(problem).or_else(|| queens(problem)))?
+    let sudoku =
+        |clues: Vec<i64>| json!({"kind": "sudoku", "size": clues.len().isqrt(), "clues": clues});
+    is_numeric.then(|| clues(problem).map(sudoku).or_else(|| queens(problem)))?
 }
 
-fn sudoku(problem: &Problem) -> Option<Value> {
+pub(super) fn of_variant(text: &str) -> Result<Value> {
+    let variant = read_one(&mut Source::from_text("", text))?;
+    let drawing = json!({"svg": variant.svg(None), "margin": variant.margin(), "regions": variant.regions, "rules": variant.unseen_rules()});
+    Ok(
+        json!({"kind": "sudoku", "size": variant.size, "clues": variant.givens(), "drawing": drawing}),
+    )
+}
+
+/// Those of a sudoku, with 0 for a blank.
+pub(super) fn clues(problem: &Problem) -> Option<Vec<i64>> {
     let side: usize = [2, 3].into_iter().find(|side: &usize| side.pow(4) == problem.variables())?;
     let size = side * side;
     let mut candidates: Vec<Vec<i64>> = Vec::new();
@@ -43,7 +55,7 @@ fn sudoku(problem: &Problem) -> Option<Value> {
         }
     }
     let clues = candidates.iter().map(|left| if let [only] = left[..] { only } else { 0 });
-    needs_box.then(|| json!({"kind": "sudoku", "size": size, "clues": clues.collect::<Value>()}))
+    needs_box.then(|| clues.collect())
 }
 
 fn queens(problem: &Problem) -> Option<Value> {

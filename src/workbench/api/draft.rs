@@ -69,16 +69,17 @@ impl Draft {
 }
 
 /// A browser gives no folders, so a file may have only the last part of the name that the model writes.
-fn load(data: &Data, wanted: &str) -> Result<Source> {
+pub(super) fn find<'a>(data: &'a Data, wanted: &str) -> Option<(&'a String, &'a String)> {
     let is_alike =
         |(name, _): &(&String, &String)| unpacked(base_name(name)) == unpacked(base_name(wanted));
-    let (name, text) =
-        data.get_key_value(wanted).or_else(|| data.iter().find(is_alike)).ok_or_else(|| {
-            let name = quoted(base_name(wanted));
-            Error::input(format!(
-                "the data file {name} is missing: open the model together with it"
-            ))
-        })?;
+    data.get_key_value(wanted).or_else(|| data.iter().find(is_alike))
+}
+
+fn load(data: &Data, wanted: &str) -> Result<Source> {
+    let (name, text) = find(data, wanted).ok_or_else(|| {
+        let name = quoted(base_name(wanted));
+        Error::input(format!("the data file {name} is missing: open the model together with it"))
+    })?;
     Ok(Source::from_text(name, text))
 }
 

@@ -52,7 +52,9 @@ impl Given {
         }
         let replaced = replacement.as_ref().map(|(name, _)| name.clone());
         let mut draft = Draft::new(&path, model.text);
-        if options.format.is_none() && !import::is_problem(&draft) {
+        if options.format.is_none()
+            && (!import::is_problem(&draft) || draft.format() == Ok(Format::Sudoku))
+        {
             let mut notes = Vec::new();
             draft = import::adopt(draft, &mut notes)?;
             warn(&notes.into_iter().map(Diagnostic::new).collect::<Vec<_>>());

@@ -30,7 +30,12 @@ pub(super) fn table(request: Table, opened: &Opened) -> Result<Value> {
 }
 
 pub(super) fn reduce(request: Reduce, opened: &Opened) -> Result<Value> {
-    let variables = opened.drawn()?.problem.variables();
+    let variables = opened.csp.variables();
+    limits::check(
+        "constraints and variables to reduce",
+        opened.csp.constraints().max(variables) as u64,
+        limits::REDUCED_RULES,
+    )?;
     let Some(instance) = opened.csp.as_instance() else {
         return Err(Error::input("only a rank-3 instance has relations to reduce"));
     };
@@ -42,7 +47,7 @@ pub(super) fn reduce(request: Reduce, opened: &Opened) -> Result<Value> {
     }
     let given = Var::all(variables).zip(request.values);
     let assignment: Assignment = given.filter_map(|(var, value)| Some(var.lit(value?))).collect();
-    let constraints = instance.constraints().iter().map(|constraint| {
+    let constraints = instance.constraints().iter().enumerate().map(|(index, constraint)| {
         let steps = constraint.reductions(&assignment).into_iter().map(|step| {
             json!({
                 "variable": step.by.var().index(),
@@ -51,6 +56,7 @@ pub(super) fn reduce(request: Reduce, opened: &Opened) -> Result<Value> {
             })
         });
         json!({
+            "line": opened.csp.line(index),
             "relation": constraint.relation().number(),
             "variables": constraint.variables().iter().map(|var| var.index()).collect::<Value>(),
             "steps": steps.collect::<Value>(),

@@ -2,10 +2,11 @@
 
 use std::collections::VecDeque;
 use std::hash::{BuildHasher, RandomState};
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use crate::base::{Budget, Error, Instant, Result, limits, lock};
+use crate::solve::History;
 
 /// A stop may overtake its job on another connection. So many are remembered, for so long.
 const EARLY_STOPS: usize = 64;
@@ -21,7 +22,7 @@ pub(super) struct Jobs {
 
 #[derive(Default)]
 struct State {
-    running: [Option<(u64, Budget)>; limits::JOBS],
+    running: [Option<(u64, Budget, Arc<History>)>; limits::JOBS],
     early: VecDeque<(u64, Instant)>,
 }
 
@@ -30,6 +31,7 @@ pub(super) struct Job<'a> {
     jobs: &'a Jobs,
     place: usize,
     pub(super) budget: Budget,
+    pub(super) history: Arc<History>,
 }
 
 impl Jobs {
@@ -54,14 +56,26 @@ impl Jobs {
             budget.cancel();
         }
         state.early.retain(|(early, _)| *early != name);
-        state.running[place] = Some((name, budget.clone()));
-        Ok(Job { jobs: self, place, budget })
+        let history = Arc::new(History::new());
+        state.running[place] = Some((name, budget.clone(), history.clone()));
+        Ok(Job { jobs: self, place, budget, history })
+    }
+
+    /// That of a job which is running.
+    pub(super) fn history(&self, name: &str) -> Option<Arc<History>> {
+        let name = self.hasher.hash_one(name);
+        lock(&self.state)
+            .running
+            .iter()
+            .flatten()
+            .find(|job| job.0 == name)
+            .map(|job| job.2.clone())
     }
 
     pub(super) fn stop(&self, name: &str) {
         let (name, mut state) = (self.hasher.hash_one(name), lock(&self.state));
         let mut is_early = true;
-        for (_, budget) in state.running.iter().flatten().filter(|(other, _)| *other == name) {
+        for (_, budget, _) in state.running.iter().flatten().filter(|job| job.0 == name) {
             budget.cancel();
             is_early = false;
         }

@@ -47,22 +47,18 @@ impl Method {
 
     pub(super) fn tracer(&self, problem: &Arc<Problem>, budget: &Budget) -> Result<Tracer> {
         let seed = self.seed.unwrap_or(0);
+        let strategy = || -> Result<_> {
+            let var_order = named("order of variables", &VAR_ORDERS, self.var_order.as_deref())?;
+            let value_order = named("order of values", &VALUE_ORDERS, self.value_order.as_deref())?;
+            Ok(solve::Method { algorithm: None, var_order, value_order }.textbook(seed))
+        };
         match self.algorithm()? {
             Algorithm::Local(algorithm) => {
                 Ok(Tracer::local(problem, self.settings(algorithm)?, seed))
             }
-            Algorithm::Tree(inference) => {
-                let orders = solve::Method {
-                    algorithm: None,
-                    var_order: named("order of variables", &VAR_ORDERS, self.var_order.as_deref())?,
-                    value_order: named(
-                        "order of values",
-                        &VALUE_ORDERS,
-                        self.value_order.as_deref(),
-                    )?,
-                };
-                Tracer::tree(problem, inference, orders.textbook(seed), budget)
-            }
+            Algorithm::Tree(inference) => Tracer::tree(problem, inference, strategy()?, budget),
+            Algorithm::Elimination => Tracer::elimination(problem, strategy()?),
+            Algorithm::Learning => Tracer::learning(problem, strategy()?, budget),
         }
     }
 }

@@ -19,11 +19,13 @@ mod opened;
 mod pace;
 mod places;
 mod puzzle;
+mod report;
 mod routes;
 mod samples;
 mod solve;
 mod steps;
 mod view;
+mod workbook;
 
 pub(crate) use given::Given;
-pub(super) use routes::Workbench;
+pub use routes::Workbench;

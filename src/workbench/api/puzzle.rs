@@ -20,6 +20,10 @@ impl Puzzle {
         Ok(Self { board, has_more: reader.read(&mut Board::default()).unwrap_or(true) })
     }
 
+    pub(super) fn clues(&self) -> Vec<i64> {
+        self.board.cells().iter().map(|&cell| cell.into()).collect()
+    }
+
     /// The model with this puzzle in place of its own, or `None` if it has no `let puzzle`.
     pub(super) fn put_in(&self, model: &str) -> Result<Option<String>> {
         let size = self.board.size();

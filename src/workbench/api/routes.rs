@@ -12,10 +12,13 @@ use super::draft::Draft;
 use super::jobs::Jobs;
 use super::opened::Opened;
 use super::pace::Pace;
-use super::{Given, batch, edit, export, import, inspect, method, samples, solve, steps};
+use super::{
+    Given, batch, edit, export, import, inspect, method, report, samples, solve, steps, workbook,
+};
 use crate::base::{Budget, Error, limits};
 
-pub(in crate::workbench) struct Workbench {
+/// The workbench's interface, for `bindings/wasm`. It is no stable part of the library.
+pub struct Workbench {
     given: Option<Draft>,
     fingerprint: String,
     cache: Cache,
@@ -45,7 +48,7 @@ struct Named {
 }
 
 #[derive(Deserialize)]
-struct Stop {
+struct Job {
     job: String,
 }
 
@@ -70,7 +73,18 @@ fn parse<T: DeserializeOwned>(body: &[u8]) -> Result<T, Refusal> {
     })
 }
 
+impl Default for Workbench {
+    fn default() -> Self {
+        Self::new(None)
+    }
+}
+
 impl Workbench {
+    /// Answers on this thread. Long work asks `is_stopped` often, which may itself ask for `progress`.
+    pub fn call(&self, route: &str, body: &str, is_stopped: fn() -> bool) -> String {
+        self.answer(route, body.as_bytes(), &Budget::polling(is_stopped)).1.to_string()
+    }
+
     pub(in crate::workbench) fn new(given: Option<Given>) -> Self {
         let (given, fingerprint, held) = match given {
             Some(Given { draft, fingerprint, held }) => (Some(draft), fingerprint, held),
@@ -124,8 +138,10 @@ impl Workbench {
                 let work = if route == "solve" { solve::solve } else { solve::count };
                 parse::<solve::Request>(body)?.run(work, &*problem()?, &self.jobs, budget)?
             }
+            "workbook" => workbook::answer(parse(body)?)?,
+            "progress" => report::progress(self.jobs.history(&parse::<Job>(body)?.job).as_deref()),
             "stop" => {
-                self.jobs.stop(&parse::<Stop>(body)?.job);
+                self.jobs.stop(&parse::<Job>(body)?.job);
                 json!({})
             }
             _ => return Err(Refusal::NoRoute),
@@ -142,6 +158,7 @@ impl Workbench {
                 "seconds": limits::JOB_SECONDS,
                 "steps": limits::SHOWN_STEPS,
                 "tableRows": limits::TABLE_ROWS,
+                "reducedRules": limits::REDUCED_RULES,
             },
             "local": method::local_defaults(),
         })

@@ -4,12 +4,25 @@ use std::sync::OnceLock;
 
 use serde_json::{Value, json};
 
-use super::draft::Draft;
-use crate::base::Result;
+use super::draft::{Draft, base_name};
+use crate::base::{Result, Source};
 use crate::format::samples::{self, Sample};
 
 /// A sample with its data.
 pub(super) fn draft(name: &str) -> Result<Draft> {
+    if let Some((model, files)) =
+        samples::folders().find(|(model, _)| base_name(model.name) == name)
+    {
+        let read = |&(path, bytes): &(&str, &'static [u8])| {
+            Ok((base_name(path).into(), Source::from_reader(path, bytes)?.data()?.text))
+        };
+        let is_used =
+            |file: &&(&str, _)| model.text.contains(&format!("\"{}\"", base_name(file.0)));
+        return Ok(Draft {
+            data: files.iter().filter(is_used).map(read).collect::<Result<_>>()?,
+            ..Draft::new(name, model.text)
+        });
+    }
     let sample = samples::find(name)?;
     let data = samples::files().filter(|file| sample.parts().1 == "model" && sample.needs(file));
     Ok(Draft {
@@ -20,7 +33,9 @@ pub(super) fn draft(name: &str) -> Result<Draft> {
 
 /// A bare sudoku is left out, since one is there as a model.
 fn offered() -> impl Iterator<Item = Sample> {
-    samples::problems().filter(|sample| sample.parts().1 != "txt")
+    let plans =
+        samples::folders().map(|(model, _)| Sample { name: base_name(model.name), ..model });
+    samples::problems().filter(|sample| sample.parts().1 != "txt").chain(plans)
 }
 
 pub(super) fn listed() -> &'static Value {

@@ -8,8 +8,10 @@ use serde_json::{Value, json};
 use super::capped::Capped;
 use super::jobs::Jobs;
 use super::opened::Opened;
+use super::report;
 use super::view::LONGEST_TEXT;
-use crate::base::{Budget, Instant, Result, limits, shortened};
+use crate::base::{Budget, Error, Instant, Result, limits, shortened};
+use crate::present::Summary;
 use crate::problem::Csp;
 use crate::problem::legend::Legend;
 use crate::solve::{self, Explanation, Goal, Options, Status, Verified};
@@ -21,32 +23,38 @@ pub(super) struct Request {
     seconds: f64,
     #[serde(default)]
     max: bool,
+    /// The title of a report, which asks for one and for its files.
+    report: Option<String>,
+    /// Asks for every value by its name, however many there are.
+    #[serde(default)]
+    named: bool,
 }
 
 impl Request {
     /// Runs it as a job, and adds the time that it took to the answer.
     pub(super) fn run(
         self,
-        work: fn(&Opened, Options) -> Result<Value>,
+        work: fn(&Self, &Opened, Options) -> Result<Value>,
         opened: &Opened,
         jobs: &Jobs,
         budget: &Budget,
     ) -> Result<Value> {
         let (job, start) = (jobs.start(&self.job, self.seconds, budget)?, Instant::now());
         let is_max = self.max && opened.csp.boolean().is_some();
-        let mut answer =
-            work(opened, Options::default().budget(job.budget.clone()).max_csp(is_max))?;
+        let mut options = Options::default().budget(job.budget.clone()).max_csp(is_max);
+        options.history = Some(job.history.clone());
+        let mut answer = work(&self, opened, options)?;
         answer["seconds"] = start.elapsed().as_secs_f64().into();
         Ok(answer)
     }
 }
 
-pub(super) fn count(opened: &Opened, options: Options) -> Result<Value> {
+pub(super) fn count(_: &Request, opened: &Opened, options: Options) -> Result<Value> {
     let count = solve::count(&opened.csp, &options.max_csp(false))?.printable()?;
     Ok(json!({"count": count.to_string(), "complete": count.is_exact()}))
 }
 
-pub(super) fn solve(opened: &Opened, options: Options) -> Result<Value> {
+pub(super) fn solve(request: &Request, opened: &Opened, options: Options) -> Result<Value> {
     let csp = &opened.csp;
     let outcome = solve::solve(csp, &options)?;
     let is_refuted = outcome.status() == Status::Unsatisfiable;
@@ -80,6 +88,19 @@ pub(super) fn solve(opened: &Opened, options: Options) -> Result<Value> {
         why.and_then(|why| why.shortfall.as_ref()).zip(csp.problem())
     {
         answer["shortfall"] = shortfall.json(problem);
+    }
+    if let Some(solution) = solution.filter(|_| request.named) {
+        let mut text = Capped::new(limits::EXPORTED_BYTES);
+        solution.write_json(&mut text)?;
+        answer["solution"] = serde_json::from_str(&text.text()).map_err(Error::internal)?;
+    }
+    if let Some((solution, name)) = solution.zip(request.report.as_ref()) {
+        answer["report"] = report::of(
+            name,
+            solution,
+            &Summary::new(&outcome, &options, "stopped"),
+            options.history.as_deref(),
+        )?;
     }
     Ok(answer)
 }

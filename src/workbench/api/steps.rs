@@ -191,6 +191,9 @@ impl Run {
         let problem = self.tracer.words().problem.clone();
         let why = match *choice {
             _ if self.conflicts.is_some() => "local search cannot be steered by hand",
+            _ if !matches!(self.method.algorithm()?, Algorithm::Tree(_)) => {
+                "this algorithm cannot be steered by hand"
+            }
             _ if self.is_over => "the search is over",
             Choice::Abandon if self.tracer.abandon() => return Ok(None),
             Choice::Abandon => "there is no branch to give up",

@@ -52,7 +52,7 @@ fn network(drawn: &Drawn, format: Format, text: &str) -> Result<Value> {
     Ok(json!({
         "variables": variables.collect::<Value>(),
         "rules": rules.collect::<Value>(),
-        "board": board::of(problem),
+        "board": if format == Format::Sudoku { Some(board::of_variant(text)?) } else { board::of(problem) },
     }))
 }
 
@@ -101,7 +101,9 @@ fn rule(
         },
         Format::Rank3 | Format::Cnf => rule.text.to_string(),
         Format::Cspif if own_text(rule).is_some() => rule.text.to_string(),
-        Format::Cspif | Format::Model | Format::FlatZinc => drawn.problem.show(&rule.expr),
+        Format::Cspif | Format::Model | Format::FlatZinc | Format::Sudoku => {
+            drawn.problem.show(&rule.expr)
+        }
     };
     let written = statement.and_then(|statement| match &statement.shape {
         Shape::Rule { body, is_repeated: false } => Some(outline.one_line(body)),
@@ -115,6 +117,7 @@ fn rule(
         "line": rule.line,
         "scope": scope,
         "isWish": rule.weight.is_some(),
+        "weight": rule.weight.map(|_| drawn.problem.cost(rule).to_string()),
         "position": rule.position(),
         "written": written,
     })

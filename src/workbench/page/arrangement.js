@@ -16,7 +16,7 @@ const ASPECT = 1.7;
 function rows({ variables, board }) {
   if (board?.kind === "sudoku") {
     const spaced = (/** @type {number} */ place) =>
-      place + 0.3 * Math.floor(place / Math.sqrt(board.size));
+      place + 0.3 * Math.floor(place / Math.ceil(Math.sqrt(board.size)));
     return variables.map((_, cell) => [
       spaced(cell % board.size),
       spaced(Math.floor(cell / board.size)),

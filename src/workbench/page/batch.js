@@ -4,25 +4,29 @@
 /** @import { Workspace } from "./workspace.js" */
 
 import { button, buttonRow, field, fieldGrid, fill, group, html, select, tick } from "./dom.js";
-import { report } from "./notice.js";
+import { notify, report } from "./notice.js";
 import { plot, swatch } from "./plot.js";
 import { titled } from "./words.js";
 
-/** @typedef {{ name: string, runs: Routes["batch"][1]["runs"] }} Series */
+/** @typedef {{ name: string, style: number, runs: Routes["batch"][1]["runs"] }} Series */
 
 const USUAL = ["random-walk", "greedy-descent", "min-conflicts"];
 
 export class Batch {
   /** They add up until they are cleared, so that two settings of one algorithm can be compared. @type {Series[]} */
   #series = [];
+  /** A curve keeps its look from run to run. @type {Map<string, number>} */
+  #styles = new Map();
   /** @type {object | null} */
   #running = null;
 
   /**
    * @param {Workspace} workspace
    * @param {(algorithm: string) => { method: LocalMethod, name: string, seed: number }} settingsOf
+   * @param {() => boolean} isValid Points out any field of the panel that is not.
    */
-  constructor(workspace, settingsOf) {
+  constructor(workspace, settingsOf, isValid) {
+    this.isValid = isValid;
     this.workspace = workspace;
     this.settingsOf = settingsOf;
     this.boxes = workspace.server.local.map(({ algorithm }) =>
@@ -67,15 +71,19 @@ export class Batch {
   }
 
   async #run() {
-    if (!this.runs.reportValidity()) return;
+    if (!this.isValid()) return;
+    if (!this.boxes.some((box) => box.checked)) return notify("Tick the algorithms to compare.");
     const [running, wanted] = [(this.#running = {}), this.runs.valueAsNumber];
     const jobs = this.boxes
       .filter((box) => box.checked)
       .map((box) => {
         const { method, name, seed } = this.settingsOf(box.value);
         /** @type {Series} */
-        const series = { name, runs: [] };
-        this.#series = [...this.#series.filter((other) => other.name !== name), series];
+        const series = { name, style: this.#styles.get(name) ?? this.#styles.size, runs: [] };
+        this.#styles.set(name, series.style);
+        this.#series = [...this.#series.filter((other) => other.name !== name), series].sort(
+          (a, b) => a.style - b.style,
+        );
         return { method, seed, runs: series.runs };
       });
     this.#show();
@@ -119,7 +127,7 @@ export class Batch {
         [most, share(costs.length)],
       ]);
     });
-    const rows = this.#series.map(({ name, runs }, place) => {
+    const rows = this.#series.map(({ name, style, runs }, place) => {
       // Runs that failed count as the longest.
       const median = solved[place][(runs.length - 1) >> 1]?.toLocaleString("en", {
         maximumSignificantDigits: isTimed ? 2 : 6,
@@ -127,7 +135,7 @@ export class Batch {
       const cells = [`${solved[place].length} of ${runs.length}`, median ?? "–"].map((text) =>
         html("td", {}, text),
       );
-      return html("tr", {}, html("th", { scope: "row" }, swatch(place), name), ...cells);
+      return html("tr", {}, html("th", { scope: "row" }, swatch(style), name), ...cells);
     });
     const head = html(
       "tr",
@@ -141,7 +149,7 @@ export class Batch {
         "Run-time distributions",
         across,
         { title: "% of runs solved", least: 0, most: 100 },
-        curves,
+        curves.map((points, place) => ({ points, style: this.#series[place].style })),
       ),
       html("table", { class: "results" }, html("thead", {}, head), html("tbody", {}, ...rows)),
     );

@@ -11,9 +11,7 @@ import { listed, literal } from "./domain.js";
  * @property {number} [most]
  * @property {string[]} [numbers] The names of its parameters.
  * @property {boolean} [takesValue] Whether a constant stands in for a second variable.
- * @property {(names: string[], numbers: number[]) => string} [text]
- * @property {(row: string[], numbers: number[]) => boolean} [holds] For one that is written as a table.
- * @property {(names: string[], numbers: number[]) => string} [label]
+ * @property {(names: string[], numbers: number[]) => string} text
  */
 
 /**
@@ -74,8 +72,7 @@ export const BUILTINS = [
     least: 2,
     most: 2,
     numbers: ["Letter of the first word", "Letter of the second word"],
-    holds: ([a, b], [i, j]) => [...a][i - 1] !== undefined && [...a][i - 1] === [...b][j - 1],
-    label: ([a, b], [i, j]) => `letter ${i} of ${a} = letter ${j} of ${b}`,
+    text: ([a, b], [i, j]) => `letter(${a}, ${i}) = letter(${b}, ${j})`,
   },
 ];
 

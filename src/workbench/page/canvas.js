@@ -95,7 +95,8 @@ export class Canvas {
       this.drawing = new Drawing(network, shapes, layOut(network, shapes, stored));
       const isAutomatic = stored.slice(0, network.variables.length).every((point) => !point);
       const isHidden = !this.drawing.boxes.every((box) => this.viewport.shows(box));
-      if (isNew || ((isAutomatic || isHidden) && (this.viewport.isFitted || !hadNodes))) this.fit();
+      if (isNew || ((isAutomatic || isHidden) && (this.viewport.isFitted || !hadNodes)))
+        this.fit(false);
     }
     fill(this.element, this.drawing?.element);
     if (focused !== undefined) this.#focus(Number(focused));
@@ -123,8 +124,13 @@ export class Canvas {
     if (isNews && picture.variable !== undefined) this.#reveal(picture.variable);
   }
 
-  fit() {
-    this.viewport.fit(bounds(this.drawing?.boxes ?? [], 28));
+  fit(isWhole = true) {
+    this.viewport.fit(bounds(this.drawing?.boxes ?? [], 28), isWhole);
+  }
+
+  /** For another size of text. */
+  refit() {
+    if (this.viewport.isFitted) this.fit(false);
   }
 
   /**
@@ -170,6 +176,13 @@ export class Canvas {
   async tidy() {
     const { network } = this.workspace;
     if (!network || !this.drawing) return;
+    if (
+      this.workspace.view?.format === "model" &&
+      network.variables.some(({ position }) => position)
+    ) {
+      await this.workspace.edit({ kind: "forget-places" }).catch(report);
+      return this.fit(false);
+    }
     const nodes = [...network.variables, ...network.rules];
     const boxes = layOut(
       network,
@@ -179,7 +192,7 @@ export class Canvas {
     await this.workspace.change({
       places: nodes.some(({ position }) => position) ? this.places(boxes) : {},
     });
-    this.fit();
+    this.fit(false);
   }
 
   /** Room for a new variable, near the middle of the view. */
@@ -261,8 +274,7 @@ export class Canvas {
   /** @param {number} node */
   #reveal(node) {
     const [box, { viewport }] = [this.drawing?.boxes[node], this];
-    if (box && !viewport.isFitted && !viewport.shows(box))
-      viewport.pan(box.x - viewport.x, box.y - viewport.y);
+    if (box && !viewport.shows(box)) viewport.reveal(box);
   }
 
   /** @param {KeyboardEvent} event */

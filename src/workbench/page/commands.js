@@ -5,8 +5,9 @@
 import { Workspace } from "./workspace.js";
 import { Dialog } from "./dialog.js";
 import { byId } from "./dom.js";
-import { downloadDraft, openFiles, saveDialog } from "./files.js";
+import { downloadDraft, openFiles, openText, saveDialog } from "./files.js";
 import { openGallery } from "./gallery.js";
+import { shareDialog } from "./link.js";
 import { report } from "./notice.js";
 import { addRule } from "./rule-dialog.js";
 import { recall, remember } from "./web-storage.js";
@@ -45,10 +46,16 @@ function shortcut(event) {
     event.target instanceof Element ? event.target : null,
   ];
   if (event.defaultPrevented || event.altKey || document.querySelector("dialog")) return;
-  const isTyping = target?.matches("textarea, select, input:not([type=range], [type=checkbox])");
+  const isTyping = target?.matches("textarea, input:not([type=range], [type=checkbox])");
   let id = isTyping ? undefined : KEYS[key];
-  if (event.ctrlKey || event.metaKey)
+  if (event.ctrlKey || event.metaKey) {
     id = key === "z" && event.shiftKey ? "redo" : CONTROL_KEYS[key];
+    // A field has its own history. The editor's is the model's.
+    if (isTyping && !target?.closest("#editor") && (id === "undo" || id === "redo")) return;
+  } else if (target?.matches("select") && /^\S$/.test(key)) {
+    // A menu would jump to the choice with that letter, and so start another search.
+    event.preventDefault();
+  }
   if (!id || !byId(id).checkVisibility()) return;
   event.preventDefault();
   byId(id).click();
@@ -69,6 +76,7 @@ function preference(name, isUsual) {
     const isOn = byId(name).ariaPressed !== "true";
     remember("localStorage", `arcwise.${name}`, isOn);
     set(isOn);
+    dispatchEvent(new Event("preference"));
   });
 }
 
@@ -86,6 +94,7 @@ export function bindCommands(app) {
     open: () => picker.click(),
     gallery: () => openGallery(workspace),
     save: () => saveDialog(app),
+    share: () => shareDialog(workspace).catch(report),
     undo: () => workspace.undo(),
     redo: () => workspace.redo(),
     help: () =>
@@ -105,7 +114,13 @@ export function bindCommands(app) {
     openFiles(app, [...(picker.files ?? [])]).catch(report);
     picker.value = "";
   });
+  addEventListener("preference", () => canvas.refit());
   addEventListener("keydown", shortcut);
+  addEventListener("paste", ({ target, clipboardData }) => {
+    const text = clipboardData?.getData("text") ?? "";
+    const isField = target instanceof Element && target.matches("input, textarea");
+    if (!isField && /f-puzzles|sudokupad/.test(text)) openText(app, text).catch(report);
+  });
   addEventListener(
     "dragover",
     (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault(),

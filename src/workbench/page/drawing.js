@@ -12,13 +12,11 @@ import { arcText } from "./picture.js";
 import { arcNumber } from "./replay.js";
 import { route } from "./routes.js";
 import { CHIP_HEIGHT, NAME_HEIGHT, SUMMARY_LENGTH, textWidth } from "./shapes.js";
-import { bounds } from "./viewport.js";
+import { LEAST_LEGIBLE, bounds } from "./viewport.js";
 import { shortened } from "./words.js";
 
 /** With more arcs, they are drawn faintly, and straight. */
 const MOST_BOLD_ARCS = 150;
-/** At a smaller scale, single values cannot be read or clicked. */
-const LEAST_LEGIBLE = 0.36;
 
 /** @param {Record<string, unknown>} flags */
 const classes = (flags) =>

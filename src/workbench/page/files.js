@@ -24,9 +24,14 @@ const TARGETS = [
   { to: "svg", name: "Export SVG", about: "The network as it looks now." },
 ];
 
+/** @param {string} text In base 64. */
+export function bytesOf(text) {
+  return Uint8Array.from(atob(text), (character) => character.charCodeAt(0));
+}
+
 /**
  * @param {string} name
- * @param {string} text
+ * @param {BlobPart} text
  */
 export function download(name, text) {
   // As plain text, some browsers would add `.txt` to the name.
@@ -37,9 +42,10 @@ export function download(name, text) {
 
 /**
  * Downloads the text and its data files as they stand, and gives their names.
- * @param {Pick<Draft, "name" | "text" | "data">} draft
+ * @param {Pick<Draft, "name" | "text"> & { data: Record<string, BlobPart> }} draft
  */
 export function downloadDraft({ name, text, data }) {
+  /** @type {[string, BlobPart][]} */
   const files = [[name, text ?? ""], ...Object.entries(data)];
   files.forEach(([file, content]) => download(file, content));
   return files.map(([file]) => file);
@@ -78,13 +84,38 @@ export async function openFiles({ workspace }, files) {
   }
   const { draft, data, notes } = await call("import", {
     files: await Promise.all(files.map(encoded)),
+    // Only the names of its data matter.
+    draft: {
+      ...workspace.draft,
+      data: Object.fromEntries(Object.keys(workspace.draft.data).map((name) => [name, ""])),
+    },
   });
-  if (draft) await workspace.open(newWork({ ...draft, data: { ...draft.data, ...data } }));
+  const told = (/** @type {string} */ name) =>
+    `${name in workspace.draft.data ? "replaced" : "added"} ${name} in the data of ${workspace.draft.name}`;
+  const added = draft ? [] : Object.keys(data).map(told);
+  if (draft) await workspace.open(newWork(draft));
   else await workspace.change({ data: { ...workspace.draft.data, ...data } });
-  const added = draft
-    ? []
-    : [`added ${Object.keys(data).join(", ")} to the data of ${workspace.draft.name}`];
   notify([...notes, ...added].map((note) => `${capitalised(note)}.`).join(" "));
+}
+
+/**
+ * @param {App} app
+ * @param {string} text A sudoku, or a link to one.
+ */
+export function openText(app, text) {
+  return openFiles(app, [new File([text], "puzzle.txt")]);
+}
+
+/**
+ * A draft holds a workbook as text, which a spreadsheet program would not open.
+ * @param {Draft["data"]} data
+ */
+async function asFiles(data) {
+  const file = async (/** @type {[string, string]} */ [name, text]) => [
+    name,
+    text.startsWith('sheet="') ? bytesOf((await call("workbook", { text })).bytes) : text,
+  ];
+  return Object.fromEntries(await Promise.all(Object.entries(data).map(file)));
 }
 
 /** @param {App} app */
@@ -95,7 +126,7 @@ export function saveDialog({ workspace, canvas }) {
     autocomplete: "off",
   });
   const named = (/** @type {string} */ extension) =>
-    `${stem.value.trim() || "untitled"}${extension}`;
+    `${stem.value.trim().replace(/\.(model|xml|csp|cnf|fzn|svg|sudoku)$/i, "") || "untitled"}${extension}`;
   /**
    * @param {Parameters<typeof downloadDraft>[0]} saved
    * @param {string[]} notes
@@ -109,7 +140,7 @@ export function saveDialog({ workspace, canvas }) {
     if (to === "svg") return canvas.drawing && download(name, svgText(canvas.drawing));
     const places = to === "xml" ? canvas.allPlaces() : draft.places;
     const { text, notes } = await call("export", { draft: { ...draft, places }, to });
-    finish({ name, text, data: to === "model" ? draft.data : {} }, notes);
+    finish({ name, text, data: to === "model" ? await asFiles(draft.data) : {} }, notes);
   };
   const saveText = () =>
     finish({ ...workspace.draft, name: named(workspace.draft.name.match(/\.[^.]*$/)?.[0] ?? "") });
@@ -127,6 +158,18 @@ export function saveDialog({ workspace, canvas }) {
           }),
           html("span", { class: "hint" }, about),
         ]);
+  const own =
+    workspace.errors.length === 0 && workspace.view?.format === "sudoku"
+      ? [
+          button("Save the puzzle", () => dialog.attempt(saveText)),
+          html(
+            "span",
+            { class: "hint" },
+            "As text. `arcwise sudoku convert` makes a link or a print of it.",
+          ),
+        ]
+      : [];
+  rows.unshift(...own);
   dialog.show(field("File name", stem), html("div", { class: "targets" }, ...rows));
   dialog.body.querySelector("button")?.focus();
 }

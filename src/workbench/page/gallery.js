@@ -4,6 +4,7 @@
 /** @import { Work } from "./storage.js" */
 
 import { call } from "./api.js";
+import { IS_SERVED } from "./backend.js";
 import { Dialog } from "./dialog.js";
 import { button, hint, html } from "./dom.js";
 import { download } from "./files.js";
@@ -53,11 +54,28 @@ export function openGallery(workspace) {
     const item = html("div", {}, face, remove);
     return item;
   };
+  const stored = works();
   const earlier = (/** @type {Work} */ work) => {
     const { name, text } = work.draft;
-    // Many drafts are called `untitled.model`, so the first line tells them apart.
-    const opening = shortened(text?.match(/\S.{0,200}/)?.[0] ?? "", 60);
-    const lines = [`Edited ${new Date(work.time).toLocaleString()}`, opening];
+    // Copies share a name and most of their lines, so each shows what the others lack.
+    const linesOf = (/** @type {Work} */ { draft }) =>
+      [draft.text ?? "", ...Object.values(draft.data)]
+        .join("\n")
+        .split("\n")
+        .filter((line) => line.trim());
+    const others = stored
+      .filter((other) => other.draft.name === name && other.id !== work.id)
+      .map((other) => new Set(linesOf(other)));
+    const rarity = (/** @type {string} */ line) => others.filter((other) => other.has(line)).length;
+    const own = linesOf(work)
+      .sort((a, b) => rarity(a) - rarity(b))
+      .slice(0, others.length > 0 ? 2 : 1);
+    const edited = `Edited ${new Date(work.time).toLocaleString()}${work.id === workspace.work.id ? ", open now" : ""}`;
+    const lines = [
+      edited,
+      counted(text?.trimEnd().split("\n").length ?? 0, "line"),
+      ...own.map((line) => shortened(line.slice(0, 200), 60)),
+    ];
     return deletable(
       card(name, lines, () => workspace.open(work)),
       work,
@@ -78,9 +96,7 @@ export function openGallery(workspace) {
           ),
         ]
       : []),
-    ...works()
-      .filter((work) => work.isEdited && work.draft.text !== null)
-      .map(earlier),
+    ...stored.filter((work) => work.isEdited && work.draft.text !== null).map(earlier),
     ...unreadable().map(sealed),
   ];
   const bundled = samples.map(({ name, description, variables, rules }) =>
@@ -90,7 +106,7 @@ export function openGallery(workspace) {
       () => openSample(workspace, name),
     ),
   );
-  const kept = `This browser keeps what you edit at ${location.host}. Work done on another port is found on that port.`;
+  const kept = `This browser keeps what you edit at ${location.host}.${IS_SERVED ? " Work done on another port is found on that port." : ""}`;
   dialog.show(
     html(
       "section",

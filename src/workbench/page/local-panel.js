@@ -4,6 +4,7 @@
 /** @import { App } from "./main.js" */
 
 import { Batch } from "./batch.js";
+import { tableOf } from "./details.js";
 import { button, byId, field, fieldGrid, fill, html, select } from "./dom.js";
 import { plot } from "./plot.js";
 import { titled } from "./words.js";
@@ -14,6 +15,8 @@ const PARAMETERS = [
   { key: "tabuTenure", label: "Tabu tenure", min: 0, max: 1e6 },
   { key: "temperature", label: "Temperature", min: 0.001, max: 1e6, step: "any" },
   { key: "cooling", label: "Cooling", min: 0, max: 1, step: "any" },
+  { key: "population", label: "Population", min: 1, max: 100 },
+  { key: "mutation", label: "Mutation probability", min: 0, max: 1, step: "any" },
   { key: "restartInterval", label: "Restart after", min: 0, max: 1e9 },
   { key: "moves", label: "Give up after", min: 1, max: 100_000 },
 ];
@@ -47,17 +50,22 @@ export class LocalPanel {
     );
     this.parameters = fieldGrid();
     this.conflicts = html("div", { id: "conflicts" });
-    const batch = new Batch(app.workspace, (algorithm) => {
-      const changes = PARAMETERS.flatMap(({ key, label }) => {
-        const value = this.changed.get(algorithm)?.[key];
-        return value === undefined ? [] : [`${label.toLowerCase()} ${value}`];
-      });
-      return {
-        method: this.#methodOf(algorithm),
-        name: [titled(algorithm), ...changes].join(", "),
-        seed: this.method.seed ?? 0,
-      };
-    });
+    this.population = html("div", { id: "population", class: "stack" });
+    const batch = new Batch(
+      app.workspace,
+      (algorithm) => {
+        const changes = PARAMETERS.flatMap(({ key, label }) => {
+          const value = this.changed.get(algorithm)?.[key];
+          return value === undefined ? [] : [`${label.toLowerCase()} ${value}`];
+        });
+        return {
+          method: this.#methodOf(algorithm),
+          name: [titled(algorithm), ...changes].join(", "),
+          seed: this.method.seed ?? 0,
+        };
+      },
+      () => [...byId("local").querySelectorAll("input")].every((input) => input.reportValidity()),
+    );
     fill(
       byId("local"),
       fieldGrid(
@@ -65,6 +73,7 @@ export class LocalPanel {
         html("div", { class: "seed" }, field("Seed", this.seed), reseed),
       ),
       this.parameters,
+      this.population,
       html("h2", {}, "Conflicts by step"),
       this.conflicts,
       html("h2", {}, "Run-time distributions"),
@@ -87,6 +96,13 @@ export class LocalPanel {
       ...this.#methodOf(this.algorithm.value),
       seed: this.seed.validity.valid ? this.seed.valueAsNumber : 0,
     };
+  }
+
+  set method({ algorithm, seed = 0, ...changed }) {
+    if (!this.usual.has(algorithm)) return;
+    [this.algorithm.value, this.seed.valueAsNumber] = [algorithm, seed];
+    this.changed.set(algorithm, changed);
+    this.#arrange();
   }
 
   #arrange() {
@@ -121,6 +137,10 @@ export class LocalPanel {
   show() {
     const { run } = this.app.local;
     const steps = run?.replay.steps ?? [];
+    const table =
+      run?.last?.table ??
+      (run?.last?.kind === "solution" ? steps[run.cursor - 2]?.table : undefined);
+    fill(this.population, table && tableOf(table));
     const [count, stride] = [
       run?.furthest ?? 0,
       Math.ceil((2 * (run?.furthest || 1)) / MOST_POINTS),
@@ -143,7 +163,7 @@ export class LocalPanel {
         label,
         across,
         { title: "conflicts", least: 0, most },
-        [points],
+        [{ points, style: 0 }],
         run?.cursor || undefined,
       ),
     );

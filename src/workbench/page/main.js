@@ -7,7 +7,9 @@ import { Workspace } from "./workspace.js";
 import { Canvas } from "./canvas.js";
 import { bindCommands, bindPreferences } from "./commands.js";
 import { byId, fill, update, write } from "./dom.js";
+import { keepFocus } from "./focus.js";
 import { openSample } from "./gallery.js";
+import { openLink } from "./link.js";
 import { LocalPanel } from "./local-panel.js";
 import { notify, report } from "./notice.js";
 import { localPicture, searchPicture } from "./picture.js";
@@ -18,7 +20,7 @@ import { RelationsPanel } from "./relations-panel.js";
 import { openRule } from "./rule-dialog.js";
 import { SearchPanel } from "./search-panel.js";
 import { SolvePanel } from "./solve-panel.js";
-import { newWork, unreadable } from "./storage.js";
+import { newWork, unreadable, works } from "./storage.js";
 import { SudokuBoard } from "./sudoku-board.js";
 import { noteLeaving, resumed } from "./tab-state.js";
 import { Tabs } from "./tabs.js";
@@ -65,41 +67,63 @@ export class App {
     workspace.on("problem", () => this.#changeProblem());
     bindCommands(this);
     addEventListener("pagehide", () => this.#leave());
+    addEventListener("hashchange", () => openLink(workspace).catch(report));
+    keepFocus();
   }
 
-  /** Opens the work that was open before, or else the given file or the first sample. */
+  /** Opens what a link names, or the work that was open before, or else the given file or the first sample. */
   async start() {
     const { workspace } = this;
     const { given, fingerprint, samples } = workspace.server;
     const { work, history, place } = resumed(workspace.server);
     this.tabs.select("search");
+    if (await openLink(workspace).catch(report)) return;
     if (work) await workspace.open(work, history);
     else if (given) await workspace.open(newWork(given, fingerprint));
     else await openSample(workspace, samples[0].name);
-    if (place) {
-      this.searchPanel.method = place.method;
-      this.tabs.select(place.tab);
-      await this.search.reset(place);
-      return;
-    }
+    const isOutdated = (/** @type {import("./storage.js").Work} */ it) =>
+      it.isEdited &&
+      it.draft.name === given?.name &&
+      it.source !== null &&
+      it.source !== fingerprint;
     const remarks = [
+      work &&
+        isOutdated(work) &&
+        `${given?.name} has changed on disk. These are your edits to it as it was, and the gallery has the new file.`,
       work?.isEdited &&
         given &&
+        !place &&
+        !isOutdated(work) &&
         `These are your edits from last time. The gallery has ${given.name} as it is on disk.`,
-      unreadable().length > 0 &&
+      !work &&
+        works().some(isOutdated) &&
+        `${given?.name} has changed on disk. The gallery has your edits to it as it was.`,
+      !place &&
+        unreadable().length > 0 &&
         "This browser holds work that cannot be opened here; the gallery lists it.",
     ].filter(Boolean);
     if (remarks.length > 0) notify(remarks.join(" "));
+    if (!place) return;
+    this.searchPanel.method = place.method;
+    if (place.local) this.localPanel.method = place.local.method;
+    await Promise.all([
+      this.search.reset(place),
+      place.local && this.local.reset(place.local),
+      this.tabs.select(place.tab),
+    ]);
   }
 
   #leave() {
-    const { run } = this.search;
+    const local = this.local.run
+      ? { ...this.local.position, method: this.localPanel.method }
+      : undefined;
     noteLeaving(this.workspace, {
+      ...this.search.position,
       tab: this.tabs.current,
       method: this.searchPanel.method,
-      actions: run?.actions ?? [],
-      cursor: run?.cursor ?? 0,
+      local,
     });
+    this.solvePanel.leave();
   }
 
   #changeMode() {
@@ -112,13 +136,18 @@ export class App {
   #changeProblem() {
     const { view, errors, network } = this.workspace;
     this.search.reset();
+    this.practice.restart();
+    byId("sentence").style.height = "";
     this.local.stop();
     this.local.run = null;
     // Without a network, the canvas only says which panel to use, so that must be in view.
     if (!network) this.tabs.showPanel(true);
     if (errors.length > 0 && !view) this.tabs.select("text");
     else if (errors.length > 0) this.render();
-    else if (!network) this.tabs.watch("solve");
+    else if (!network)
+      this.tabs.watch(
+        this.tabs.mode === "relations" && this.relations.applies ? "relations" : "solve",
+      );
     else
       this.tabs.watch(
         this.tabs.mode === "relations" && !this.relations.applies ? "search" : this.tabs.mode,
@@ -201,6 +230,8 @@ export class App {
       picture.sentence +
         (isBare && picture.sentence ? " The steps ignore wishes and the objective." : ""),
     );
+    this.#fitSentence();
+    this.#showStage();
     this.canvas.show(picture);
     if (this.workspace.errors.length === 0 || !view) this.#placeBoard();
     if (network) this.#beside.board?.show(network, picture);
@@ -210,17 +241,34 @@ export class App {
     if (current === "local") this.localPanel.show();
   }
 
+  /** Its box grows to hold it, and does not shrink, so that the network stays still. */
+  #fitSentence() {
+    const sentence = byId("sentence");
+    if (this.transport.player.isPlaying && this.transport.player.speed.pause < 300) return;
+    if (sentence.scrollHeight > sentence.clientHeight + 2)
+      sentence.style.height = `${sentence.scrollHeight}px`;
+  }
+
+  #showStage() {
+    const { hasReport, showsReport, isStale } = this.solvePanel;
+    const isOffered = this.tabs.mode === "solve" && hasReport;
+    update(document.body, "data-stage", isOffered && showsReport ? "report" : "network");
+    byId("stage-switch").toggleAttribute("hidden", !isOffered);
+    update(byId("stage-switch"), "aria-pressed", String(showsReport));
+    byId("report").classList.toggle("stale", isStale);
+  }
+
   /** A board of the same shape stays, so that typing on it goes on while the problem changes. */
   #placeBoard() {
     const wanted = this.workspace.network?.board;
     const shape = JSON.stringify(
-      wanted?.kind === "sudoku" ? wanted.size : (wanted?.columns ?? null),
+      wanted?.kind === "sudoku" ? [wanted.size, wanted.drawing] : (wanted?.columns ?? null),
     );
     if (shape === this.#beside.shape) return;
     const board = !wanted
       ? null
       : wanted.kind === "sudoku"
-        ? new SudokuBoard(this, wanted.size)
+        ? new SudokuBoard(this, wanted.size, wanted.drawing)
         : new QueensBoard(this, wanted.columns);
     this.#beside = { shape, board };
     fill(byId("board"), ...(board?.elements ?? []));

@@ -31,6 +31,14 @@ export function arcText(network, { rule, variable }) {
 }
 
 /**
+ * Whether it has a queue of arcs and a tree of splits, which the user can choose from.
+ * @param {import("./types.js").Method} method
+ */
+export function isSteered({ algorithm }) {
+  return !["variable-elimination", "clause-learning"].includes(algorithm);
+}
+
+/**
  * @param {Player} player Of a tree search.
  * @returns {Picture}
  */
@@ -65,6 +73,7 @@ export function searchPicture({ run, phase }) {
     };
   }
   if (!last) {
+    if (!isSteered(run.method)) return { ...base, sentence: "Press Step to follow the algorithm." };
     const hint = "Press Step, click an arc to revise it, or click a variable to split its domain.";
     return {
       ...base,
@@ -83,7 +92,7 @@ export function searchPicture({ run, phase }) {
     arc: arc
       ? { number: arcNumber(network, arc), state: hasFailed ? "inconsistent" : "consistent" }
       : undefined,
-    lit: new Set(isDead && last.rule ? [last.rule.index] : []),
+    lit: new Set((isDead || last.kind === "conflict") && last.rule ? [last.rule.index] : []),
     isSolved: last.kind === "solution",
   };
 }

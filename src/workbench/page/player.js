@@ -1,6 +1,7 @@
 // Moves through a run: by parts of a step, by steps, or by itself at some speed.
 
-/** @import { Action, Choice, Method, Step } from "./types.js" */
+/** @import { Position } from "./tab-state.js" */
+/** @import { Choice, Method, Step } from "./types.js" */
 /** @import { Workspace } from "./workspace.js" */
 
 import { report } from "./notice.js";
@@ -46,6 +47,12 @@ export class Player {
     return this.#playing !== null;
   }
 
+  /** @returns {Position} */
+  get position() {
+    const { actions = [], cursor = 0, furthest = 0 } = this.run ?? {};
+    return { actions, cursor, furthest };
+  }
+
   /** @param {number} level */
   setSpeed(level) {
     this.speed = SPEEDS[level];
@@ -53,16 +60,18 @@ export class Player {
 
   /**
    * Starts afresh, or at a place that an earlier run had reached.
-   * @param {{ actions: Action[], cursor: number }} [place]
+   * @param {Position} [place]
    */
-  reset({ actions, cursor } = { actions: [], cursor: 0 }) {
+  reset({ actions, cursor, furthest = cursor } = { actions: [], cursor: 0 }) {
     const { network } = this.workspace;
     this.run =
       network && Object.assign(new Run(this.workspace, network, this.method()), { actions });
     [this.phase, this.#playing, this.#turns] = ["whole", null, Promise.resolve()];
     this.onChange();
     // Go there even if the step after it is past the server's limit.
-    return this.#turn((run) => run.load(cursor + 1).finally(() => run.seek(cursor)));
+    return this.#turn((run) =>
+      run.load(furthest + 1).finally(() => [furthest, cursor].forEach((it) => run.seek(it))),
+    );
   }
 
   /**
@@ -136,7 +145,10 @@ export class Player {
   /** @param {Choice} choice */
   choose(choice) {
     return this.#turn(async (run) => {
-      await run.choose(choice);
+      await run.load(run.cursor + 1).catch(() => {});
+      const known = run.whereTo(choice);
+      if (known === null) await run.choose(choice);
+      else run.seek(known - 1);
       this.phase = "whole";
       await this.#step(run);
     });

@@ -9,7 +9,7 @@ import { svg } from "./dom.js";
 const [WIDTH, HEIGHT] = [340, 180];
 const [LEFT, RIGHT, TOP, BOTTOM] = [44, 18, 10, 34];
 /** The style sheet has this many pairs of a colour and a dash. */
-const STYLES = 7;
+const STYLES = 9;
 
 /** @param {Axis} axis */
 function ticks({ least, most, isLogarithmic }) {
@@ -44,7 +44,7 @@ export function swatch(series) {
  * @param {string} label For a screen reader.
  * @param {Axis} across
  * @param {Axis} up
- * @param {Point[][]} series
+ * @param {{ points: Point[], style: number }[]} series
  * @param {number} [marked] The x value to mark.
  */
 export function plot(label, across, up, series, marked) {
@@ -68,8 +68,8 @@ export function plot(label, across, up, series, marked) {
     ...ticks(up).map((at) => svg("text", { class: "end", x: LEFT - 5, y: y(at) }, number(at))),
     svg("text", { x: (LEFT + WIDTH - RIGHT) / 2, y: HEIGHT - 8 }, across.title),
     svg("text", { transform: `translate(8 ${(TOP + HEIGHT - BOTTOM) / 2}) rotate(-90)` }, up.title),
-    ...series.map((points, place) =>
-      svg("path", { class: `series s${place % STYLES}`, d: stairs(points) }),
+    ...series.map(({ points, style }) =>
+      svg("path", { class: `series s${style % STYLES}`, d: stairs(points) }),
     ),
     marked !== undefined &&
       svg("path", { class: "mark", d: `M${x(marked)} ${TOP}V${HEIGHT - BOTTOM}` }),

@@ -6,7 +6,7 @@
 import { valueChips } from "./chips.js";
 import { button, byId, fill, html } from "./dom.js";
 import { listed } from "./domain.js";
-import { arcText } from "./picture.js";
+import { arcText, isSteered } from "./picture.js";
 import { arcOf } from "./replay.js";
 
 const MOST_ASKED = 60;
@@ -32,6 +32,8 @@ export class Practice {
   #score = { right: 0, asked: 0 };
   /** The step that the question or the verdict on show is about. @type {Step | undefined} */
   #subject;
+  /** The values chosen for the question on show. @type {Set<string>} */
+  #guess = new Set();
 
   /** @param {Player} player */
   constructor(player) {
@@ -42,14 +44,26 @@ export class Practice {
   /** @param {boolean} isActive */
   setActive(isActive) {
     this.player.isPractising = isActive;
-    [this.#score, this.#subject] = [{ right: 0, asked: 0 }, undefined];
+    this.restart();
     this.player.stop();
+  }
+
+  restart() {
+    [this.#score, this.#subject, this.#guess] = [{ right: 0, asked: 0 }, undefined, new Set()];
+  }
+
+  /** Once a value is chosen, Step checks the answer, and this says that it did. */
+  takesStep() {
+    const check = this.element.hidden ? null : this.element.querySelector("#check");
+    if (!(check instanceof HTMLElement) || this.#guess.size === 0) return false;
+    check.click();
+    return true;
   }
 
   /** @param {boolean} isInView */
   show(isInView) {
     const { run, phase, isPractising } = this.player;
-    this.element.hidden = !(isPractising && isInView && run);
+    this.element.hidden = !(isPractising && isInView && run && isSteered(run.method));
     if (this.element.hidden || !run) return;
     const isAsking = phase === "picked";
     const hasVerdict = this.element.querySelector(".verdict") !== null;
@@ -62,15 +76,16 @@ export class Practice {
     this.#subject = isAsking ? run.next : undefined;
     const arc = isAsking ? arcOf(run.next) : null;
     const values = arc && listed(run.replay.state.domains[arc.variable], MOST_ASKED);
-    if (!arc || !values || !run.next) {
+    // An arc that only prunes bounds leaves values without support, which a right answer would name.
+    if (!arc || !values || !run.next?.exact) {
       const hint = arc
-        ? "This domain is too large to ask about: press Step."
+        ? `This ${values ? "arc is revised on its bounds only, so it is not asked" : "domain is too large to ask"} about: press Step.`
         : "Press Step or click an arc, and predict what it removes.";
       return fill(this.element, html("span", { class: "hint" }, hint));
     }
-    const [guess, step] = [new Set(), run.next];
+    const [guess, step] = [(this.#guess = new Set()), run.next];
     const question = `Which values does ${arcText(run.network, arc)} remove? Choose them, or none.`;
-    const check = html("button", { type: "button", class: "primary" }, "Check");
+    const check = html("button", { id: "check", type: "button", class: "primary" }, "Check");
     check.addEventListener("click", () => this.#judge(step, guess), { once: true });
     fill(
       this.element,

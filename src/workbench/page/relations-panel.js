@@ -8,7 +8,8 @@ import { button, buttonRow, byId, fill, group, hint, html, refill } from "./dom.
 import { report } from "./notice.js";
 import { counted } from "./words.js";
 
-const MOST_CARDS = 60;
+/** So many more are drawn at each click. */
+const [MORE_CARDS, MORE_SWITCHES] = [200, 1000];
 const ALWAYS = 255;
 
 /** @param {Reduction} reduction */
@@ -21,6 +22,7 @@ export class RelationsPanel {
   #values = [];
   /** The variable that was set last. @type {number | undefined} */
   #latest;
+  #most = { cards: MORE_CARDS, switches: MORE_SWITCHES };
 
   /** @param {App} app */
   constructor(app) {
@@ -41,12 +43,18 @@ export class RelationsPanel {
   }
 
   get applies() {
-    return this.app.workspace.view?.format === "csp" && this.app.workspace.network !== null;
+    const { view, errors, server } = this.app.workspace;
+    return (
+      view?.format === "csp" &&
+      errors.length === 0 &&
+      Math.max(view.rules, view.variables) <= server.limits.reducedRules
+    );
   }
 
   #reset() {
     [this.picture, this.#latest] = [{ sentence: "" }, undefined];
-    if (this.applies) this.#reduce(this.app.workspace.network?.variables.map(() => null) ?? []);
+    this.#most = { cards: MORE_CARDS, switches: MORE_SWITCHES };
+    if (this.applies) this.#reduce(Array(this.app.workspace.view?.variables).fill(null));
   }
 
   /**
@@ -86,7 +94,21 @@ export class RelationsPanel {
         () => this.set(variable),
         { "aria-pressed": value !== null, "data-key": variable },
       );
-    refill(this.switches, ...values.map(toggle));
+    const more = (
+      /** @type {"cards" | "switches"} */ what,
+      /** @type {number} */ total,
+      /** @type {number} */ step,
+    ) =>
+      total > this.#most[what] &&
+      button(
+        `Show more (${this.#most[what]} of ${total} shown)`,
+        () => ((this.#most[what] += step), this.#reduce(values)),
+      );
+    refill(
+      this.switches,
+      ...values.slice(0, this.#most.switches).map(toggle),
+      more("switches", values.length, MORE_SWITCHES),
+    );
     // In a long file, the constraints that have just changed would be out of sight.
     const rank = (/** @type {number} */ rule) =>
       constraints.length <= 8
@@ -96,21 +118,19 @@ export class RelationsPanel {
           : constraints[rule].variables.includes(this.#latest ?? -1)
             ? 1
             : 2;
-    const shown = [...constraints.keys()].sort((a, b) => rank(a) - rank(b)).slice(0, MOST_CARDS);
-    const more = constraints.length - shown.length;
+    const shown = [...constraints.keys()]
+      .sort((a, b) => rank(a) - rank(b))
+      .slice(0, this.#most.cards);
     fill(
       this.cards,
-      ...shown.map((rule) => this.#card(constraints[rule], rule)),
-      more > 0 && hint(`and ${more} more`),
+      ...shown.map((rule) => this.#card(constraints[rule])),
+      more("cards", constraints.length, MORE_CARDS),
     );
     this.app.render();
   }
 
-  /**
-   * @param {Reduction} reduction
-   * @param {number} rule
-   */
-  #card(reduction, rule) {
+  /** @param {Reduction} reduction */
+  #card(reduction) {
     const { relation, variables, steps, formula } = reduction;
     const rows = Array.from({ length: 1 << variables.length }, (_, row) => row);
     const bit = (/** @type {number} */ row, /** @type {number} */ place) =>
@@ -152,7 +172,7 @@ export class RelationsPanel {
     const caption = html(
       "caption",
       {},
-      `Line ${this.app.workspace.network?.rules[rule].line}: `,
+      `Line ${reduction.line}: `,
       html("strong", { class: state }, said),
     );
     return html(

@@ -136,6 +136,7 @@ export class Replay {
       state.domains[step.variable.index] = step.domain;
       state.losses = { head: index, rest: state.losses };
     }
+    step.domains?.forEach(({ variable, domain }) => (state.domains[variable] = domain));
     step.requeued?.forEach((other) => state.queue.add(arcNumber(network, other)));
     const { values, to } = step;
     if (values && step.conflicts !== undefined)

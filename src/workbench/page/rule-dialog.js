@@ -58,12 +58,12 @@ export async function openRule(app, index) {
       buttonRow(hint("It is one of a repeated rule, which is edited as text."), asText),
     );
   }
-  // A wish is not edited as a table, which would drop its `prefer`.
   const old = {
     scope: rule.scope,
     text: rule.written,
     label: rule.label ?? "",
-    cells: rule.isWish ? null : cells,
+    weight: rule.weight,
+    cells,
   };
   const form = new RuleForm(network.variables, limits.tableRows, old);
   const remove = () => workspace.edit({ kind: "remove-rule", rule: index }, canvas.places());

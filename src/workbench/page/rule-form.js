@@ -4,18 +4,23 @@
 
 import { Refused } from "./api.js";
 import { BUILTINS, rowsOf, tableText } from "./builtins.js";
-import { button, buttonRow, field, fill, html, refill, select, tick } from "./dom.js";
+import { button, buttonRow, field, fieldGrid, fill, html, refill, select, tick } from "./dom.js";
 import { listed, literal } from "./domain.js";
 import { truthTable } from "./truth-table.js";
 import { counted, shortened } from "./words.js";
 
 const [TABLE, EXPRESSION] = ["Truth table", "Expression"];
 
+/** The kind that suits variables of each sort, until the user picks one. */
+const USUAL = { integer: "Less than", measure: "Less than", symbol: "Different", boolean: "Or" };
+
 export class RuleForm {
+  #isKindChosen;
+
   /**
    * @param {Variable[]} variables
    * @param {number} mostRows In a truth table.
-   * @param {{ scope: number[], text: string, label: string, cells: boolean[] | null } | null} old
+   * @param {{ scope: number[], text: string, label: string, weight: string | null, cells: boolean[] | null } | null} old
    */
   constructor(variables, mostRows, old) {
     this.variables = variables;
@@ -28,17 +33,21 @@ export class RuleForm {
     const names = [...BUILTINS.map(({ name }) => name), TABLE, EXPRESSION];
     this.kind = select(
       names.map((name) => [name, name]),
-      () => this.#arrange(),
+      () => ((this.#isKindChosen = true), this.#arrange()),
     );
+    this.#isKindChosen = old !== null;
+    // The expression is edited without the words that make it a wish.
+    const weighed = old?.weight === "1" ? /\s+weight\s+1$/ : /\s+weight\s(?!.*\sweight\s).*$/s;
+    const body = old?.weight ? old.text.replace(/^prefer\s*/, "").replace(weighed, "") : old?.text;
     this.kind.value = !old
       ? names[0]
-      : old.cells && /^\[.*\] in /s.test(old.text)
+      : old.cells && /^\[.*\] in /s.test(body ?? "")
         ? TABLE
         : EXPRESSION;
     this.expression = html(
       "textarea",
       { rows: 2, spellcheck: "false", placeholder: "A + 1 < B", oninput },
-      old?.text,
+      body,
     );
     this.value = html("input", { oninput, list: "rule-values", autocomplete: "off" });
     this.numbers = [0, 1].map(() =>
@@ -46,6 +55,12 @@ export class RuleForm {
     );
     this.negated = html("input", { oninput });
     this.label = html("input", { value: old?.label, autocomplete: "off", placeholder: "optional" });
+    this.weight = html("input", {
+      value: old?.weight,
+      autocomplete: "off",
+      placeholder: "none: it must hold",
+      oninput,
+    });
     this.choices = html("div", {
       class: "chips",
       role: "group",
@@ -57,7 +72,7 @@ export class RuleForm {
       field("Kind", this.kind),
       this.choices,
       this.details,
-      field("Label", this.label),
+      fieldGrid(field("Label", this.label), field("Weight, if it is a wish", this.weight)),
       this.result,
     ];
     this.#arrange();
@@ -81,6 +96,7 @@ export class RuleForm {
   }
 
   #arrange() {
+    if (!this.#isKindChosen) this.kind.value = USUAL[(this.#chosen[0] ?? this.variables[0]).kind];
     const [builtin, chosen] = [this.#builtin, this.#chosen];
     const chip = (/** @type {Variable} */ { name }, /** @type {number} */ variable) => {
       const place = this.scope.indexOf(variable) + 1;
@@ -156,31 +172,35 @@ export class RuleForm {
 
   /** The rule's text and label. It throws a refusal that says what is still missing. */
   read() {
-    const [builtin, chosen, label] = [this.#builtin, this.#chosen, this.label.value.trim()];
-    if (this.kind.value === EXPRESSION) return { text: this.expression.value.trim(), label };
+    const [text, weight] = [this.#condition(), this.weight.value.trim()];
+    const wish = `prefer ${text}${weight === "1" ? "" : ` weight ${weight}`}`;
+    return { text: weight ? wish : text, label: this.label.value.trim() };
+  }
+
+  #condition() {
+    const [builtin, chosen] = [this.#builtin, this.#chosen];
+    if (this.kind.value === EXPRESSION) return this.expression.value.trim();
     const [names, value] = [chosen.map(({ reference }) => reference), this.value.value.trim()];
     if (names.length === 1 && builtin?.takesValue && value) names.push(literal(chosen[0], value));
     const { least = 1, most = Infinity } = builtin ?? {};
     if (names.length < least || names.length > most) {
       throw new Refused(`choose ${least === most ? "" : "at least "}${counted(least, "variable")}`);
     }
-    const [numbers, isNegated] = [
-      this.numbers.map((input) => input.valueAsNumber),
-      this.negated.checked,
-    ];
-    const negate = (/** @type {string} */ text) => (isNegated ? `not (${text})` : text);
-    if (builtin?.text) return { text: negate(builtin.text(names, numbers)), label };
+    if (builtin) {
+      const text = builtin.text(
+        names,
+        this.numbers.map((input) => input.valueAsNumber),
+      );
+      return this.negated.checked ? `not (${text})` : text;
+    }
     const rows = rowsOf(chosen, this.mostRows);
     if (!rows)
       throw new Refused(
         `these variables make a table of more than ${counted(this.mostRows, "row")}`,
       );
-    const allowed = rows.filter((row, place) =>
-      builtin?.holds ? builtin.holds(row, numbers) !== isNegated : this.cells?.[place],
+    return tableText(
+      chosen,
+      rows.filter((_, place) => this.cells?.[place]),
     );
-    return {
-      text: tableText(chosen, allowed),
-      label: label || (builtin?.label ? negate(builtin.label(names, numbers)) : ""),
-    };
   }
 }

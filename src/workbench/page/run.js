@@ -4,7 +4,7 @@
 /** @import { Action, Choice, Method, Network } from "./types.js" */
 /** @import { Workspace } from "./workspace.js" */
 
-import { Replay } from "./replay.js";
+import { Replay, arcOf } from "./replay.js";
 
 /** Steps that are fetched before they are wanted. */
 const AHEAD = 40;
@@ -83,6 +83,26 @@ export class Run {
   seek(cursor) {
     this.replay.seek(Math.max(0, Math.min(cursor, this.replay.steps.length)));
     this.furthest = Math.max(this.furthest, this.cursor);
+  }
+
+  /**
+   * Where a choice leads if the search takes it anyway, so that the later steps can stay. Backtracking
+   * from a solution first announces it.
+   * @param {Choice} choice
+   */
+  whereTo(choice) {
+    const { next, last, cursor, replay } = this;
+    if (choice.kind === "select") {
+      const arc = arcOf(next);
+      return arc?.rule === choice.rule && arc.variable === choice.variable ? cursor + 1 : null;
+    }
+    if (choice.kind !== "abandon") return null;
+    if (next?.kind === "solution" || next?.kind === "backtrack") return cursor + 1;
+    const seen = replay.steps.slice(cursor, this.furthest);
+    const place = seen.findIndex(
+      ({ kind, depth }) => kind === "backtrack" && depth <= (last?.depth ?? 0),
+    );
+    return place < 0 ? null : cursor + place + 1;
   }
 
   /**

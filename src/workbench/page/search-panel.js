@@ -10,25 +10,36 @@ import {
   field,
   fieldGrid,
   fill,
+  hint,
   html,
   reconcile,
   select,
   tick,
   write,
 } from "./dom.js";
-import { arcText } from "./picture.js";
+import { graphOf, tableOf } from "./details.js";
+import { arcText, isSteered } from "./picture.js";
 import { arcName } from "./replay.js";
 import { Tree } from "./tree.js";
 import { counted, titled } from "./words.js";
 
 const [MOST_QUEUED, MOST_LOGGED] = [20, 20];
-const ALGORITHMS = ["arc-consistency", "forward-checking", "backtracking", "generate-and-test"];
+const ALGORITHMS = [
+  "arc-consistency",
+  "forward-checking",
+  "backtracking",
+  "generate-and-test",
+  "variable-elimination",
+  "clause-learning",
+];
 const VAR_ORDERS = ["input", "smallest-domain", "degree", "failure-weighted", "random"];
 const VALUE_ORDERS = ["ascending", "descending", "halves", "least-constraining", "random"];
 
 export class SearchPanel {
   /** @type {{ run?: Run | null, edition?: number }} */
   #shown = {};
+  /** @type {object | null} */
+  #detailed = null;
 
   /** @param {App} app */
   constructor(app) {
@@ -36,7 +47,7 @@ export class SearchPanel {
     const menu = (/** @type {string[]} */ names) =>
       select(
         names.map((name) => [name, name === "input" ? "As declared" : titled(name)]),
-        () => app.search.reset(),
+        () => (this.#arrange(), app.search.reset()),
       );
     this.menus = {
       algorithm: menu(ALGORITHMS),
@@ -49,21 +60,38 @@ export class SearchPanel {
     this.queue = html("ol", { id: "queue", "aria-label": "Arc queue" });
     this.log = html("ol", { id: "log", "aria-label": "Steps so far, the latest first" });
     this.tree = new Tree((cursor) => app.search.seek(cursor));
-    const widen = () => (wide.ariaPressed = String(document.body.classList.toggle("wide")));
-    /** @type {HTMLButtonElement} */
-    const wide = button("Widen", widen, { class: "slight", "aria-pressed": false });
+    const widen = () => {
+      const isWide = document.body.classList.toggle("wide");
+      wideners.forEach((it) => (it.ariaPressed = String(isWide)));
+    };
+    /** @type {HTMLButtonElement[]} */
+    const wideners = [0, 1].map(() =>
+      button("Widen", widen, { class: "slight", "aria-pressed": false }),
+    );
+    this.details = html("div", { id: "details", class: "stack", tabindex: 0 });
+    this.detailsTitle = html("span");
+    const steered = [
+      tick("Practice", practice),
+      html("h2", {}, "Arc queue ", this.waiting),
+      this.queue,
+      html("h2", {}, "Search tree ", this.tree.caption, wideners[0]),
+      this.tree.element,
+    ];
+    const others = [html("h2", {}, this.detailsTitle, wideners[1]), this.details];
+    steered.forEach((it) => it.classList.add("steered"));
+    others.forEach((it) => it.classList.add("unsteered"));
+    this.valueField = field("Value order", this.menus.valueOrder);
+    const algorithm = field("Algorithm", this.menus.algorithm);
     fill(
       byId("search"),
       fieldGrid(
-        field("Algorithm", this.menus.algorithm),
-        tick("Practice", practice),
+        algorithm,
+        steered[0],
         field("Variable order", this.menus.varOrder),
-        field("Value order", this.menus.valueOrder),
+        this.valueField,
       ),
-      html("h2", {}, "Arc queue ", this.waiting),
-      this.queue,
-      html("h2", {}, "Search tree ", this.tree.caption, wide),
-      this.tree.element,
+      ...steered.slice(1),
+      ...others,
       html("h2", {}, "Steps"),
       this.log,
     );
@@ -79,6 +107,47 @@ export class SearchPanel {
     this.menus.algorithm.value = method.algorithm;
     this.menus.varOrder.value = method.varOrder ?? VAR_ORDERS[0];
     this.menus.valueOrder.value = method.valueOrder ?? VALUE_ORDERS[0];
+    this.#arrange();
+  }
+
+  /** Variable elimination tries no values, and meets no failures. */
+  #arrange() {
+    const { algorithm, varOrder } = this.menus;
+    const isElimination = algorithm.value === "variable-elimination";
+    this.valueField.hidden = isElimination;
+    varOrder.options[VAR_ORDERS.indexOf("failure-weighted")].disabled = isElimination;
+    varOrder.options[VAR_ORDERS.indexOf("smallest-domain")].text = isElimination
+      ? "Smallest table"
+      : "Smallest domain";
+    if (varOrder.selectedOptions[0]?.disabled) varOrder.value = VAR_ORDERS[0];
+    this.detailsTitle.textContent = isElimination ? "Tables" : "Implication graph";
+  }
+
+  /**
+   * The tables of the variable that is being eliminated, or the latest conflict until its backjump.
+   * @param {Run} run
+   */
+  #showDetails({ replay: { steps }, cursor, last, method }) {
+    if (this.#detailed === (last ?? method)) return;
+    this.#detailed = last ?? method;
+    const recent = steps.slice(Math.max(0, cursor - MOST_LOGGED), cursor);
+    if (method.algorithm === "variable-elimination") {
+      const tables = recent.flatMap(({ table, variable }) =>
+        table && variable?.index === last?.variable?.index ? [tableOf(table)] : [],
+      );
+      fill(this.details, html("div", { class: "tables" }, ...tables));
+    } else {
+      const graph =
+        ["conflict", "learn", "backjump"].includes(last?.kind ?? "") &&
+        recent.findLast(({ kind }) => kind === "conflict" || kind === "solution")?.graph;
+      fill(
+        this.details,
+        graph
+          ? graphOf(graph, last?.kind !== "conflict")
+          : hint("At a conflict, this shows how the decisions led to it."),
+      );
+    }
+    this.details.scrollTop = this.details.scrollHeight;
   }
 
   show() {
@@ -89,7 +158,8 @@ export class SearchPanel {
     write(this.waiting, run ? counted(run.replay.state.queue.size, "arc") : "");
     this.tree.show(run);
     if (!run) return;
-    this.#showQueue(run);
+    if (isSteered(run.method)) this.#showQueue(run);
+    else this.#showDetails(run);
     this.#showLog(run);
   }
 

@@ -1,43 +1,31 @@
-// The panel that solves or counts at full speed.
+// The panel that solves or counts at full speed. An answer stays until the next, and is stale after an edit.
 
-/** @import { Answer, Culprit } from "./types.js" */
+/** @import { Answer } from "./types.js" */
 /** @import { Child } from "./dom.js" */
 /** @import { App } from "./main.js" */
 /** @import { Picture } from "./picture.js" */
-
+import { answerParts, verdict } from "./answer.js";
 import { Refused, call } from "./api.js";
-import { button, buttonRow, byId, field, fieldGrid, fill, hint, html, tick } from "./dom.js";
-import { capitalised, counted, duration } from "./words.js";
+import { button, buttonRow, byId, field, fieldGrid, fill, html, tick } from "./dom.js";
+import { ReportView } from "./report.js";
+import { newId } from "./storage.js";
+import { keptAnswer, noteAnswer } from "./tab-state.js";
+import { counted, duration } from "./words.js";
 
 const WAITING = "Solve at full speed to see a solution, or the constraints that collide.";
-
-/** @param {Answer} answer */
-function verdict({ status, goals, conflict, reason, shortfall, complete, totals }) {
-  const values = goals.map(({ value }) => value).join(", then ");
-  const value = values && `, of value ${values}`;
-  if (status === "OPTIMUM FOUND") return `Found a best solution${value}, and verified it.`;
-  if (status === "UNKNOWN")
-    return "Stopped without an answer, which does not show that there is no solution.";
-  if (status === "SATISFIABLE") {
-    const place = goals.findIndex(({ isProved }) => !isProved);
-    const [bound, which] = [goals[place]?.bound, goals.length > 1 ? ` in goal ${place + 1}` : ""];
-    const open =
-      values &&
-      ` Stopped before proving it the best${bound ? `; none beats ${bound}${which}` : ""}.`;
-    return `Found a solution${value}, and verified it.${open}`;
-  }
-  if (!conflict?.length) return `There is no solution${reason ? `: ${reason}` : ""}.`;
-  const blame =
-    totals.conflict === 1
-      ? "1 constraint can never hold"
-      : `${counted(totals.conflict, "constraint")} cannot hold together`;
-  const numbers = shortfall ? ` In all, ${shortfall.sentence}.` : "";
-  return `There is no solution: ${blame}.${numbers}${complete ? "" : " Stopped before each was shown to be needed."}`;
-}
+const STALE = "This answer is stale: the model or its data has changed since. Solve again.";
+const POLL_MS = 300;
+/** A network of more variables is no way to read a solution. */
+const MOST_READ = 30;
 
 export class SolvePanel {
   /** @type {Picture} */
   picture = { sentence: WAITING };
+  /** Whether the report takes the network's place. */
+  showsReport = false;
+  isStale = false;
+  /** With the digest of the draft that it answers. @type {{ answer: Answer, digest: string } | null} */
+  #kept = null;
   /** @type {string | null} */
   #job = null;
 
@@ -58,13 +46,37 @@ export class SolvePanel {
     this.count = button("Count solutions", () => this.#start("count"));
     this.halt = button("Stop", () => this.stop(), { hidden: true });
     this.result = html("div", { id: "answer", class: "stack" });
+    this.report = new ReportView(byId("report"));
+    this.course = new ReportView(html("div", { id: "course" }));
     const settings = fieldGrid(field("Time limit in seconds", this.seconds), this.maxField);
-    fill(byId("solve"), buttonRow(this.solve, this.count, this.halt), settings, this.result);
+    fill(
+      byId("solve"),
+      buttonRow(this.solve, this.count, this.halt),
+      settings,
+      this.course.element,
+      this.result,
+    );
+    byId("stage-switch").addEventListener(
+      "click",
+      () => ((this.showsReport = !this.showsReport), app.render()),
+    );
+    workspace.on(
+      "work",
+      () => ((this.#kept = keptAnswer(workspace.work)), (this.showsReport = false)),
+    );
     workspace.on("problem", () => {
       this.stop();
       this.maxField.hidden = !["csp", "cnf"].includes(workspace.view?.format ?? "");
-      this.#finish({ sentence: WAITING });
+      this.#showKept();
     });
+  }
+
+  leave() {
+    noteAnswer(this.app.workspace.work, this.#kept);
+  }
+
+  get hasReport() {
+    return Boolean(this.#kept?.answer.report);
   }
 
   stop() {
@@ -76,44 +88,70 @@ export class SolvePanel {
    * @param {Picture} picture
    * @param {Child[]} children
    */
-  #show(job, picture, children) {
+  #show(job, picture, ...children) {
     [this.#job, this.picture] = [job, picture];
-    const hadFocus = [this.solve, this.count, this.halt].some(
-      (it) => it === document.activeElement,
-    );
     this.solve.disabled = this.count.disabled = this.app.workspace.errors.length > 0;
     this.solve.hidden = this.count.hidden = job !== null;
     this.halt.hidden = job === null;
-    if (hadFocus) (job ? this.halt : this.solve).focus();
+    this.course.element.hidden = true;
     fill(this.result, ...children);
     this.app.render();
   }
 
-  /**
-   * @param {Picture} picture
-   * @param {Child[]} children
-   */
-  #finish(picture, ...children) {
-    this.#show(null, picture, children);
+  #showKept() {
+    this.isStale = this.#kept !== null && this.#kept.digest !== this.app.workspace.digest;
+    if (!this.#kept) return this.#show(null, { sentence: WAITING });
+    const [{ answer }, { network, draft }] = [this.#kept, this.app.workspace];
+    const { values, conflict, broken, report } = answer;
+    const parts = answerParts(answer, draft.name.replace(/\.[^.]*$/, ""), (line) =>
+      this.app.showLine(line),
+    );
+    this.report.show(report?.html ?? "");
+    if (this.isStale)
+      return this.#show(null, { sentence: STALE }, html("p", { class: "banner" }, STALE), ...parts);
+    this.showsReport = Boolean(
+      report &&
+      (report.isShown || !network || (network.variables.length > MOST_READ && !network.board)),
+    );
+    const lit = new Set(network ? (conflict ?? broken).map(({ rule }) => rule) : []);
+    this.#show(
+      null,
+      { sentence: verdict(answer), values, lit, isSolved: values !== null },
+      ...parts,
+    );
+  }
+
+  /** @param {string} job */
+  async #follow(job) {
+    for (;;) {
+      await new Promise((resume) => setTimeout(resume, POLL_MS));
+      const { sentence, html } = job === this.#job ? await call("progress", { job }) : {};
+      if (job !== this.#job) return;
+      if (sentence) this.picture = { sentence: `Solving: ${sentence}` };
+      this.course.show(html ?? "");
+      this.course.element.hidden = !html;
+      this.app.render();
+    }
   }
 
   /** @param {"solve" | "count"} goal */
   async #start(goal) {
     if (!this.seconds.reportValidity()) return;
     const { workspace } = this.app;
-    const [job, seconds] = [crypto.randomUUID(), this.seconds.valueAsNumber];
-    this.#show(job, { sentence: goal === "solve" ? "Solving…" : "Counting…" }, [
+    const [job, seconds, { digest, draft }] = [newId(), this.seconds.valueAsNumber, workspace];
+    this.#show(
+      job,
+      { sentence: goal === "solve" ? "Solving…" : "Counting…" },
       html("progress", { "aria-label": "Searching" }),
-    ]);
+    );
     try {
       if (goal === "solve") {
-        const answer = await workspace.ask("solve", {
-          job,
-          seconds,
-          max: this.max.checked && !this.maxField.hidden,
-        });
-        if (job === this.#job) this.#answer(answer);
-        return;
+        this.#follow(job);
+        const max = this.max.checked && !this.maxField.hidden;
+        const answer = await workspace.ask("solve", { job, seconds, max, report: draft.name });
+        if (job !== this.#job) return;
+        this.#kept = { answer, digest };
+        return this.#showKept();
       }
       const { count, complete, seconds: spent } = await workspace.ask("count", { job, seconds });
       const total = counted(BigInt(count), "solution");
@@ -121,55 +159,10 @@ export class SolvePanel {
         ? `The problem has ${total}.`
         : `Stopped after counting at least ${total}.`;
       if (job === this.#job)
-        this.#finish({ sentence }, html("p", {}, `${sentence} That took ${duration(spent)}.`));
+        this.#show(null, { sentence }, html("p", {}, `${sentence} That took ${duration(spent)}.`));
     } catch (error) {
       if (!(error instanceof Refused)) throw error;
-      if (job === this.#job) this.#finish({ sentence: error.message });
+      if (job === this.#job) this.#show(null, { sentence: error.message });
     }
-  }
-
-  /** @param {Answer} answer */
-  #answer(answer) {
-    const { status, values, conflict, broken, totals, text, isWhole, seconds } = answer;
-    const item = (/** @type {Culprit} */ { name, line }) =>
-      html(
-        "li",
-        {},
-        button(`line ${line}`, () => this.app.showLine(line), { class: "slight" }),
-        name,
-      );
-    const list = (/** @type {string} */ title, /** @type {keyof Answer["totals"]} */ name) => {
-      const culprits = answer[name] ?? [];
-      const rest = totals[name] - culprits.length;
-      return (
-        culprits.length > 0 &&
-        html(
-          "section",
-          {},
-          html("h2", {}, title),
-          html("ul", { class: "culprits", "aria-label": title }, ...culprits.map(item)),
-          rest > 0 && html("p", {}, `… and ${counted(rest, "other")}.`),
-        )
-      );
-    };
-    const lit = new Set(
-      this.app.workspace.network ? (conflict ?? broken).map(({ rule }) => rule) : [],
-    );
-    this.#finish(
-      { sentence: verdict(answer), values, lit, isSolved: values !== null },
-      html(
-        "p",
-        {},
-        html("strong", {}, capitalised(status.toLowerCase())),
-        ` after ${duration(seconds)}`,
-      ),
-      text !== null && html("pre", { tabindex: 0, "aria-label": "Solution" }, text),
-      !isWhole &&
-        text !== null &&
-        hint("The solution is cut short here. `arcwise solve` prints all of it."),
-      list("These cannot hold together", "conflict"),
-      list("Without these there is a solution", "repair"),
-      list("Broken in this solution", "broken"),
-    );
   }
 }

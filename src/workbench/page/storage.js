@@ -57,6 +57,13 @@ export function isWork(work) {
   );
 }
 
+/** `randomUUID` is missing on a site without HTTPS. */
+export function newId() {
+  return Array.from(crypto.getRandomValues(new Uint32Array(4)), (part) => part.toString(36)).join(
+    "-",
+  );
+}
+
 /** The ids of all stored work, readable or not. */
 function ids() {
   try {
@@ -108,7 +115,7 @@ export function newWork(draft, source = null) {
     .forEach(discard);
   return {
     version: 1,
-    id: crypto.randomUUID(),
+    id: newId(),
     revision: 0,
     time: Date.now(),
     source,
@@ -123,7 +130,7 @@ export function newWork(draft, source = null) {
  */
 export function keep(work) {
   const isTaken = ids().includes(work.id) && read(work.id)?.revision !== work.revision;
-  const id = isTaken ? crypto.randomUUID() : work.id;
+  const id = isTaken ? newId() : work.id;
   const next = { ...work, id, revision: work.revision + 1, time: Date.now() };
   let isKept = remember("localStorage", PREFIX + id, next);
   if (!isKept) {

@@ -1,6 +1,6 @@
 // What one tab remembers over a reload: its work, its history of edits, and its place in the search.
 
-/** @import { Action, Draft, Method, Routes } from "./types.js" */
+/** @import { Action, Answer, Draft, Method, Routes } from "./types.js" */
 /** @import { Work } from "./storage.js" */
 /** @import { Tab } from "./tabs.js" */
 
@@ -8,7 +8,9 @@ import { recall, remember } from "./web-storage.js";
 import { isDraft, isWork, works } from "./storage.js";
 
 /** @typedef {{ past: Draft[], future: Draft[], isKept: boolean }} History */
-/** @typedef {{ tab: Tab, method: Method, actions: Action[], cursor: number }} Place */
+/** @typedef {{ actions: Action[], cursor: number, furthest?: number }} Position */
+/** @typedef {Position & { tab: Tab, method: Method, local?: Position & { method: Method } }} Place */
+/** @typedef {{ answer: Answer, digest: string }} Kept */
 
 /** Characters each for undo and redo, which leaves most of the tab's storage to the work. */
 const MOST_HISTORY = 1_000_000;
@@ -59,9 +61,32 @@ export function noteWork({ id, revision }, fingerprint) {
  * @param {Place} place
  */
 export function noteLeaving({ work, past, future, isKept }, place) {
+  // The work comes before an answer, which is noted after this if there is room.
+  write("answer", {});
   write("place", { ...place, id: work.id, revision: work.revision });
   if (!write("history", { work, isKept, past: nearest(past), future: nearest(future) }))
     write("history", {});
+}
+
+/**
+ * An answer that does not fit goes without its files, or else not at all.
+ * @param {Work} work
+ * @param {Kept | null} kept
+ */
+export function noteAnswer({ id }, kept) {
+  const report = kept?.answer.report;
+  const lighter = kept &&
+    report && { ...kept, answer: { ...kept.answer, report: { ...report, files: [] } } };
+  [kept, lighter, null].some((kept) => write("answer", { id, kept }));
+}
+
+/**
+ * @param {Work} work
+ * @returns {Kept | null}
+ */
+export function keptAnswer({ id }) {
+  const note = read("answer");
+  return (note?.id === id && note.kept) || null;
 }
 
 /**
@@ -72,7 +97,10 @@ export function noteLeaving({ work, past, future, isKept }, place) {
 export function resumed({ given, fingerprint }) {
   const [tab, history, place] = ["tab", "history", "place"].map(read);
   const isOwn = (/** @type {Work} */ work) =>
-    work.id === tab?.id && (!given || tab.fingerprint === fingerprint);
+    work.id === tab?.id &&
+    (!given ||
+      tab.fingerprint === fingerprint ||
+      (work.isEdited && work.draft.name === given.name));
   const canOpen = (/** @type {Work} */ work) =>
     work.draft.text !== null || work.source === fingerprint;
   const isWhole =

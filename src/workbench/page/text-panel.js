@@ -74,6 +74,22 @@ export class TextPanel {
     this.numbers.scrollTop = this.area.scrollTop;
   }
 
+  /** @param {string} text Only what differs is replaced, and the caret goes there. */
+  #replace(text) {
+    const old = this.area.value;
+    if (old === text) return;
+    let [start, kept] = [0, 0];
+    const most = Math.min(old.length, text.length);
+    while (start < most && old[start] === text[start]) start++;
+    while (kept < most - start && old.at(-1 - kept) === text.at(-1 - kept)) kept++;
+    this.area.setRangeText(
+      text.slice(start, text.length - kept),
+      start,
+      old.length - kept,
+      start + kept > 0 ? "end" : "start",
+    );
+  }
+
   #show() {
     const { draft } = this.workspace;
     const names = [draft.name, ...Object.keys(draft.data)];
@@ -86,7 +102,7 @@ export class TextPanel {
     this.area.placeholder = isShown
       ? "var A, B in 1..4\nA < B"
       : "This text is too long to edit here.";
-    if (this.area.value !== (isShown ? text : "")) this.area.value = isShown ? text : "";
+    this.#replace(isShown ? text : "");
     this.numbers.textContent = `${this.area.value
       .split("\n")
       .map((_, line) => line + 1)

@@ -3,6 +3,7 @@
 /** @import { App } from "./main.js" */
 
 import { byId, update, write } from "./dom.js";
+import { isSteered } from "./picture.js";
 
 export class Transport {
   /** @param {App} app */
@@ -11,8 +12,8 @@ export class Transport {
     const actions = {
       reset: () => this.player.reset(),
       back: () => this.player.back(),
-      fine: () => this.player.fineStep(),
-      step: () => this.player.step(),
+      fine: () => app.practice.takesStep() || this.player.fineStep(),
+      step: () => app.practice.takesStep() || this.player.step(),
       settle: () => this.player.play(["consistent", "dead-end"]),
       play: () => this.player.play(["solution"]),
       abandon: () => this.player.choose({ kind: "abandon" }),
@@ -52,13 +53,21 @@ export class Transport {
       settle: canGoOn && !isSettled,
       play: canGoOn,
       // A dead end that is still to be announced must be stepped through first.
-      abandon: canGoOn && run.replay.state.splits !== null && run.last?.domain?.length !== 0,
+      abandon:
+        canGoOn &&
+        (run.replay.state.splits !== null || run.next?.kind === "solution") &&
+        run.last?.domain?.length !== 0,
       stop: isPlaying,
     };
     // A button that is truly disabled would drop the keyboard's focus.
     for (const [id, isEnabled] of Object.entries(enabled))
       update(byId(id), "aria-disabled", String(!isEnabled));
     const isLocal = this.player === this.app.local;
+    update(
+      document.body,
+      "data-steered",
+      String(!isLocal && isSteered(this.app.searchPanel.method)),
+    );
     write(
       byId("play"),
       isLocal ? "Run" : run?.replay.state.solutions ? "Next solution" : "Auto solve",

@@ -59,6 +59,8 @@ export interface Rule {
   /** The variables that it has an arc to, in the engine's order. */
   scope: number[];
   isWish: boolean;
+  /** What breaking a wish costs, in its unit. */
+  weight: string | null;
   position: Point | null;
   /** The rule without its label, as an edit would give it, or `null` if it is repeated. */
   written: string | null;
@@ -66,7 +68,16 @@ export interface Rule {
 
 /** A sudoku's variables go by rows. A queen's variable is a row, and `columns` are the values. */
 export type Board =
-  { kind: "sudoku"; size: number; clues: number[] } | { kind: "queens"; columns: Value[] };
+  | { kind: "sudoku"; size: number; clues: number[]; drawing?: BoardDrawing }
+  | { kind: "queens"; columns: Value[] };
+
+/** Of a variant sudoku, without digits. The margin is in cells, and `rules` names those that it cannot show. */
+export interface BoardDrawing {
+  svg: string;
+  margin: number;
+  regions: (number | null)[];
+  rules: string;
+}
 
 export interface Network {
   variables: Variable[];
@@ -77,7 +88,7 @@ export interface Network {
 export interface View {
   /** What the other routes call the problem, for as long as the server keeps it. */
   problem: string;
-  format: "model" | "xml" | "csp" | "cnf" | "fzn";
+  format: "model" | "xml" | "csp" | "cnf" | "fzn" | "sudoku";
   title: string;
   description: string;
   variables: number;
@@ -102,6 +113,8 @@ export interface LocalMethod {
   tabuTenure?: number;
   temperature?: number;
   cooling?: number;
+  population?: number;
+  mutation?: number;
   restartInterval?: number;
   /** The moves after which it gives up. */
   moves?: number;
@@ -127,6 +140,18 @@ export interface ArcName {
   variable: number;
 }
 
+/** Of an implication graph. Its causes come before it, and the last is the conflict. */
+export interface GraphNode {
+  fact: string;
+  level: number;
+  decision: boolean;
+  causes: number[];
+  rule: number | null;
+  reason: string | null;
+  /** Whether the learned clause has its negation. */
+  learned: boolean;
+}
+
 /** An event of `arcwise trace --json`. */
 export interface Step {
   kind:
@@ -141,7 +166,17 @@ export interface Step {
     | "move"
     | "stay"
     | "restart"
-    | "gave-up";
+    | "gave-up"
+    | "generation"
+    | "tabulate"
+    | "join"
+    | "project"
+    | "extend"
+    | "decide"
+    | "propagate"
+    | "conflict"
+    | "learn"
+    | "backjump";
   depth: number;
   sentence: string;
   rule?: { index: number; name: string };
@@ -155,6 +190,10 @@ export interface Step {
   conflicts?: number;
   /** By the variables' references. */
   values?: Record<string, Value>;
+  domains?: { variable: number; domain: Domain }[];
+  table?: { name: string; headers: string[]; rows: string[][]; total: number };
+  graph?: GraphNode[];
+  clause?: string[];
   /** Not in `trace`: the hard rules that this step of local search broke or mended, if any. */
   flipped?: number[];
 }
@@ -162,6 +201,7 @@ export interface Step {
 /** Variables and rules go by their indices. A text that is not a model becomes one first. */
 export type Edit =
   | { kind: "convert" }
+  | { kind: "forget-places" }
   | { kind: "add-variable"; name: string; domain: string; position: Point }
   | { kind: "change-variable"; variable: number; name: string; domain: string }
   | { kind: "place-variable"; variable: number; position: Point }
@@ -170,7 +210,9 @@ export type Edit =
   | { kind: "change-rule"; rule: number; text: string; label: string }
   | { kind: "remove-rule"; rule: number }
   /** A sudoku in any layout that `arcwise sudoku` reads. */
-  | { kind: "puzzle"; text: string };
+  | { kind: "puzzle"; text: string }
+  /** The digits of a variant sudoku, by rows, with 0 for a blank. */
+  | { kind: "givens"; digits: number[] };
 
 export interface Answer {
   status: "SATISFIABLE" | "UNSATISFIABLE" | "OPTIMUM FOUND" | "UNKNOWN";
@@ -187,6 +229,14 @@ export interface Answer {
   isWhole: boolean;
   /** Each variable's value, if the network is drawn. */
   values: Value[] | null;
+  /** With `named`: every value by its variable's name, as `arcwise solve --json` gives a solution. */
+  solution?: unknown;
+  /** With `report`. `isShown`: the model has `show` tables. The files are in base 64. */
+  report?: {
+    html: string;
+    isShown: boolean;
+    files: { kind: "csv" | "xlsx" | "html"; table: string | null; bytes: string }[];
+  };
   /** The wishes that the solution breaks, or with `max` the constraints. */
   broken: Culprit[];
   /** Rules that cannot hold together. `reason` speaks for an empty list. */
@@ -207,6 +257,7 @@ export interface Culprit {
 }
 
 export interface Reduction {
+  line: number;
   /** The line's relation, and its variables' indices with position 0 last. */
   relation: number;
   variables: number[];
@@ -230,15 +281,21 @@ export interface Routes {
       /** It changes with the given file's name or content, and with nothing else. */
       fingerprint: string;
       samples: Sample[];
-      limits: { textBytes: number; seconds: number; steps: number; tableRows: number };
+      limits: {
+        textBytes: number;
+        seconds: number;
+        steps: number;
+        tableRows: number;
+        reducedRules: number;
+      };
       /** Each algorithm of local search, with its default for every parameter that it uses. */
       local: LocalMethod[];
     },
   ];
   sample: [{ name: string }, { draft: Draft }];
-  /** Files as they were saved, in base 64: one problem or sudoku, any data files, or both. */
+  /** Files as they were saved, in base 64: one problem or sudoku, any data files, or both. Data alone gets the names that `draft` knows it by. */
   import: [
-    { files: { name: string; bytes: string }[] },
+    { files: { name: string; bytes: string }[]; draft?: Draft },
     { draft: Draft | null; data: Record<string, string>; notes: string[] },
   ];
   /** A text without any statement is the empty problem. */
@@ -260,7 +317,25 @@ export interface Routes {
     { problem: string; method: LocalMethod; seed: number; runs: number },
     { runs: { moves: number; seconds: number; isSolved: boolean }[] },
   ];
-  solve: [{ problem: string; job: string; seconds: number; max: boolean }, Answer];
+  /** `report` is the title of one. */
+  solve: [
+    {
+      problem: string;
+      job: string;
+      seconds: number;
+      max: boolean;
+      report?: string;
+      named?: boolean;
+    },
+    Answer,
+  ];
+  /** How far a running job's optimisation has come, with its curve. It is empty before there is news. */
+  progress: [
+    { job: string },
+    { sentence?: string; objective?: string | null; bound?: string | null; html?: string | null },
+  ];
+  /** A workbook, in base 64, from the text that a draft holds for one. */
+  workbook: [{ text: string }, { bytes: string }];
   count: [
     { problem: string; job: string; seconds: number },
     { count: string; complete: boolean; seconds: number },

@@ -9,6 +9,7 @@ import { valueChips } from "./chips.js";
 import { Dialog } from "./dialog.js";
 import { button, buttonRow, field, hint, html, submit } from "./dom.js";
 import { first, has, listed, randomPart, size, summary } from "./domain.js";
+import { isSteered } from "./picture.js";
 import { shortened } from "./words.js";
 
 const MOST_CHIPS = 120;
@@ -166,7 +167,9 @@ export function openVariable(app, index, value) {
     ),
   );
   dialog.show(
-    ...splitting(app, dialog, run, index, cause === undefined ? value : undefined),
+    ...(isSteered(run.method)
+      ? splitting(app, dialog, run, index, cause === undefined ? value : undefined)
+      : []),
     losses.length > 0 &&
       html(
         "section",

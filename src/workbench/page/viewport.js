@@ -6,6 +6,10 @@
 const [LEAST_SCALE, MOST_SCALE] = [0.02, 6];
 /** A small problem is enlarged no further than this, times the size of the text. */
 const MOST_FITTED = 1.6;
+/** At a smaller scale, single values cannot be read or clicked, and are not drawn. */
+export const LEAST_LEGIBLE = 0.36;
+/** With large text, values are drawn no smaller than this, and the view follows the search instead. */
+const LEAST_PROJECTED = 0.93;
 
 /**
  * @param {Box[]} boxes
@@ -37,6 +41,7 @@ export class Viewport {
   scale = 1;
   /** What was last fitted, until the user moves the view. @type {Box | null} */
   #fitted = null;
+  #isWhole = false;
 
   /**
    * @param {SVGSVGElement} element
@@ -45,9 +50,9 @@ export class Viewport {
   constructor(element, onZoom) {
     this.element = element;
     this.onZoom = onZoom;
-    new ResizeObserver(() => (this.#fitted ? this.fit(this.#fitted) : this.#apply())).observe(
-      element,
-    );
+    new ResizeObserver(() =>
+      this.#fitted ? this.fit(this.#fitted, this.#isWhole) : this.#apply(),
+    ).observe(element);
     const wheel = (/** @type {WheelEvent} */ event) => {
       event.preventDefault();
       const pixels = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 30);
@@ -81,13 +86,25 @@ export class Viewport {
     ];
   }
 
-  /** @param {Box} box */
-  fit(box) {
+  /**
+   * @param {Box} box
+   * @param {boolean} isWhole Whether all of it must be in view, however small that makes it.
+   */
+  fit(box, isWhole) {
     const { width, height } = this.element.getBoundingClientRect();
+    [this.#fitted, this.#isWhole] = [box, isWhole];
+    // A report may stand in its place.
+    if (width === 0) return;
     const most =
       (MOST_FITTED * parseFloat(getComputedStyle(document.documentElement).fontSize)) / 15;
     this.scale = Math.max(1e-5, Math.min(width / box.width, height / box.height, most));
-    [this.x, this.y, this.#fitted] = [box.x, box.y, box];
+    if (
+      !isWhole &&
+      document.documentElement.dataset.large === "true" &&
+      this.scale >= LEAST_LEGIBLE
+    )
+      this.scale = Math.max(this.scale, LEAST_PROJECTED);
+    [this.x, this.y] = [box.x, box.y];
     this.#apply();
     this.onZoom();
   }
@@ -98,6 +115,19 @@ export class Viewport {
    */
   pan(dx, dy) {
     [this.x, this.y, this.#fitted] = [this.x + dx, this.y + dy, null];
+    this.#apply();
+  }
+
+  /** @param {Box} box The view moves as little as brings it in. */
+  reveal({ x, y, width, height }) {
+    const view = this.element.getBoundingClientRect();
+    const nearest = (
+      /** @type {number} */ from,
+      /** @type {number} */ to,
+      /** @type {number} */ room,
+    ) => Math.min(Math.max(from, to - Math.max(room, 0)), to + Math.max(room, 0));
+    this.x = nearest(this.x, x, (view.width / this.scale - width) / 2 - 20);
+    this.y = nearest(this.y, y, (view.height / this.scale - height) / 2 - 20);
     this.#apply();
   }
 

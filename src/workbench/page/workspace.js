@@ -64,6 +64,17 @@ export class Workspace {
     return this.work.draft;
   }
 
+  /** A short text that changes with all of the draft but its positions (two rounds of FNV-1a). */
+  get digest() {
+    const text = meaning(this.draft);
+    let [one, other] = [0x811c9dc5, text.length];
+    for (let place = 0; place < text.length; place++) {
+      one = Math.imul(one ^ text.charCodeAt(place), 0x01000193);
+      other = Math.imul(other ^ (one >>> 7), 0x01000193);
+    }
+    return `${one} ${other}`;
+  }
+
   /** The network, unless the problem has errors or is too large to draw. */
   get network() {
     return this.errors.length > 0 ? null : (this.view?.network ?? null);
@@ -210,7 +221,7 @@ export class Workspace {
       if (before !== this.draft) throw new Refused("the problem changed meanwhile; try again");
       this.#checkpoint();
       this.#set(draft);
-      this.#show(view, edit.kind === "place-variable");
+      this.#show(view, edit.kind === "place-variable" || edit.kind === "forget-places");
     };
     const done = this.#edits.then(run);
     this.#edits = done.catch(() => {});

@@ -12,7 +12,7 @@ fn solve(server: &Server, text: &str, seconds: f64) -> Value {
 fn the_page_is_told_the_limits() {
     assert_eq!(
         Server::start(&[]).call("start", json!({}))["limits"],
-        json!({"textBytes": 16 << 20, "seconds": 600, "steps": 200_000, "tableRows": 10_000})
+        json!({"textBytes": 16 << 20, "seconds": 600, "steps": 200_000, "tableRows": 10_000, "reducedRules": 100_000})
     );
 }
 

@@ -91,3 +91,12 @@ fn a_shortage_comes_with_its_numbers() {
     let answer = server.call("solve", job(&server.open(text), "job"));
     assert_eq!(answer["shortfall"]["sentence"], "cover needs 5, and contract allows 4");
 }
+
+#[test]
+fn a_model_too_large_to_draw_gives_its_values_by_name() {
+    let server = Server::start(&[]);
+    let mut request = job(&server.open("var x[1..600] in 1..600\nx[i] = i for i in 1..600"), "big");
+    request["named"] = true.into();
+    let answer = server.call("solve", request);
+    assert_eq!((&answer["values"], &answer["solution"]["x[600]"]), (&Value::Null, &json!(600)));
+}

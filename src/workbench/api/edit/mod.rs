@@ -1,5 +1,6 @@
 //! Edits from the canvas. They change a model's text, and leave its comments and layout alone.
 
+mod clues;
 mod convert;
 mod domain;
 mod rule;
@@ -13,7 +14,6 @@ use super::cache::Cache;
 use super::draft::{Draft, renamed};
 use super::opened::Opened;
 use super::places::{Places, Point};
-use super::puzzle::{self, Puzzle};
 use crate::base::{Error, Result};
 use crate::format::Format;
 use crate::language::outline::Outline;
@@ -29,6 +29,7 @@ pub(super) struct Request {
 #[serde(tag = "kind", rename_all = "kebab-case")]
 enum Edit {
     Convert,
+    ForgetPlaces,
     AddVariable { name: String, domain: String, position: Point },
     ChangeVariable { variable: VarId, name: String, domain: String },
     PlaceVariable { variable: VarId, position: Point },
@@ -37,6 +38,7 @@ enum Edit {
     ChangeRule { rule: usize, text: String, label: String },
     RemoveRule { rule: usize },
     Puzzle { text: String },
+    Givens { digits: Vec<i64> },
 }
 
 /// A model that has been read without errors, and its text.
@@ -55,8 +57,12 @@ struct Moves {
 }
 
 pub(super) fn answer(Request { draft, edit }: Request, cache: &Cache) -> Result<Value> {
-    if let Edit::Puzzle { text } = &edit {
-        let mut draft = with_puzzle(draft, text)?;
+    let changed = match &edit {
+        Edit::Puzzle { text } => Some(clues::with_puzzle(draft.clone(), text, cache)?),
+        Edit::Givens { digits } => Some(clues::with_givens(&draft, digits)?),
+        _ => None,
+    };
+    if let Some(mut draft) = changed {
         let opened = cache.open(&draft)?;
         if let Some(drawn) = &opened.drawn {
             draft.places.retain(|key, _| {
@@ -76,7 +82,11 @@ pub(super) fn answer(Request { draft, edit }: Request, cache: &Cache) -> Result<
     let (editor, mut moves) =
         (Editor { problem, outline: Outline::of(draft.text())? }, Moves::default());
     draft.text = Some(match edit {
-        Edit::Convert | Edit::Puzzle { .. } => editor.outline.text,
+        Edit::Convert | Edit::Puzzle { .. } | Edit::Givens { .. } => editor.outline.text,
+        Edit::ForgetPlaces => {
+            draft.places.clear();
+            editor.forget_places()
+        }
         Edit::AddVariable { name, domain, position } => {
             editor.add_variable(&name, &domain, position)?
         }
@@ -110,15 +120,6 @@ pub(super) fn answer(Request { draft, edit }: Request, cache: &Cache) -> Result<
     let new = cache.open(&draft)?;
     draft.places = moves.carry(draft.places, &old, &new);
     Ok(json!({"draft": draft, "view": new.view}))
-}
-
-fn with_puzzle(draft: Draft, text: &str) -> Result<Draft> {
-    let puzzle = Puzzle::read("<puzzle>", text)?;
-    let own = if draft.format() == Ok(Format::Model) { puzzle.put_in(draft.text())? } else { None };
-    Ok(match own {
-        Some(text) => Draft { text: Some(text), ..draft },
-        None => Draft::new(puzzle::SAMPLE, puzzle.model()?),
-    })
 }
 
 impl Moves {

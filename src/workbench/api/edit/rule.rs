@@ -6,6 +6,7 @@ use super::{Editor, only_as_text};
 use crate::base::{Diagnostic, Error, Result};
 use crate::language::outline::{Outline, Shape, Statement};
 use crate::language::write as write_model;
+use crate::problem::model::{Rule, VarId};
 
 impl Editor<'_> {
     pub(super) fn add_rule(&self, text: &str, label: &str) -> Result<String> {
@@ -39,8 +40,35 @@ impl Editor<'_> {
         Ok(self.outline.with(vec![(lines, String::new())]))
     }
 
+    /// A crossing of words that is a table, as from CSPIF, lists only the words of its day. This gives each
+    /// of a variable's as a rule on letters.
+    pub(super) fn crossings(&self, var: VarId) -> Vec<(Range<usize>, String)> {
+        let rewritten = |(index, rule): (usize, &Rule)| {
+            let (label, (_, body)) = (rule.label()?, self.single_rule(index).ok()?);
+            let negated = label.strip_prefix("not (").and_then(|it| it.strip_suffix(')'));
+            let (one, other) =
+                negated.unwrap_or(label).strip_prefix("letter ")?.split_once(" = letter ")?;
+            let side = |text: &str| {
+                let (place, name) = text.split_once(" of ")?;
+                let is_named = |&it: &VarId| {
+                    [self.problem.name(it), self.problem.plain_name(it)]
+                        .iter()
+                        .any(|own| own == name)
+                };
+                let word = rule.expr.scope().into_iter().find(is_named)?;
+                Some(format!("letter({}, {})", self.problem.name(word), place.parse::<u32>().ok()?))
+            };
+            let text = format!("{} = {}", side(one)?, side(other)?);
+            let is_table =
+                self.outline.text[body.clone()].contains("] in [") && rule.weight.is_none();
+            (is_table && rule.expr.scope().contains(&var))
+                .then(|| (body, if negated.is_some() { format!("not ({text})") } else { text }))
+        };
+        self.problem.rules().iter().enumerate().filter_map(rewritten).collect()
+    }
+
     /// A rule's statement, and the span of all that follows its label.
-    fn single_rule(&self, index: usize) -> Result<(&Statement, Range<usize>)> {
+    pub(super) fn single_rule(&self, index: usize) -> Result<(&Statement, Range<usize>)> {
         let rule =
             self.problem.rules().get(index).ok_or_else(|| Error::input("there is no such rule"))?;
         match self.outline.on_line(rule.line) {

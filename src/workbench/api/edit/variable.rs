@@ -38,7 +38,20 @@ impl Editor<'_> {
         Ok(self.outline.with(vec![(end..end, line)]))
     }
 
+    pub(super) fn forget_places(&self) -> String {
+        let place = |statement: &Statement| match &statement.shape {
+            Shape::Var { domain, .. } => Some((domain.end..statement.span.end, String::new())),
+            _ => None,
+        };
+        self.outline.with(self.outline.statements.iter().filter_map(place).collect())
+    }
+
     pub(super) fn change_variable(&self, var: VarId, name: &str, typed: &str) -> Result<String> {
+        let outline = Outline::of(&self.outline.with(self.crossings(var)))?;
+        Editor { problem: self.problem, outline }.redeclare(var, name, typed)
+    }
+
+    fn redeclare(&self, var: VarId, name: &str, typed: &str) -> Result<String> {
         let site = self.site(var)?;
         let (old, mut changes) = (&site.own.name, Vec::new());
         let name =
