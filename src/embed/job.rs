@@ -217,8 +217,7 @@ impl Request {
                 )
             }
             "verify" => {
-                let text = plan.data()?.text;
-                let verdict = solve::verify_text(csp, &text)?;
+                let verdict = solve::verify_source(csp, plan)?;
                 Answer::new(
                     json!({"violated": names(verdict.violated())}),
                     verdict.solution().cloned(),

@@ -38,6 +38,8 @@ pub use outcome::{Count, Outcome, Status};
 pub use progress::EarlyStop;
 pub(crate) use progress::Progress;
 pub use value::{Measure, Value};
+#[cfg(feature = "cli")]
+pub(crate) use verdict::verify_source;
 pub(crate) use verdict::{Judged, conjunction};
 pub use verdict::{Verdict, verify, verify_text};
 pub use verified::Verified;

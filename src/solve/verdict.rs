@@ -124,21 +124,24 @@ fn proposal(problem: &Problem, given: &[Value<'_>]) -> Result<Proposal> {
 /// # Ok::<(), arcwise::Error>(())
 /// ```
 pub fn verify_text(csp: &Csp, text: &str) -> Result<Verdict> {
+    verify_source(csp, &mut Source::from_text("<text>", text))
+}
+
+pub(crate) fn verify_source(csp: &Csp, source: &mut Source) -> Result<Verdict> {
     fn only<T>(read: Vec<T>) -> Result<T> {
         let several =
             |all: Vec<T>| Error::input(format!("expected one assignment, found {}", all.len()));
         <[T; 1]>::try_from(read).map(|[one]| one).map_err(several)
     }
     csp.check_limits()?;
-    let mut source = Source::from_text("<text>", text);
     match csp.view() {
         View::Boolean(csp) => {
-            let read = format::assignment::read(&mut source, csp.variables(), false)?;
+            let read = format::assignment::read(source, csp.variables(), false)?;
             Ok(Verdict::of_assignment(csp, only(read)?))
         }
         View::Model(problem) => Verdict::of_plan(
             problem,
-            only(format::solution::read(&mut source, problem, Leniency::Whole)?)?,
+            only(format::solution::read(source, problem, Leniency::Whole)?)?,
         ),
     }
 }

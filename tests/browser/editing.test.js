@@ -229,10 +229,10 @@ scenario.served("a reload and a lost server lose nothing", CHAIN, async (user, r
   await user.page.reload();
   await user.says("removed 1 from C");
   await rig.server.stop();
-  await user.clickArc("⟨A, A < B⟩");
+  await user.clickArc("⟨B, A < B⟩");
   await user.page.locator("#lost").waitFor();
   rig.server = await serve([CHAIN], rig.server.port);
-  await user.says("removed 4 from A");
+  await user.says("removed 1 from B");
   await user.page.locator("#lost").waitFor({ state: "hidden" });
   await rig.server.stop();
   await user.tab("Text");

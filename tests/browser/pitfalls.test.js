@@ -34,7 +34,7 @@ scenario("clues go into the user's own sudoku", ["mine.model", OWN], async (user
   await user.page.keyboard.press("Backspace");
   await user.until(
     (text) => document.querySelector("textarea").value === text,
-    `${OWN}g[1, 1] = 1\ng[1, 2] = 2\n`,
+    `${OWN}g[1,1] = 1\ng[1,2] = 2\n`,
   );
   assert.equal(await user.page.locator(".clash").count(), 0);
 });

@@ -86,3 +86,9 @@ fn new_puzzles_are_unique_by_clauses_too() {
         }
     }
 }
+
+#[test]
+fn an_x_is_a_sum_of_ten() {
+    let count = |clue| sudoku("solve - --count", &(thermo() + clue)).stdout;
+    assert_eq!(["x r4c3 r4c4", "x r3c4 r3c5"].map(count), ["1\n", "0\n"]);
+}

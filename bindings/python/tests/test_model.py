@@ -193,6 +193,7 @@ def test_the_manuals_examples_run(page, monkeypatch, tmp_path):
 
 def test_the_notebook_runs_and_draws(monkeypatch):
     monkeypatch.chdir(ROOT / "docs")
+    monkeypatch.setenv("PYTHONPATH", str(Path(arcwise.__file__).parents[1]))
     cells, scope, drawn = json.loads(Path("scheduling.ipynb").read_text())["cells"], {}, ""
     for *lines, last in (cell["source"] for cell in cells if cell["cell_type"] == "code"):
         exec("".join(lines), scope)

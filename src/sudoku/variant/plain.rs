@@ -1,7 +1,7 @@
 //! Plain grids that the classic reader has no size for, such as 6x6, and grids of 729 pencil marks.
 
 use super::{Cell, Clue, Kind, Variant};
-use crate::base::{Block, Diagnostic, quoted};
+use crate::base::{Block, Diagnostic, json, quoted};
 
 const SIZES: [usize; 4] = [6, 8, 10, 12];
 
@@ -16,24 +16,25 @@ pub(super) fn digit(word: &str) -> Option<i64> {
         [only] if is_blank(only) => Some(0),
         [only] => only.to_digit(36).map(i64::from),
         _ if ["null", "None", "nil"].contains(&word) => Some(0),
-        _ => word.parse::<u8>().ok().map(i64::from),
+        _ => json::whole_number(word).filter(|&it| it >= 0),
     }
 }
 
 /// Whether it is empty, a comment, or a rule between boxes.
 pub(super) fn is_spacer(line: &str) -> bool {
     let is_stroke =
-        |c: char| "-+=|:[],".contains(c) || ('─'..='╿').contains(&c) || c.is_whitespace();
-    let is_row = !line.contains("--") && (line.contains("- -") || line.contains(",,"));
+        |c: char| "-+=|:[],;".contains(c) || ('─'..='╿').contains(&c) || c.is_whitespace();
+    let is_row = !line.contains("--")
+        && (line.contains("- -") || line.matches([',', ';', '\t']).count() > 2);
     line.trim_start().starts_with('#') || line.chars().all(is_stroke) && !is_row
 }
 
 /// The cells of a row: its fields, or its words, or else its characters.
 pub(super) fn words(line: &str, is_wanted: impl Fn(usize) -> bool) -> Vec<&str> {
     let is_gap = |c: char| c.is_whitespace() || "|[]\"'".contains(c) || ('─'..='╿').contains(&c);
-    if line.contains([',', ';', '\t'])
-        && !line.trim_matches([',', '[', ']', ' ']).starts_with(['"', '\''])
-    {
+    let is_whole_row =
+        |field: &str| field.contains(['"', '\'']) && field.trim_matches(is_gap).len() > 3;
+    if line.contains([',', ';', '\t']) && !line.split([',', ';', '\t']).any(is_whole_row) {
         // In JavaScript's arrays, a last comma adds no hole.
         let row = line
             .rsplit_once('[')

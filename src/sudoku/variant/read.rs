@@ -65,7 +65,7 @@ pub(crate) fn read(source: &mut Source) -> Result<Vec<(usize, Variant)>> {
         Some(Form::Links) => links(&block)?,
         Some(Form::Json) => {
             json::parse(&block)?;
-            vec![(1, of_json(&block.text, 1).map_err(|why| source.diagnostic(why))?)]
+            vec![(1, of_json(&json::plain(&block.text), 1).map_err(|why| source.diagnostic(why))?)]
         }
         None => return classic(&block, source),
     };

@@ -78,7 +78,10 @@ fn each_rule_agrees_with_its_direct_check_on_every_4x4_grid() {
             assert_eq!(solutions(&variant), expected, "{variant}");
             counts.push(expected.len());
         }
-        let has_grids = counts.iter().any(|&count| count > 0) || kind.shape() == Shape::Whole;
+        // No two digits up to 4 add up to 10.
+        let has_grids = counts.iter().any(|&count| count > 0)
+            || kind.shape() == Shape::Whole
+            || kind == Kind::X;
         assert!(has_grids && counts.iter().any(|&count| count < 48), "{kind:?} {counts:?}");
     }
 }
@@ -129,6 +132,9 @@ fn plain_layouts_of_other_sizes_read_alike() {
             )
         ),
         each(&|row| row.join(",").replace('.', ""), "\r\n"),
+        each(&|row| row.join("\t").replace('.', ""), "\n"),
+        each(&|row| row.join("; ").replace('.', "").replace('4', "4.0"), "\n"),
+        each(&|row| format!("\"{}\"", row.join("\",\"")).replace('.', ""), "\n"),
         format!("[{}]", each(&|row| format!("[{},]", row.join(",").replace('.', "")), ", ")),
     ] {
         assert_eq!(parsed(&text).unwrap(), expected, "{text}");

@@ -30,7 +30,8 @@ struct Reader<'a> {
 
 pub(super) fn read(block: &Block) -> Result<Vec<(usize, Variant)>, Diagnostic> {
     let (mut found, mut open) = (Vec::new(), None::<Reader>);
-    for (number, line) in (block.first_line..).zip(block.text.lines()).filter(|it| !is_spacer(it.1))
+    for (number, line) in
+        (block.first_line..).zip(block.text.lines()).filter(|it| !is_spacer(it.1.trim()))
     {
         match (header(line), &mut open) {
             (Some(size), _) => {

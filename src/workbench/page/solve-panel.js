@@ -138,6 +138,8 @@ export class SolvePanel {
   async #start(goal) {
     if (!this.seconds.reportValidity()) return;
     const { workspace } = this.app;
+    // A new problem stops the search on the last, so one that is on its way comes first.
+    await workspace.latestReading;
     const [job, seconds, { digest, draft }] = [newId(), this.seconds.valueAsNumber, workspace];
     this.#show(
       job,

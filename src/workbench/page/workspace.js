@@ -43,6 +43,8 @@ export class Workspace {
   future = [];
   /** The draft behind the view. @type {Draft | null} */
   #viewed = null;
+  /** It ends once the server has answered for the draft that it was given last. */
+  latestReading = Promise.resolve();
   #events = new EventTarget();
   #reading = new AbortController();
   #typed = { at: 0, timer: 0 };
@@ -134,7 +136,11 @@ export class Workspace {
     this.#typed.at = 0;
   }
 
-  async #read() {
+  #read() {
+    return (this.latestReading = this.#readAfresh());
+  }
+
+  async #readAfresh() {
     // Giving up an earlier reading also stops the server's work on it.
     this.#reading.abort();
     const [draft, { signal }] = [this.draft, (this.#reading = new AbortController())];
