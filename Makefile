@@ -1,6 +1,6 @@
 # With PROFILE=test, the targets run the binary that `make test` builds, and need no release build.
 ifeq ($(PROFILE),test)
-# PACKAGES=--workspace builds the bindings with it, on the same dependencies.
+# PACKAGES builds the Python package with it, on the same dependencies.
 BUILD := cargo test --no-run $(PACKAGES)
 ARCWISE := $(or $(CARGO_TARGET_DIR),target)/debug/arcwise
 else
@@ -84,7 +84,7 @@ lint-python: python-tools
 
 # The package is tested where it stands, which spares a build by maturin. `make test-install` has that.
 test-python: python-tools
-	cargo build --locked --workspace --all-targets
+	cargo build --locked -p arcwise -p arcwise-python --all-targets
 	cp $(or $(CARGO_TARGET_DIR),target)/debug/lib_native.so bindings/python/arcwise/_native.abi3.so
 	cd bindings/python && $(abspath $(PYTHON_TOOLS))/bin/python -B -m pytest -q -p no:cacheprovider; \
 		code=$$?; rm arcwise/_native.abi3.so; exit $$code

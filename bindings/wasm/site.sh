@@ -6,11 +6,11 @@ target=wasm32-unknown-unknown
 built=${CARGO_TARGET_DIR:-target}
 
 if [[ -d $(rustc --print target-libdir --target $target) ]]; then
-  cargo build --locked --target $target --package arcwise-wasm --profile "$2"
+  cargo build --locked --target $target --package arcwise-wasm --package arcwise-unpack --profile "$2"
 else
   # It fetches a Rust that has the target.
-  tests/portable.sh $target build --package arcwise-wasm --profile "$2"
+  tests/portable.sh $target build --package arcwise-wasm --package arcwise-unpack --profile "$2"
   built+=/portable
 fi
 rm -rf "$1"
-cargo run --locked --package arcwise-site -- "$built/$target/${2/dev/debug}/arcwise_wasm.wasm" "$1"
+cargo run --locked --package arcwise-site -- "$built/$target/${2/dev/debug}" "$1"

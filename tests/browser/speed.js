@@ -29,7 +29,9 @@ async function ask(fragment, button, sentence) {
 
 const [first] = await ask("#sample=jobshop.model", "Solve at full speed", "Found a best");
 console.log(`The job shop sample is solved ${first.toFixed(2)} s after opening.\n`);
-console.log("| search | in the page (s) | with `-j 1` (s) | share of its speed |\n|---|---|---|---|");
+console.log(
+  "| search | in the page (s) | with `-j 1` (s) | share of its speed |\n|---|---|---|---|",
+);
 for (const [name, size, command] of [
   ["queens.model", 13, "count"],
   ["golomb.model", 10, "solve"],
@@ -37,7 +39,9 @@ for (const [name, size, command] of [
   const sample = readFileSync(join(ROOT, "instances", name), "utf8");
   const text = sample.replace(/^(let \w+ = )\d+/m, `$1${size}`);
   const [button, sentence] =
-    command === "count" ? ["Count solutions", "The problem has"] : ["Solve at full speed", "Found a best"];
+    command === "count"
+      ? ["Count solutions", "The problem has"]
+      : ["Solve at full speed", "Found a best"];
   const [, page] = await ask(fragmentOf({ name, text, data: {}, places: {} }), button, sentence);
   const start = performance.now();
   spawnSync(process.env.ARCWISE, [command, "-", "--from", "model", "-j", "1"], { input: text });

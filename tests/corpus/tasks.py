@@ -1,4 +1,4 @@
-"""Models with known answers, in `tasks` beside the corpus folder: as written, with no flags but `--set`."""
+"""Models with known answers, in `tasks` and `proofs` beside the corpus folder: with no flags but `--set`."""
 
 import re
 import subprocess
@@ -14,14 +14,13 @@ def answer(question: str, file: Path, said: str) -> str:
         return said.strip()
     if question == "explain":
         return str(len(re.findall(rf"^{re.escape(str(file))}:\d+:", said, re.M)))
-    last = re.findall(r"^o (\S+)" if question == "optimum" else r"^s (.+)", said, re.M)
+    last = re.findall(r"^o (\S+)", said, re.M) or re.findall(r"^s (.+)", said, re.M)
     return last[-1] if last else said
 
 
-def main() -> None:
-    tasks = Path(CORPUS).resolve().parent / "tasks"
+def run_all(tasks: Path) -> None:
     if not (tasks / "expected.tsv").is_file():
-        print("skipped: there is no tasks/expected.tsv beside the corpus folder")
+        print(f"skipped: there is no {tasks.name}/expected.tsv beside the corpus folder")
         return
     for row in table(tasks / "expected.tsv"):
         file, question = tasks / row["model"], row["question"]
@@ -43,3 +42,8 @@ def main() -> None:
             check(
                 f"{name} verify", (verdict.stdout.partition("\n")[0] or verdict.stderr, verdict.returncode), ("true", 0)
             )
+
+
+def main() -> None:
+    for name in ("tasks", "proofs"):
+        run_all(Path(CORPUS).resolve().parent / name)

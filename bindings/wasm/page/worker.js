@@ -4,6 +4,7 @@
 // each request comes with the URL of a blob, which the page revokes to stop it.
 
 import init, { answer } from "./arcwise.js";
+import initUnpack, { unpack } from "./unpack.js";
 
 const POLL_MS = 150;
 
@@ -36,10 +37,27 @@ function isStopped() {
 }
 Object.assign(globalThis, { isStopped });
 
+/**
+ * Not every host sends the content type that streaming needs.
+ * @param {string} name
+ */
+async function download(name) {
+  const response = await fetch(name);
+  if (!response.ok) throw new Error(`${name} could not be fetched (${response.status})`);
+  return new Uint8Array(await response.arrayBuffer());
+}
+
+async function compile() {
+  const [unpacker, packed] = await Promise.all(
+    ["unpack_bg.wasm", "arcwise_bg.wasm.xz"].map(download),
+  );
+  await initUnpack({ module_or_path: unpacker });
+  return WebAssembly.compile(unpack(packed));
+}
+
 /** @param {WebAssembly.Module | undefined} module */
 async function load(module) {
-  // Not every host sends the content type that streaming needs.
-  module ??= await WebAssembly.compile(await (await fetch("arcwise_bg.wasm")).arrayBuffer());
+  module ??= await compile();
   await init({ module_or_path: module });
   return module;
 }

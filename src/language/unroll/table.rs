@@ -372,30 +372,22 @@ impl Unroller {
         let values = self.possible(&index, span)?;
         self.work(values.len(), span)?;
         let row = |value| Some((value, self.row_of(table, &Term::of(value, index.kind))?));
-        match Vec::from_iter(values.iter().filter_map(row)) {
-            places if places.is_empty() && index.constant().is_some() => {
-                Err(self.unknown_key(&index, &Value::Table(table.clone()), span))
+        let places = Vec::from_iter(values.iter().filter_map(row));
+        if places.is_empty() {
+            if index.constant().is_some() {
+                return Err(self.unknown_key(&index, &Value::Table(table.clone()), span));
             }
-            places
-                if places.is_empty()
-                    && let (Some(reason), Some(value)) =
-                        (&table.keys().reason, values.iter().next()) =>
-            {
+            if let (Some(reason), Some(value)) = (&table.keys().reason, values.iter().next()) {
                 let message = format!(
                     "{} is not in the table {}",
                     quoted(&self.problem.plain_text(value, index.kind)),
                     quoted(&table.name)
                 );
-                Err(Fault::new(span, message).help(reason.clone()))
+                return Err(Fault::new(span, message).help(reason.clone()));
             }
-            places => Ok(self.side(
-                index,
-                places,
-                &values,
-                (0..table.len()).map(|row| (row, table.text(row, 0))),
-                span,
-            )),
         }
+        let keys = (0..table.len()).map(|row| (row, table.text(row, 0)));
+        Ok(self.side(index, places, &values, keys, span))
     }
 
     fn columns_for(&mut self, table: &Rc<Table>, index: Term, span: &Span) -> Outcome<Side> {

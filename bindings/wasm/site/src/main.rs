@@ -1,9 +1,12 @@
-//! `arcwise-site MODULE.wasm FOLDER` writes the page, with the module in place of the server.
+//! `arcwise-site MODULES FOLDER` writes the page, with the modules in place of the server.
 
 use std::error::Error;
 use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::io::Write;
 use std::path::{Path, PathBuf};
+
+use lzma_rust2::{XzOptions, XzWriter};
 
 fn files(folder: &Path) -> std::io::Result<Vec<PathBuf>> {
     let mut paths = fs::read_dir(folder)?
@@ -14,13 +17,29 @@ fn files(folder: &Path) -> std::io::Result<Vec<PathBuf>> {
     Ok(paths)
 }
 
-fn main() -> Result<(), Box<dyn Error>> {
-    let [module, site] = &Vec::from_iter(std::env::args_os().skip(1).map(PathBuf::from))[..] else {
-        return Err("usage: arcwise-site MODULE.wasm FOLDER".into());
-    };
+/// Writes `NAME.js` and `NAME_bg.wasm`.
+fn bind(module: &Path, name: &str, site: &Path) -> Result<(), Box<dyn Error>> {
     let mut bindgen = wasm_bindgen_cli_support::Bindgen::new();
-    bindgen.input_path(module).out_name("arcwise").web(true)?.typescript(false);
-    bindgen.remove_name_section(true).remove_producers_section(true).generate(site)?;
+    bindgen.input_path(module).out_name(name).web(true)?.typescript(false);
+    Ok(bindgen.remove_name_section(true).remove_producers_section(true).generate(site)?)
+}
+
+fn pack(module: &Path) -> std::io::Result<()> {
+    let packed = fs::File::create(module.with_extension("wasm.xz"))?;
+    let mut writer = XzWriter::new(packed, XzOptions::with_preset(6))?;
+    writer.write_all(&fs::read(module)?)?;
+    writer.finish()?;
+    fs::remove_file(module)
+}
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let [modules, site] = &Vec::from_iter(std::env::args_os().skip(1).map(PathBuf::from))[..]
+    else {
+        return Err("usage: arcwise-site MODULES FOLDER".into());
+    };
+    bind(&modules.join("arcwise_unpack.wasm"), "unpack", site)?;
+    bind(&modules.join("arcwise_wasm.wasm"), "arcwise", site)?;
+    pack(&site.join("arcwise_bg.wasm"))?;
 
     // The second folder's `backend.js` replaces the first's.
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../..");
