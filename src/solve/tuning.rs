@@ -47,6 +47,16 @@ pub(super) const PLANNING_SHARE: f64 = 2.0;
 pub(super) const IDLE_PLANNING_SHARE: f64 = 0.4;
 pub(super) const LOCAL_SHARE: f64 = 0.4;
 pub(super) const IDLE_LOCAL_SHARE: f64 = 0.05;
+pub(super) const BACKTRACKING_SHARE: f64 = 10.0;
+pub(super) const IDLE_BACKTRACKING_SHARE: f64 = 0.3;
+/// Backtracking joins if a node takes no longer than this. It has about this many cubes, and makes progress
+/// with each that it finishes after this many.
+pub(super) const QUICK_NODE: Ticks = 200_000;
+pub(super) const BACKTRACKING_CUBES: usize = 128;
+pub(super) const TELLING_CUBES: usize = 4;
+/// After this long without progress, it gets this many times less.
+pub(super) const BACKTRACKING_TRIAL: Ticks = 100_000_000;
+pub(super) const BACKTRACKING_IN_VAIN: Ticks = 6;
 /// The threads of the relaxation and of core-guided search, if there are so many; otherwise the first.
 pub(super) const RELAXED_THREAD: usize = 2;
 pub(super) const CORES_THREAD: usize = 4;

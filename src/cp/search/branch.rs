@@ -188,6 +188,10 @@ impl Solver {
         self.brancher.start_over();
     }
 
+    pub(crate) fn forget_activity(&mut self) {
+        self.activity.clear();
+    }
+
     /// Whether to lean towards the last solution; and where not, whether to pick values at random.
     pub(crate) fn set_leaning(&mut self, is_guided: bool, is_exploring: bool) {
         (self.brancher.is_guided, self.brancher.is_exploring) = (is_guided, is_exploring);
@@ -199,6 +203,11 @@ impl Solver {
         self.brancher.order = first.iter().map(|&var| var as u32).collect();
         self.brancher.later = later.iter().map(|&var| var as u32).collect();
         self.brancher.start_over();
+    }
+
+    /// The variables that it chooses among.
+    pub(crate) fn branched(&self) -> Vec<VarId> {
+        self.brancher.order.iter().map(|&var| var as VarId).collect()
     }
 
     /// `None` once all the problem's variables are fixed.

@@ -57,6 +57,11 @@ impl Enumeration {
         }
     }
 
+    /// Lists the solutions in which these facts hold, and never learns.
+    pub(crate) fn plain(facts: &[Fact]) -> Self {
+        Self { patience: u64::MAX, is_counting: false, ..Self::counting(facts) }
+    }
+
     #[cfg(test)]
     pub(crate) fn with_patience(self, patience: u64) -> Self {
         Self { patience, ..self }

@@ -13,7 +13,7 @@ pub(super) const LEARNING: &str = "learning search";
 /// A solver, and how far it has caught up with the race.
 pub(super) struct Member<'a> {
     pub(super) solver: Solver,
-    incumbent: &'a Incumbent<'a>,
+    pub(super) incumbent: &'a Incumbent<'a>,
     name: &'static str,
     /// The best cost that it knows of, and how many of the shared clauses it has seen.
     cost: i64,
@@ -29,7 +29,7 @@ impl<'a> Member<'a> {
     }
 
     /// Offers the solution that the solver stands at, and says whether it was the best so far.
-    fn offer(&mut self) -> bool {
+    pub(super) fn offer(&mut self) -> bool {
         let values = self.solver.solution();
         self.solver.engine.charge(self.incumbent.checking_time());
         let cost = self.incumbent.offer(values, self.name);
@@ -47,8 +47,13 @@ impl<'a> Member<'a> {
         self.incumbent.raise(least, self.name);
     }
 
+    /// Whether another has found a better solution than it knows of.
+    pub(super) fn is_outdone(&self) -> bool {
+        self.incumbent.cost() < self.cost
+    }
+
     /// Takes in what the others have found, at the root.
-    fn catch_up(&mut self) -> Result<(), Stopped> {
+    pub(super) fn catch_up(&mut self) -> Result<(), Stopped> {
         self.solver.release();
         self.solver.least_cost().into_iter().for_each(|least| self.raise(least));
         let (solver, incumbent) = (&mut self.solver, self.incumbent);
@@ -72,7 +77,11 @@ impl<'a> Member<'a> {
     }
 
     /// Calls `step` with the time that is left, until the turn is over. It is told why the search last stopped.
-    fn turn(&mut self, ticks: Ticks, mut step: impl FnMut(&mut Self, Ticks) -> Stop) -> Turn {
+    pub(super) fn turn(
+        &mut self,
+        ticks: Ticks,
+        mut step: impl FnMut(&mut Self, Ticks) -> Stop,
+    ) -> Turn {
         let (start, mut has_improved) = (self.solver.ticks(), false);
         while self.solver.ticks() < start + ticks && !self.incumbent.budget.is_spent() {
             match step(self, start + ticks - self.solver.ticks()) {
@@ -97,7 +106,7 @@ impl<'a> Member<'a> {
         (if has_improved { Turn::Improved } else { Turn::Worked })(self.solver.ticks() - start)
     }
 
-    fn report(&self, stats: &mut Stats) {
+    pub(super) fn report(&self, stats: &mut Stats) {
         let counts = self.solver.counts;
         stats.add("nodes", counts.nodes);
         stats.add("failures", counts.failures);
@@ -177,6 +186,11 @@ impl<'a> Learning<'a> {
     /// Whether the cost is a sum, for core-guided search.
     pub(super) fn has_sum(&self) -> bool {
         Cores::new(&self.member.solver).is_some()
+    }
+
+    /// What a node has taken so far, on average.
+    pub(super) fn node_time(&self) -> Ticks {
+        self.member.solver.ticks() / (self.member.solver.counts.nodes + 1)
     }
 
     /// A copy of its solver, at the root.
@@ -259,8 +273,8 @@ impl Worker for Learning<'_> {
             let mut stop = member.solver.search(ticks);
             member.solver.root_cost().into_iter().for_each(|least| member.raise(least));
             // A better solution from elsewhere is worth a restart.
-            let is_outdone = member.incumbent.cost() < member.cost
-                && member.solver.ticks() > start + tuning::LEAST_RUN;
+            let is_outdone =
+                member.is_outdone() && member.solver.ticks() > start + tuning::LEAST_RUN;
             if stop == Stop::Paused && !is_outdone {
                 return stop;
             } else if stop == Stop::Solved && !member.offer() {

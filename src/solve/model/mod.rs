@@ -1,5 +1,6 @@
 //! Runs the engines on a finite-domain problem.
 
+mod backtracking;
 mod certify;
 mod complete;
 mod count;

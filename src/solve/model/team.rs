@@ -4,12 +4,13 @@
 
 use std::sync::Mutex;
 
+use super::backtracking::{Backtracking, Pool};
 use super::complete::{CoreGuided, LEARNING, Learning, Member, Mode};
 use super::incumbent::Incumbent;
 use super::neighbourhoods::{Neighbourhoods, Network};
 use super::planning::Planning;
 use super::workers::Local;
-use crate::base::{Stats, Worker, in_parallel, lock};
+use crate::base::{Stats, Ticks, Worker, in_parallel, lock};
 use crate::cp::{Purpose, Solver, Strategy};
 use crate::encode::flat::Flat;
 use crate::solve::scheduler::{Scheduler, Share};
@@ -22,6 +23,8 @@ const SEEKING: &[(Mode, f64)] = &[(Mode::Variables, 1.0), (Mode::Plan, 1.0), (Mo
 /// A worker that is yet to be made, on the thread that will run it.
 enum Role {
     Learning(Solver, &'static [(Mode, f64)], f64),
+    /// With the time that a node has taken.
+    Backtracking(Solver, Ticks),
     Cores(Solver),
     Relaxed(Solver),
     Neighbourhoods(Solver),
@@ -61,6 +64,12 @@ impl<'a> Team<'a> {
             let share = if optimises { tuning::SECOND_LEARNING_SHARE } else { 1.0 };
             roles.push((thread, Role::Learning(main.fork(), modes, share)));
         }
+        // It leaves no reasons for the checker, and where nodes are slow its tree is too large.
+        if !self.incumbent.is_audited && main.node_time() <= tuning::QUICK_NODE {
+            for thread in 0..threads {
+                roles.push((thread, Role::Backtracking(main.fork(), main.node_time())));
+            }
+        }
         roles
     }
 
@@ -68,7 +77,7 @@ impl<'a> Team<'a> {
         &self,
         role: Role,
         seed: u64,
-        network: Option<&'n Network>,
+        (network, pool): (Option<&'n Network>, &'n Pool),
         scheduler: &mut Scheduler<'n>,
     ) where
         'a: 'n,
@@ -81,6 +90,10 @@ impl<'a> Team<'a> {
                 scheduler
                     .add(Learning::new(Member::new(solver, LEARNING, incumbent), modes), share);
             }
+            Role::Backtracking(solver, node_time) => scheduler.add(
+                Backtracking::new(solver, node_time, pool, incumbent),
+                share(tuning::BACKTRACKING_SHARE, tuning::IDLE_BACKTRACKING_SHARE),
+            ),
             Role::Cores(solver) => {
                 if let Some(cores) = CoreGuided::new(solver, incumbent) {
                     scheduler.add(cores, share(tuning::CORES_SHARE, tuning::IDLE_CORES_SHARE));
@@ -126,14 +139,14 @@ impl<'a> Team<'a> {
     pub(super) fn run(&self, mut main: Learning<'a>, report: &mut dyn FnMut()) -> Stats {
         let incumbent = self.incumbent;
         let network = incumbent.optimises.then(|| Network::new(incumbent.problem, self.flat));
-        let roles = Mutex::new(self.roles(&mut main));
+        let (roles, pool) = (Mutex::new(self.roles(&mut main)), Pool::default());
         let work = |thread: usize, main: Option<Learning<'a>>, report: &mut dyn FnMut()| {
             let mut scheduler = Scheduler::new(&incumbent.budget);
             main.into_iter().for_each(|main| scheduler.add(main, 1.0));
             let own: Vec<_> = lock(&roles).extract_if(.., |role| role.0 == thread).collect();
             for (number, (_, role)) in (1..).zip(own).take_while(|_| !incumbent.budget.is_spent()) {
                 let seed = self.seed.wrapping_add(16 * thread as u64 + number);
-                self.hire(role, seed, network.as_ref(), &mut scheduler);
+                self.hire(role, seed, (network.as_ref(), &pool), &mut scheduler);
                 report();
             }
             let _ = scheduler.run(report);
