@@ -15,6 +15,8 @@ pub(super) const BENEFIT_OF_DOUBT: Ticks = 4_000_000;
 /// The learning search runs alone for this long, and for this long again for each variable.
 pub(super) const HEAD_START: Ticks = 4_000_000;
 pub(super) const DESCENT_PER_VARIABLE: Ticks = 1500;
+/// If any solution will do, it goes on until its first failure, for up to this many times as long.
+pub(super) const LONGEST_DESCENT: usize = 8;
 /// Local search goes first if the engine would take longer than this to set up.
 pub(super) const SLOW_START: Ticks = 10_000_000;
 /// Without a timeout, local search alone gives up after this long without a better solution.
@@ -47,16 +49,16 @@ pub(super) const PLANNING_SHARE: f64 = 2.0;
 pub(super) const IDLE_PLANNING_SHARE: f64 = 0.4;
 pub(super) const LOCAL_SHARE: f64 = 0.4;
 pub(super) const IDLE_LOCAL_SHARE: f64 = 0.05;
-pub(super) const BACKTRACKING_SHARE: f64 = 10.0;
-pub(super) const IDLE_BACKTRACKING_SHARE: f64 = 0.3;
-/// Backtracking joins if a node takes no longer than this. It has about this many cubes, and makes progress
-/// with each that it finishes after this many.
-pub(super) const QUICK_NODE: Ticks = 200_000;
+pub(super) const BACKTRACKING_SHARE: f64 = 20.0;
+pub(super) const IDLE_BACKTRACKING_SHARE: f64 = 6.0;
+/// Backtracking joins if an assignment can be written in this many bits. It has about this many cubes, and makes
+/// progress with each that it finishes after this many.
+pub(super) const SMALL_SPACE: f64 = 72.0;
 pub(super) const BACKTRACKING_CUBES: usize = 128;
 pub(super) const TELLING_CUBES: usize = 4;
 /// After this long without progress, it gets this many times less.
-pub(super) const BACKTRACKING_TRIAL: Ticks = 100_000_000;
-pub(super) const BACKTRACKING_IN_VAIN: Ticks = 6;
+pub(super) const BACKTRACKING_TRIAL: Ticks = 500_000_000;
+pub(super) const BACKTRACKING_IN_VAIN: Ticks = 12;
 /// The threads of the relaxation and of core-guided search, if there are so many; otherwise the first.
 pub(super) const RELAXED_THREAD: usize = 2;
 pub(super) const CORES_THREAD: usize = 4;

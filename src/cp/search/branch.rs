@@ -210,6 +210,12 @@ impl Solver {
         self.brancher.order.iter().map(|&var| var as VarId).collect()
     }
 
+    /// The binary logarithm of the number of ways to assign them.
+    pub(crate) fn space(&self) -> f64 {
+        let size = |&var: &u32| self.variable(var as VarId).size(self.store()) as f64;
+        self.brancher.order.iter().map(size).map(f64::log2).sum()
+    }
+
     /// `None` once all the problem's variables are fixed.
     #[inline]
     pub(super) fn branch(&mut self) -> Option<Fact> {

@@ -1,7 +1,7 @@
-//! Plain backtracking, for problems whose clauses say no more than the tree does, and only slow each node down.
+//! Plain backtracking, for small spaces, where learning seldom saves as many nodes as it makes each one cost.
 //!
 //! The space is cut into cubes, which the threads take in a random order. So the part of them that is done
-//! tells whether the end is near, and only then does the search ask for much time.
+//! tells whether the end is near. If it is not, the search makes way for the others.
 
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};

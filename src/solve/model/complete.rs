@@ -188,9 +188,8 @@ impl<'a> Learning<'a> {
         Cores::new(&self.member.solver).is_some()
     }
 
-    /// What a node has taken so far, on average.
-    pub(super) fn node_time(&self) -> Ticks {
-        self.member.solver.ticks() / (self.member.solver.counts.nodes + 1)
+    pub(super) fn solver(&self) -> &Solver {
+        &self.member.solver
     }
 
     /// A copy of its solver, at the root.

@@ -142,7 +142,12 @@ fn race(
     let mut main = Learning::new(member(&flat, incumbent, options)?, &modes);
     // Long enough for a descent without failures, however many variables there are.
     let descent = tuning::HEAD_START + tuning::DESCENT_PER_VARIABLE * flat.domains.len() as u64;
-    main.turn(descent);
+    for _ in 0..tuning::LONGEST_DESCENT {
+        main.turn(descent);
+        if budget.is_spent() || incumbent.optimises || main.solver().counts.failures > 0 {
+            break;
+        }
+    }
     report();
     if budget.is_spent() || windows::is_huge(incumbent.problem) {
         drop(flat);

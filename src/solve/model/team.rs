@@ -64,10 +64,11 @@ impl<'a> Team<'a> {
             let share = if optimises { tuning::SECOND_LEARNING_SHARE } else { 1.0 };
             roles.push((thread, Role::Learning(main.fork(), modes, share)));
         }
-        // It leaves no reasons for the checker, and where nodes are slow its tree is too large.
-        if !self.incumbent.is_audited && main.node_time() <= tuning::QUICK_NODE {
+        // It leaves no reasons for the checker.
+        if !self.incumbent.is_audited && main.solver().space() <= tuning::SMALL_SPACE {
+            let node_time = main.solver().ticks() / (main.solver().counts.nodes + 1);
             for thread in 0..threads {
-                roles.push((thread, Role::Backtracking(main.fork(), main.node_time())));
+                roles.push((thread, Role::Backtracking(main.fork(), node_time)));
             }
         }
         roles
