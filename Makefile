@@ -41,13 +41,13 @@ test:
 browser-tools: $(NODE_TOOLS)
 	@test -n "$$CHROMIUM" || command -v google-chrome >/dev/null || tests/need.sh chromium fonts-dejavu-core
 
+# ONLY is a pattern for the tests' titles. Those of the main paths start with `main`.
 test-browser: build browser-tools
-	$(BROWSE) $(BROWSER_TESTS)/*.test.js
+	$(BROWSE) --test-name-pattern='$(or $(ONLY),.)' $(BROWSER_TESTS)/*.test.js
 
 site:
 	bindings/wasm/site.sh $(SITE) $(if $(filter test,$(PROFILE)),dev,page)
 
-# ONLY is a pattern for the tests' titles. Those of the main paths start with `main`.
 test-site: build site browser-tools
 	SITE=$(SITE) $(BROWSE) --test-name-pattern='$(or $(ONLY),.)' $(BROWSER_TESTS)/*.test.js
 

@@ -40,9 +40,14 @@ scenario(
   async (user, { path }) => {
     const events = trace(path, "clause-learning");
     const first = events.findIndex(({ kind }) => kind === "conflict");
+    assert(await user.page.locator("#details").isHidden());
     await user.field("Algorithm").selectOption("clause-learning");
     await follow(user, events.slice(0, first + 3));
     await user.says("Jump back");
+    const [frame, conflict] = await Promise.all(
+      ["#details", ".fact.conflict"].map((it) => user.page.locator(it).boundingBox()),
+    );
+    assert(frame.x < conflict.x && conflict.x + conflict.width < frame.x + frame.width);
     assert.equal(await user.page.locator(".fact").count(), events[first].graph.length);
     assert.equal(await user.page.locator(".fact.learned").count(), events[first + 1].clause.length);
     await user.fastest();

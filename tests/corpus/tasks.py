@@ -6,7 +6,8 @@ from pathlib import Path
 
 from checks import ARCWISE, CORPUS, arcwise, check, table
 
-SECONDS = 10
+# The tests' build is several times slower than a release.
+SECONDS = 40 if Path(ARCWISE).parent.name == "debug" else 10
 
 
 def answer(question: str, file: Path, said: str) -> str:

@@ -147,7 +147,10 @@ export class SearchPanel {
           : hint("At a conflict, this shows how the decisions led to it."),
       );
     }
-    this.details.scrollTop = this.details.scrollHeight;
+    // The newest table is the last, and a conflict is at the foot of its graph, in the middle.
+    const { scrollWidth, clientWidth, scrollHeight } = this.details;
+    const isGraph = method.algorithm !== "variable-elimination";
+    this.details.scrollTo(isGraph ? (scrollWidth - clientWidth) / 2 : 0, scrollHeight);
   }
 
   show() {

@@ -30,7 +30,7 @@ fn raced(text: &str, optimum: i64) -> Outcome {
 #[test]
 fn the_relaxation_settles_a_knapsack() {
     let random = &mut Random::new(25);
-    let weights: Vec<usize> = (0..60).map(|_| 20 + random.below(40)).collect();
+    let weights: Vec<usize> = (0..80).map(|_| 20 + random.below(40)).collect();
     let values: Vec<usize> = weights.iter().map(|weight| weight + random.below(20)).collect();
     let mut best = [0; 1201];
     for (weight, value) in weights.iter().zip(&values) {
@@ -38,9 +38,9 @@ fn the_relaxation_settles_a_knapsack() {
             best[room] = best[room].max(best[room - weight] + value);
         }
     }
-    let sum = |list| format!("sum({list:?}[i] * x[i] for i in 1..60)");
+    let sum = |list| format!("sum({list:?}[i] * x[i] for i in 1..80)");
     let text =
-        format!("var x[1..60] in bool\n{} <= 1200\nmaximize {}", sum(&weights), sum(&values));
+        format!("var x[1..80] in bool\n{} <= 1200\nmaximize {}", sum(&weights), sum(&values));
     let outcome = raced(&text, best[1200] as i64);
     // A solution that meets the bound ends the race without a word from whoever raised that.
     let winner = if said(&outcome, "proved_by") == "its bound" { "engine" } else { "proved_by" };
@@ -58,10 +58,20 @@ fn cores_add_up_many_small_losses() {
 }
 
 #[test]
-fn learning_proves_the_shortest_ruler() {
+fn backtracking_proves_the_shortest_ruler() {
     let text = "var m[1..8] in 0..64\nm[1] = 0\nm[i] < m[i + 1] for i in 1..7\n\
         all_different(m[j] - m[i] for i in 1..8, j in i + 1..8)\nminimize m[8]";
-    assert_eq!(said(&raced(text, 34), "proved_by"), "learning search");
+    assert_eq!(said(&raced(text, 34), "proved_by"), "backtracking");
+}
+
+/// The same ruler, lost among variables that make the space too large for backtracking.
+#[test]
+fn learning_ignores_what_has_no_part_in_a_failure() {
+    let text = "var m[1..8] in 0..64\nvar x[1..40] in 0..9\nm[1] = 0\nm[i] < m[i + 1] for i in 1..7\n\
+        all_different(m[j] - m[i] for i in 1..8, j in i + 1..8)\nx[i] != m[2] for i in 1..40\nminimize m[8]";
+    let outcome = raced(text, 34);
+    assert_eq!(said(&outcome, "proved_by"), "learning search");
+    assert!(!has_worked(&outcome, "cubes"));
 }
 
 #[test]
