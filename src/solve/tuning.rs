@@ -62,8 +62,9 @@ pub(super) const BACKTRACKING_IN_VAIN: Ticks = 12;
 /// The threads of the relaxation and of core-guided search, if there are so many; otherwise the first.
 pub(super) const RELAXED_THREAD: usize = 2;
 pub(super) const CORES_THREAD: usize = 4;
-/// The learning search of any further thread, when optimising.
+/// When optimising: the learning search of any further thread, and the second thread's idle relaxation.
 pub(super) const SECOND_LEARNING_SHARE: f64 = 0.3;
+pub(super) const SECOND_RELAXED_SHARE: f64 = 0.5;
 /// The time that a relaxation is given for its first bound.
 pub(super) const ROOT_RELAXATION: Ticks = 300_000_000;
 /// On a thread without the main search, a search for plans has this many times those shares.

@@ -26,7 +26,8 @@ enum Role {
     /// With the time that a node has taken.
     Backtracking(Solver, Ticks),
     Cores(Solver),
-    Relaxed(Solver),
+    /// With its share while it makes no progress.
+    Relaxed(Solver, f64),
     Neighbourhoods(Solver),
     Plans,
     Local,
@@ -54,7 +55,12 @@ impl<'a> Team<'a> {
                 roles.push((or_first(thread), Role::Neighbourhoods(main.fork())));
             }
         }
-        roles.push((or_first(tuning::RELAXED_THREAD), Role::Relaxed(main.fork())));
+        let relaxed = Role::Relaxed(main.fork(), tuning::IDLE_RELAXED_SHARE);
+        roles.push((or_first(tuning::RELAXED_THREAD), relaxed));
+        // Where moves and neighbourhoods are stuck, a relaxation's dives often are not.
+        if optimises && threads > 1 {
+            roles.push((1, Role::Relaxed(main.fork(), tuning::SECOND_RELAXED_SHARE)));
+        }
         roles.extend(
             main.has_sum().then(|| (or_first(tuning::CORES_THREAD), Role::Cores(main.fork()))),
         );
@@ -100,9 +106,10 @@ impl<'a> Team<'a> {
                     scheduler.add(cores, share(tuning::CORES_SHARE, tuning::IDLE_CORES_SHARE));
                 }
             }
-            Role::Relaxed(solver) => {
+            Role::Relaxed(mut solver, idle) => {
+                solver.set_strategy(Strategy { seed, ..Strategy::default() });
                 if let Some(worker) = Learning::relaxed(solver, incumbent) {
-                    scheduler.add(worker, share(tuning::RELAXED_SHARE, tuning::IDLE_RELAXED_SHARE));
+                    scheduler.add(worker, share(tuning::RELAXED_SHARE, idle));
                 }
             }
             Role::Neighbourhoods(solver) => {
