@@ -146,7 +146,9 @@ def add_clue(name: str, numbers: list[int], cells: list[Cell], others: list[Cell
 def main() -> None:
     for unit in BOXES + [[cell for cell in grid if cell[axis] == it] for axis in (0, 1) for it in DIGITS]:
         model.add_all_different(grid[cell] for cell in unit)
-    body = [line for line in LINES[1:] if line.partition(" ")[0] not in ("", "title", "author", "note", "regions")]
+    at = LINES.index("regions") if "regions" in LINES else len(LINES)
+    body = LINES[1:at] + LINES[at + 1 + SIZE :]
+    body = [line for line in body if line.partition(" ")[0] not in ("", "title", "author", "note")]
     is_row = [len(line.split()) == SIZE and max(map(len, line.split())) <= 2 for line in body]
     for value, word in zip(grid.values(), " ".join(itertools.compress(body, is_row)).split(), strict=False):
         if word.isdigit():
