@@ -188,6 +188,9 @@ fn every_sample_opens_and_only_the_right_ones_have_a_board() {
     let clues = [1, 0, 3, 0, 0, 4, 0, 1, 2, 0, 4, 0, 0, 3, 0, 2];
     let board = json!({"kind": "sudoku", "size": 4, "clues": clues});
     assert_eq!(server.view(&start["given"])["network"]["board"], board);
+    let brief = server.call("start", json!({"brief": true}));
+    let [first, whole] = [&brief, &start].map(|it| &it["samples"][0]);
+    assert_eq!(first, &json!({"name": whole["name"], "description": whole["description"]}));
     let mut boards = Vec::new();
     for sample in start["samples"].as_array().unwrap() {
         let name = sample["name"].as_str().unwrap();

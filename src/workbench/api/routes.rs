@@ -40,7 +40,10 @@ impl From<Error> for Refusal {
 }
 
 #[derive(Deserialize)]
-struct Nothing {}
+struct Start {
+    #[serde(default)]
+    brief: bool,
+}
 
 #[derive(Deserialize)]
 struct Named {
@@ -122,7 +125,7 @@ impl Workbench {
             self.cache.find(&parse::<About>(body)?.problem).ok_or(Refusal::Gone)
         };
         Ok(match route {
-            "start" => parse(body).map(|Nothing {}| self.start())?,
+            "start" => parse(body).map(|Start { brief }| self.start(brief))?,
             "sample" => json!({"draft": samples::draft(&parse::<Named>(body)?.name)?}),
             "import" => import::answer(parse(body)?)?,
             "open" => {
@@ -148,11 +151,11 @@ impl Workbench {
         })
     }
 
-    fn start(&self) -> Value {
+    fn start(&self, is_brief: bool) -> Value {
         json!({
             "given": self.given,
             "fingerprint": self.fingerprint,
-            "samples": samples::listed(),
+            "samples": if is_brief { samples::named() } else { samples::listed().clone() },
             "limits": {
                 "textBytes": limits::DRAFT_BYTES,
                 "seconds": limits::JOB_SECONDS,

@@ -38,6 +38,11 @@ fn offered() -> impl Iterator<Item = Sample> {
     samples::problems().filter(|sample| sample.parts().1 != "txt").chain(plans)
 }
 
+pub(super) fn named() -> Value {
+    offered().map(|it| json!({"name": it.name, "description": it.description()})).collect()
+}
+
+/// With their sizes, for which each has to be read.
 pub(super) fn listed() -> &'static Value {
     static LIST: OnceLock<Value> = OnceLock::new();
     let entry = |sample: Sample| {

@@ -8,6 +8,7 @@ import { IS_SERVED } from "./backend.js";
 import { Dialog } from "./dialog.js";
 import { button, hint, html } from "./dom.js";
 import { download } from "./files.js";
+import { report } from "./notice.js";
 import { discard, newWork, unreadable, works } from "./storage.js";
 import { counted, shortened } from "./words.js";
 
@@ -25,7 +26,7 @@ export function openGallery(workspace) {
   const { given, fingerprint, samples } = workspace.server;
   /**
    * @param {string} name
-   * @param {string[]} lines
+   * @param {(string | Text)[]} lines
    * @param {() => unknown} open
    */
   const card = (name, lines, open) =>
@@ -99,13 +100,17 @@ export function openGallery(workspace) {
     ...stored.filter((work) => work.isEdited && work.draft.text !== null).map(earlier),
     ...unreadable().map(sealed),
   ];
-  const bundled = samples.map(({ name, description, variables, rules }) =>
-    card(
-      name,
-      [`${counted(variables, "variable")}, ${counted(rules, "constraint")}`, description],
-      () => openSample(workspace, name),
-    ),
+  const sizes = new Map(samples.map(({ name }) => [name, new Text("…")]));
+  const bundled = samples.map(({ name, description }) =>
+    card(name, [sizes.get(name) ?? "", description], () => openSample(workspace, name)),
   );
+  // They take a while, so the page starts without them.
+  call("start", {}).then((server) => {
+    for (const { name, variables = 0, rules = 0 } of server.samples)
+      sizes
+        .get(name)
+        ?.replaceWith(`${counted(variables, "variable")}, ${counted(rules, "constraint")}`);
+  }, report);
   const kept = `This browser keeps what you edit at ${location.host}.${IS_SERVED ? " Work done on another port is found on that port." : ""}`;
   dialog.show(
     html(

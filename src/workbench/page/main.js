@@ -278,4 +278,4 @@ export class App {
 
 bindPreferences();
 write(byId("restart"), `arcwise serve --port ${location.port || 80}`);
-await new App(new Workspace(await call("start", {}))).start();
+await new App(new Workspace(await call("start", { brief: true }))).start();

@@ -103,8 +103,8 @@ export interface View {
 export interface Sample {
   name: string;
   description: string;
-  variables: number;
-  rules: number;
+  variables?: number;
+  rules?: number;
 }
 
 export interface LocalMethod {
@@ -275,7 +275,7 @@ export interface Refusal {
 /** Each route under `/api/` takes a POST of the first type, and answers with the second or a refusal. */
 export interface Routes {
   start: [
-    object,
+    { brief?: boolean },
     {
       given: Draft | null;
       /** It changes with the given file's name or content, and with nothing else. */
