@@ -162,6 +162,8 @@ def test_a_callback_hears_improvements_and_can_stop():
 
 
 def test_ctrl_c_keeps_the_best_and_other_threads_run_meanwhile():
+    # A shell's background job starts with the signal ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     found = threading.Event()
     threading.Thread(target=lambda: (found.wait(), os.kill(os.getpid(), signal.SIGINT))).start()
     result = ruler().solve(on_better=lambda _: found.set())
