@@ -15,7 +15,7 @@ def answer(question: str, file: Path, said: str) -> str:
         return said.strip()
     if question == "explain":
         return str(len(re.findall(rf"^{re.escape(str(file))}:\d+:", said, re.M)))
-    last = re.findall(r"^o ([^=\s]\S*)", said, re.M) or re.findall(r"^s (.+)", said, re.M)
+    last = re.findall(r"^o ([^=\s]\S*)", said, re.M) or re.findall(r"^s ([A-Z].+)", said, re.M)
     return last[-1] if last else said
 
 
