@@ -33,7 +33,10 @@ async function drag(user, node, dx, dy) {
 scenario("main: a problem is built from nothing and solved", null, async (user) => {
   await user.press("New");
   await user.sees("#placeholder", "add a variable");
-  await user.page.locator("#network").dblclick({ position: { x: 150, y: 120 } });
+  const canvas = user.page.locator("#network");
+  // The driver gives Firefox two single clicks.
+  if (process.env.FIREFOX) await canvas.dispatchEvent("dblclick", { clientX: 150, clientY: 210 });
+  else await canvas.dblclick({ position: { x: 150, y: 120 } });
   await user.field("Domain").fill("1..3");
   await user.confirm("Add");
   await user.addVariable("B", "1, 2, 3");

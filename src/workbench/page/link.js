@@ -30,17 +30,15 @@ async function packed(draft) {
  */
 async function unpacked(text, room) {
   const help = "`arcwise serve FILE` opens a file of any size";
-  const bounded = new TransformStream({
-    transform(/** @type {Uint8Array} */ chunk, controller) {
-      if ((room -= chunk.length) < 0) controller.error();
-      else controller.enqueue(chunk);
-    },
-  });
   const read = async () => {
     const stream = new Blob([bytesOf(text.replaceAll("-", "+").replaceAll("_", "/"))]).stream();
-    return new Response(
-      stream.pipeThrough(new DecompressionStream("deflate")).pipeThrough(bounded),
-    ).json();
+    const [reader, parts] = [
+      stream.pipeThrough(new DecompressionStream("deflate")).getReader(),
+      [],
+    ];
+    for (let part; room >= 0 && (part = (await reader.read()).value); room -= part.length)
+      parts.push(part);
+    return JSON.parse(await new Blob(parts).text());
   };
   const draft = await read().catch(() => null);
   if (room < 0)
