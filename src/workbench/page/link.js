@@ -32,10 +32,8 @@ async function unpacked(text, room) {
   const help = "`arcwise serve FILE` opens a file of any size";
   const read = async () => {
     const stream = new Blob([bytesOf(text.replaceAll("-", "+").replaceAll("_", "/"))]).stream();
-    const [reader, parts] = [
-      stream.pipeThrough(new DecompressionStream("deflate")).getReader(),
-      [],
-    ];
+    const reader = stream.pipeThrough(new DecompressionStream("deflate")).getReader();
+    const parts = [];
     for (let part; room >= 0 && (part = (await reader.read()).value); room -= part.length)
       parts.push(part);
     return JSON.parse(await new Blob(parts).text());
