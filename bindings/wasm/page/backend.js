@@ -4,7 +4,7 @@ export const IS_SERVED = false;
 
 const KEPT_DRAFTS = 8;
 
-/** @type {WebAssembly.Module | undefined} */
+/** As bytes: Firefox lets no compiled module into a page that may not run one. @type {Uint8Array | undefined} */
 let module;
 
 /** A worker that takes requests in turn, and is replaced if it fails. */
@@ -22,7 +22,7 @@ class Lane {
       type: "module",
     }));
     return new Promise((resolve, reject) => {
-      worker.onerror = () => reject("the worker did not load");
+      worker.onerror = worker.onmessageerror = () => reject("the worker did not load");
       worker.onmessage = ({ data }) => {
         if (data.progress) this.progress = data.progress;
         else if (data.failure) reject(data.failure);

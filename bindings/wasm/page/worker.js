@@ -47,17 +47,17 @@ async function download(name) {
   return new Uint8Array(await response.arrayBuffer());
 }
 
-async function compile() {
+async function fetchModule() {
   const [unpacker, packed] = await Promise.all(
     ["unpack_bg.wasm", "arcwise_bg.wasm.xz"].map(download),
   );
   await initUnpack({ module_or_path: unpacker });
-  return WebAssembly.compile(unpack(packed));
+  return unpack(packed);
 }
 
-/** @param {WebAssembly.Module | undefined} module */
+/** @param {Uint8Array | undefined} module */
 async function load(module) {
-  module ??= await compile();
+  module ??= await fetchModule();
   await init({ module_or_path: module });
   return module;
 }
