@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::{Engine, Source};
 use crate::cp::inequality::{Inequality, Summand, gcd};
 use crate::cp::literal::{Fact, Lit, Side};
-use crate::cp::store::{Pruning, Reason, What};
+use crate::cp::store::{Pruning, Reason};
 use crate::cp::tuning;
 
 /// An inequality that pushed a side, and its condition.
@@ -84,16 +84,13 @@ impl Engine {
         if level == 0 || self.store.trail[self.store.start(level)].reason != Reason::Given {
             return;
         }
-        let is_last = |position: &usize| match self.store.trail[*position].what {
-            What::Change(index) => {
-                let change = self.store.changes[index as usize];
-                change.new == self.store.low(change.side)
-            }
-            What::Lit(..) => true,
+        let is_last = |fact: &Fact| match *fact {
+            Fact::AtLeast(side, value) => value == self.store.low(side),
+            Fact::Lit(_) => true,
         };
         let facts: Vec<Fact> = (self.store.start(level)..self.store.trail.len())
-            .filter(is_last)
             .map(|position| self.store.fact_at(position))
+            .filter(is_last)
             .collect();
         let decision = self.decisions[level - 1];
         self.backtrack(level - 1, |_| ());

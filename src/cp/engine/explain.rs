@@ -2,7 +2,7 @@
 
 use super::Engine;
 use crate::cp::literal::{Fact, Lit, Side, View};
-use crate::cp::store::{Meaning, Reason, Store, What};
+use crate::cp::store::{Meaning, Reason, Store};
 use crate::cp::tuning;
 
 impl Engine {
@@ -62,8 +62,8 @@ impl Engine {
                 facts.extend([Fact::AtLeast(side, value), Fact::AtLeast(-side, -value)]);
             }
             Reason::Skipped => {
-                let What::Change(index) = store.trail[position].what else { return };
-                let change = store.changes[index as usize];
+                let Some(index) = store.trail[position].change() else { return };
+                let change = store.changes[index];
                 let view = View::from(change.side);
                 facts.push(view.at_least(change.old));
                 let gone = store.value_lits(view, change.old, view.bound_in(fact) - 1);

@@ -1,6 +1,7 @@
 //! A store with its constraints, and the loop that propagates them.
 //!
-//! Clauses, at-most-one groups, differences and linear rows are built in, and are visited event by event.
+//! Clauses, at-most-one groups, differences and linear rows are built in, and are visited event by event,
+//! literals before bounds.
 //! Any other constraint is a [`Propagator`], which runs once those have nothing left to do.
 
 mod clauses;
@@ -25,9 +26,9 @@ pub(super) use self::rows::weaken;
 use super::inequality::Inequality;
 use super::literal::{Fact, Lit, Side, View};
 use super::propagators::{Context, Memory, Priority, Propagator, UNTAGGED};
-use super::store::{Change, Conflict, Pruning, Reason, Store, What};
+use super::store::{Change, Conflict, Pruning, Reason, Store};
 use super::tuning;
-use crate::base::{Lists, Ticks};
+use crate::base::{Lists, Ticks, places};
 
 /// What an event sets off, besides clauses and the edges that leave a side.
 #[derive(Clone, Copy, Debug)]
@@ -94,8 +95,9 @@ pub(crate) struct Engine {
     pub(super) discoveries: Vec<Fact>,
     /// What opened each level. It may have held already.
     pub(super) decisions: Vec<Fact>,
-    /// The first event that has not been propagated.
+    /// The first event whose literal has not been propagated, and the first such change of a bound.
     head: usize,
+    next_change: usize,
     /// The length of the trail at which it is next searched for bounds that creep.
     inspection: usize,
     /// Whether there is no solution at all.
@@ -166,7 +168,7 @@ impl Engine {
     }
 
     #[inline]
-    pub(super) fn backtrack(&mut self, level: usize, undone: impl FnMut(Fact)) {
+    pub(super) fn backtrack(&mut self, level: usize, undone: impl FnMut(Lit)) {
         if level >= self.store.level() {
             return;
         }
@@ -174,7 +176,7 @@ impl Engine {
         self.memory.undo(level);
         self.rows.undo(level);
         self.decisions.truncate(level);
-        self.head = self.store.trail.len();
+        (self.head, self.next_change) = (self.store.trail.len(), self.store.changes.len());
         self.inspection = self.head + tuning::FIRST_INSPECTION;
         for index in self.queues.iter_mut().flat_map(|queue| queue.drain(..)) {
             let slot = &mut self.slots[index as usize];
@@ -201,11 +203,13 @@ impl Engine {
         self.memory.seal();
         self.rows.seal();
         self.proof.iter_mut().for_each(|proof| proof.proved = 1);
-        (self.head, self.inspection) = (1, tuning::FIRST_INSPECTION);
+        (self.head, self.next_change, self.inspection) = (1, 1, tuning::FIRST_INSPECTION);
     }
 
     fn run(&mut self, limit: Ticks) -> Result<Propagation, Conflict> {
         loop {
+            // The variable whose propagators have just been woken.
+            let mut woken = 0;
             while self.head < self.store.trail.len() {
                 if self.head >= self.inspection {
                     self.inspect()?;
@@ -213,15 +217,19 @@ impl Engine {
                         return Ok(Propagation::Paused);
                     }
                 }
+                let event = &self.store.trail[self.head];
+                let (lit, loser) = (event.lit, event.loser());
                 self.head += 1;
-                match self.store.trail[self.head - 1].what {
-                    What::Lit(lit, loser) => self.literal_is_true(lit, loser)?,
-                    What::Change(index) => {
-                        self.bound_has_risen(self.store.changes[index as usize])?
+                if lit != Lit::TRUE {
+                    self.literal_is_true(lit)?;
+                    if std::mem::replace(&mut woken, loser) != loser {
+                        self.value_is_lost(loser);
                     }
                 }
             }
-            if let Some(row) = self.rows.next() {
+            if self.next_change < self.store.changes.len() {
+                self.bounds_have_risen()?;
+            } else if let Some(row) = self.rows.next() {
                 self.rows.propagate(row, &mut self.store)?;
             } else if self.queues.iter().all(VecDeque::is_empty) {
                 return Ok(Propagation::Fixpoint);
@@ -234,7 +242,7 @@ impl Engine {
     }
 
     #[inline]
-    fn literal_is_true(&mut self, lit: Lit, loser: u32) -> Pruning {
+    fn literal_is_true(&mut self, lit: Lit) -> Pruning {
         self.clauses.propagate(lit, &mut self.store)?;
         for place in self.lit_hooks.range(lit.index()) {
             self.store.ticks += 4;
@@ -243,9 +251,10 @@ impl Engine {
                 Hook::Group(group) => {
                     let others = &self.groups[group as usize];
                     self.store.ticks += others.len() as Ticks;
-                    for &other in others {
-                        if !self.store.is_false(other) && other != lit {
-                            self.store.assign(!other, Reason::Group(group, lit))?;
+                    for others in others.chunks(64) {
+                        let is_left = |&other: &Lit| !self.store.is_false(other) & (other != lit);
+                        for place in places(others, is_left) {
+                            self.store.assign(!others[place], Reason::Group(group, lit))?;
                         }
                     }
                 }
@@ -254,7 +263,12 @@ impl Engine {
                 _ => {}
             }
         }
-        for place in self.value_hooks.range(loser as usize) {
+        Ok(())
+    }
+
+    #[inline]
+    fn value_is_lost(&mut self, var: u32) {
+        for place in self.value_hooks.range(var as usize) {
             self.store.ticks += 3;
             match self.value_hooks.items[place] {
                 Hook::Wake(index, tag) => self.wake(index, tag),
@@ -264,11 +278,25 @@ impl Engine {
                 _ => {}
             }
         }
+    }
+
+    /// Goes through the changes until one has consequences. Of several changes of a side, the last does for all.
+    #[inline]
+    fn bounds_have_risen(&mut self) -> Pruning {
+        while let Some(&Change { side, new, .. }) =
+            self.store.changes.get(self.next_change).filter(|_| self.head == self.store.trail.len())
+        {
+            self.next_change += 1;
+            if new == self.store.low(side) {
+                self.bound_has_risen(side, new)?;
+            }
+        }
         Ok(())
     }
 
     #[inline]
-    fn bound_has_risen(&mut self, Change { side, old, new, .. }: Change) -> Pruning {
+    fn bound_has_risen(&mut self, side: Side, new: i64) -> Pruning {
+        let old = std::mem::replace(&mut self.store.propagated[side.index()], new);
         let hooks = self.side_hooks.range(side.index());
         self.store.ticks += 12 + 4 * hooks.len() as Ticks;
         for place in hooks {
@@ -286,8 +314,7 @@ impl Engine {
                 _ => {}
             }
         }
-        // A later change of this side will push further.
-        if new == self.store.low(side) { self.push_from(side) } else { Ok(()) }
+        self.push_from(side)
     }
 
     #[inline]

@@ -93,25 +93,26 @@ impl Rows {
     #[inline]
     fn changed(&mut self, index: u32) -> &mut Row {
         let row = &mut self.rows[index as usize];
-        if row.saved != self.epoch {
-            row.saved = self.epoch;
-            self.log.push((index, row.state));
-        }
+        // Pushing and perhaps taking back costs less than a branch that cannot be predicted.
+        let length = self.log.len() + usize::from(row.saved != self.epoch);
+        self.log.push((index, row.state));
+        self.log.truncate(length);
+        row.saved = self.epoch;
         row
     }
 
     /// Takes an amount from the slack.
-    #[inline]
+    #[inline(always)]
     pub(super) fn consume(&mut self, index: u32, amount: i64, store: &Store) {
         let row = self.changed(index);
         row.state.slack -= amount;
-        if row.state.slack < row.state.reach
-            && !row.is_queued
-            && (store.is_true(row.condition) || row.state.slack < 0 && store.is_open(row.condition))
-        {
-            row.is_queued = true;
-            self.queue.push_back(index);
-        }
+        let (State { slack, reach, .. }, condition) = (row.state, row.condition);
+        let may_infer = store.is_true(condition) | (slack < 0) & store.is_open(condition);
+        let is_due = (slack < reach) & !row.is_queued & may_infer;
+        row.is_queued |= is_due;
+        let length = self.queue.len() + usize::from(is_due);
+        self.queue.push_back(index);
+        self.queue.truncate(length);
     }
 
     pub(super) fn propagate(&mut self, index: u32, store: &mut Store) -> Pruning {
@@ -266,7 +267,7 @@ impl Engine {
                 Summand::Side(side) => {
                     let (base, high) = store.bounds(side.into());
                     slack -= wide * i128::from(base);
-                    unseen += coefficient * (base - seen.low(side));
+                    unseen += coefficient * (base - store.propagated[side.index()]);
                     rows.integers.push(Integer {
                         side,
                         coefficient,

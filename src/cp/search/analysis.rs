@@ -5,7 +5,7 @@
 
 use super::Solver;
 use crate::cp::literal::{Fact, Lit};
-use crate::cp::store::{Meaning, Reason, Store, What};
+use crate::cp::store::{Meaning, Reason, Store};
 use crate::cp::tuning;
 
 const NOTHING: i64 = i64::MIN;
@@ -220,10 +220,10 @@ impl Solver {
                 .map_or(NOTHING, |bound| -bound.1)
         };
         let point = kept[kept.len() - 1];
-        kept.retain(|&position| match (store.trail[position as usize].what, bound(&position)) {
+        kept.retain(|&position| match (store.trail[position as usize], bound(&position)) {
             _ if position == point => true,
             (_, Some((side, value))) => -value == strongest(side),
-            (What::Lit(lit, 1..), _) => match store.meaning(lit.var()) {
+            (event, _) if event.loser() > 0 => match store.meaning(event.lit.var()) {
                 Meaning::Equal(side, value) => {
                     strongest(side) <= value && strongest(-side) <= -value
                 }

@@ -277,11 +277,9 @@ impl Solver {
         }
         self.brancher.undo(level);
         let (activity, phases) = (&mut self.activity, &mut self.brancher.phases);
-        self.engine.backtrack(level, |fact| {
-            if let Fact::Lit(lit) = fact {
-                phases[lit.var()] = lit.is_positive();
-                activity.insert(lit.var());
-            }
+        self.engine.backtrack(level, |lit| {
+            phases[lit.var()] = lit.is_positive();
+            activity.insert(lit.var());
         });
     }
 

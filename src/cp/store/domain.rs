@@ -76,6 +76,7 @@ impl Store {
         self.shapes.push(Shape { span: (1, 0), base: 0, gaps });
         self.lows.extend([low, -high]);
         self.root_lows.extend([low, -high]);
+        self.propagated.extend([low, -high]);
         self.last.extend([0, 0]);
         self.sizes.push(0);
         self.thresholds.grow(self.shapes.len());

@@ -1,6 +1,6 @@
 //! What held at an earlier place on the trail. Explanations are worked out from that, when they are needed.
 
-use super::{Store, What};
+use super::Store;
 use crate::cp::literal::{Fact, Lit, Side, View};
 
 /// The store as it was before the event at a position.
@@ -45,13 +45,10 @@ impl Store {
     /// All that the event at a position made true.
     #[inline]
     pub(in crate::cp) fn fact_at(&self, position: usize) -> Fact {
-        match self.trail[position].what {
-            What::Lit(lit, _) => lit.into(),
-            What::Change(index) => {
-                let change = &self.changes[index as usize];
-                Fact::AtLeast(change.side, change.new)
-            }
-        }
+        let event = &self.trail[position];
+        event.change().map_or(event.lit.into(), |index| {
+            Fact::AtLeast(self.changes[index].side, self.changes[index].new)
+        })
     }
 }
 

@@ -9,13 +9,14 @@ mod history;
 mod literals;
 
 use std::collections::BinaryHeap;
+use std::hint::select_unpredictable;
 use std::sync::Arc;
 
 use self::domain::{Gaps, Shape};
 pub(super) use self::history::Past;
 pub(super) use self::literals::Meaning;
 use super::literal::{Fact, Lit, Side};
-use crate::base::{Lists, Ticks};
+use crate::base::{Lists, Ticks, places};
 
 /// Why an event happened.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,19 +48,28 @@ pub(super) enum Reason {
     Skipped,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum What {
-    /// A literal became true. If that took a value from an integer variable, this is it; otherwise it is 0.
-    Lit(Lit, u32),
-    /// The place among the changes.
-    Change(u32),
-}
-
+/// A literal has become true, or a bound has risen.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Event {
-    pub(super) what: What,
+    /// [`Lit::TRUE`] for a bound.
+    pub(super) lit: Lit,
+    /// The variable that lost a value, or the bound's place among the changes.
+    subject: u32,
     pub(super) level: u32,
     pub(super) reason: Reason,
+}
+
+impl Event {
+    /// The integer variable that it took a value from, or 0.
+    #[inline]
+    pub(super) fn loser(&self) -> u32 {
+        select_unpredictable(self.lit == Lit::TRUE, 0, self.subject)
+    }
+
+    #[inline]
+    pub(super) fn change(&self) -> Option<usize> {
+        (self.lit == Lit::TRUE).then_some(self.subject as usize)
+    }
 }
 
 /// A lower bound has risen.
@@ -99,6 +109,8 @@ pub(crate) struct Store {
     lows: Vec<i64>,
     root_lows: Vec<i64>,
     last: Vec<u32>,
+    /// By side: the lower bound that has been propagated.
+    pub(super) propagated: Vec<i64>,
     shapes: Vec<Shape>,
     gaps: Vec<Arc<Gaps>>,
     /// For a variable with value literals, how many are not false.
@@ -123,7 +135,7 @@ pub(crate) struct Store {
 
 impl Default for Store {
     fn default() -> Self {
-        let root = Event { what: What::Lit(Lit::TRUE, 0), level: 0, reason: Reason::Given };
+        let root = Event { lit: Lit::TRUE, subject: 0, level: 0, reason: Reason::Given };
         let change = Change {
             old: i64::MIN,
             new: i64::MIN,
@@ -138,6 +150,7 @@ impl Default for Store {
             lows: Vec::new(),
             root_lows: Vec::new(),
             last: Vec::new(),
+            propagated: Vec::new(),
             shapes: Vec::new(),
             gaps: Vec::new(),
             sizes: Vec::new(),
@@ -222,7 +235,7 @@ impl Store {
     pub(super) fn assign(&mut self, lit: Lit, reason: Reason) -> Pruning {
         match self.truth[lit.index()] {
             0 if self.booleans[lit.var()].owner == 0 => self.record(lit, 0, reason),
-            0 => self.assign_owned(lit, reason),
+            0 => self.because(reason, |store| store.assign_owned(lit)),
             1 => {}
             _ => return self.fail(self.fact(lit), reason),
         }
@@ -236,8 +249,16 @@ impl Store {
         } else if value > -self.low(-side) {
             return self.fail(Fact::AtLeast(side, value), reason);
         }
-        self.tighten(side, value, reason);
+        self.because(reason, |store| store.tighten(side, value));
         Ok(())
+    }
+
+    /// Gives this reason to the first of some events. Passing it down to them would stall the processor.
+    #[inline(always)]
+    fn because(&mut self, reason: Reason, act: impl FnOnce(&mut Self)) {
+        let first = self.trail.len();
+        act(self);
+        self.trail[first].reason = reason;
     }
 
     #[cold]
@@ -254,13 +275,10 @@ impl Store {
 
     #[inline(always)]
     fn record(&mut self, lit: Lit, loser: u32, reason: Reason) {
-        (self.truth[lit.index()], self.truth[(!lit).index()]) = (1, -1);
+        let sign = if lit.is_positive() { [1, -1] } else { [-1, 1] };
+        self.truth.as_chunks_mut().0[lit.var()] = sign;
         self.booleans[lit.var()].position = self.trail.len() as u32;
-        self.trail.push(Event {
-            what: What::Lit(lit, loser),
-            level: self.starts.len() as u32,
-            reason,
-        });
+        self.trail.push(Event { lit, subject: loser, level: self.starts.len() as u32, reason });
     }
 
     /// Makes the literal of a value false.
@@ -270,26 +288,38 @@ impl Store {
         self.record(!equal, var as u32, reason);
     }
 
+    /// Strikes the values that are left between those of two Boolean variables, both included.
+    #[inline(always)]
+    fn strike_all(&mut self, ends: [usize; 2], var: usize, reason: Reason) {
+        let (mut first, end) = (ends[0].min(ends[1]), ends[0].max(ends[1]) + 1);
+        while first < end {
+            let pairs = self.truth[2 * first..2 * end.min(first + 64)].as_chunks::<2>().0;
+            for place in places(pairs, |pair| pair[0] == 0) {
+                self.strike(Lit::positive(first + place), var, reason);
+            }
+            first += 64;
+        }
+    }
+
     /// Moves a bound, and with it the literals of the bounds that it passes.
-    #[inline]
+    #[inline(always)]
     fn shift(&mut self, side: Side, new: i64, reason: Reason) {
         let old = std::mem::replace(&mut self.lows[side.index()], new);
         let index = self.changes.len() as u32;
         let previous = std::mem::replace(&mut self.last[side.index()], index);
         let is_milestone = previous.wrapping_mul(0x9E37_79B9) >> 28 == 0;
-        let leap = if is_milestone { previous } else { self.changes[previous as usize].leap };
-        let position = self.trail.len() as u32;
+        let leap =
+            select_unpredictable(is_milestone, previous, self.changes[previous as usize].leap);
+        let (position, level) = (self.trail.len() as u32, self.starts.len() as u32);
         self.changes.push(Change { old, new, side, previous, leap, position });
-        self.trail.push(Event {
-            what: What::Change(index),
-            level: self.starts.len() as u32,
-            reason,
-        });
-        let all = self.thresholds.range(side.var());
-        if all.is_empty() {
-            return;
+        self.trail.push(Event { lit: Lit::TRUE, subject: index, level, reason });
+        if !self.thresholds.range(side.var()).is_empty() {
+            self.pass_thresholds(side, old, new);
         }
-        let is_lower = side.sign() > 0;
+    }
+
+    fn pass_thresholds(&mut self, side: Side, old: i64, new: i64) {
+        let (all, is_lower) = (self.thresholds.range(side.var()), side.sign() > 0);
         let (after, until) = if is_lower { (old, new) } else { (-new, -old) };
         let first = all.start
             + self.thresholds.items[all.clone()].partition_point(|&(value, _)| value <= after);
@@ -303,23 +333,18 @@ impl Store {
     }
 
     /// The value must lie above the bound, and not above the other.
-    #[inline]
-    fn tighten(&mut self, side: Side, value: i64, reason: Reason) {
+    fn tighten(&mut self, side: Side, value: i64) {
         let shape = &self.shapes[side.var()];
         if shape.gaps == 0 && !shape.has_values() {
-            return self.shift(side, value, reason);
+            return self.shift(side, value, Reason::Given);
         }
         let (old, value) = (self.low(side), self.round_up(side, value));
-        self.shift(side, value, reason);
+        self.shift(side, value, Reason::Given);
         if self.shapes[side.var()].has_values() {
-            let (mut lit, last) = (self.value_lit(side, old), self.value_lit(side, value));
-            while lit != last {
-                if self.is_open(lit) {
-                    self.strike(lit, side.var(), Reason::Passed(side));
-                }
-                lit = domain::next_value(lit, side);
-            }
-            self.skip_holes(side, last);
+            let (first, bound) = (self.value_lit(side, old), self.value_lit(side, value));
+            let ends = [first.var(), domain::next_value(bound, -side).var()];
+            self.strike_all(ends, side.var(), Reason::Passed(side));
+            self.skip_holes(side, bound);
         }
     }
 
@@ -337,75 +362,64 @@ impl Store {
         }
     }
 
-    fn assign_owned(&mut self, lit: Lit, reason: Reason) {
+    fn assign_owned(&mut self, lit: Lit) {
         let Boolean { owner, value, .. } = self.booleans[lit.var()];
         let up = Side(owner & !1);
         match (owner & 1 == 1, lit.is_positive()) {
-            (false, true) => self.tighten(up, value, reason),
-            (false, false) => self.tighten(-up, 1 - value, reason),
+            (false, true) => self.tighten(up, value),
+            (false, false) => self.tighten(-up, 1 - value),
             (true, false) => {
-                self.strike(!lit, up.var(), reason);
-                if value == self.low(up) {
-                    self.skip_holes(up, !lit);
-                } else if -value == self.low(-up) {
-                    self.skip_holes(-up, !lit);
+                self.strike(!lit, up.var(), Reason::Given);
+                let is_least = value == self.low(up);
+                if is_least | (-value == self.low(-up)) {
+                    self.skip_holes(select_unpredictable(is_least, up, -up), !lit);
                 }
             }
             (true, true) => {
-                self.record(lit, 0, reason);
+                let ends = [up, -up].map(|side| self.value_lit(side, self.low(side)).var());
+                self.record(lit, 0, Reason::Given);
                 for (side, value) in [(up, value), (-up, -value)] {
-                    let (end, mut other) = (side.sign() * self.low(side), lit);
                     if self.low(side) < value {
                         self.shift(side, value, Reason::Value(lit));
-                        while self.booleans[other.var()].value != end {
-                            other = domain::next_value(other, -side);
-                            if self.is_open(other) {
-                                self.strike(other, up.var(), Reason::Value(lit));
-                            }
-                        }
                     }
                 }
+                self.strike_all(ends, up.var(), Reason::Value(lit));
             }
         }
     }
 
-    /// Takes back the levels above this one, and tells of each fact that no longer holds.
+    /// Takes back the levels above this one, and tells of each literal that was true. It may name [`Lit::TRUE`] too.
     #[inline]
-    pub(super) fn undo(&mut self, level: usize, mut undone: impl FnMut(Fact)) {
-        let start = self.start(level + 1);
+    pub(super) fn undo(&mut self, level: usize, mut undone: impl FnMut(Lit)) {
+        let (start, size_of_zero) = (self.start(level + 1), self.sizes[0]);
         self.starts.truncate(level);
         self.ticks += 4 * (self.trail.len() - start) as Ticks;
-        for event in self.trail.drain(start..).rev() {
-            match event.what {
-                What::Lit(lit, loser) => {
-                    (self.truth[lit.index()], self.truth[(!lit).index()]) = (0, 0);
-                    self.sizes[loser as usize] += u32::from(loser > 0);
-                    undone(lit.into());
-                }
-                What::Change(_) => {
-                    let Some(Change { old, new, side, previous, .. }) = self.changes.pop() else {
-                        continue;
-                    };
-                    (self.lows[side.index()], self.last[side.index()]) = (old, previous);
-                    undone(Fact::AtLeast(side, new));
-                }
-            }
+        // Treating all events alike and then mending variable 0 is faster than telling them apart.
+        let (truth, sizes) = (self.truth.as_chunks_mut::<2>().0, &mut self.sizes[..]);
+        for event in self.trail[start..].iter().rev() {
+            truth[event.lit.var()] = [0, 0];
+            sizes[event.loser() as usize] += 1;
+            undone(event.lit);
+        }
+        (truth[0], sizes[0]) = ([1, -1], size_of_zero);
+        self.trail.truncate(start);
+        while let Some(Change { old, side, previous, .. }) =
+            self.changes.pop_if(|change| change.position as usize >= start)
+        {
+            let side = side.index();
+            (self.lows[side], self.propagated[side], self.last[side]) = (old, old, previous);
         }
         while let Some(&(_, lit)) = self.late.peek().filter(|late| late.0 as usize >= start) {
             self.late.pop();
-            (self.truth[lit.index()], self.truth[(!lit).index()]) = (0, 0);
-            undone(lit.into());
+            truth[lit.var()] = [0, 0];
+            undone(lit);
         }
     }
 
     /// At the root, forgets the order of events, since none will be undone or explained.
     pub(super) fn seal(&mut self) {
         debug_assert_eq!(self.level(), 0);
-        for event in self.trail.drain(1..) {
-            if let What::Lit(lit, _) = event.what {
-                self.booleans[lit.var()].position = 0;
-            }
-        }
+        self.trail.drain(1..).for_each(|event| self.booleans[event.lit.var()].position = 0);
         for Change { side, new, .. } in self.changes.drain(1..) {
             (self.root_lows[side.index()], self.last[side.index()]) = (new, 0);
         }

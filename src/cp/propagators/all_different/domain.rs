@@ -77,8 +77,15 @@ impl Matching {
                 (self.owners[value as usize], self.matched[item]) = (NONE, NONE);
             }
             if is_open {
-                self.live.extend(arcs.iter().filter(|arc| !store.is_false(arc.1)));
-                work += arcs.len();
+                let (size, mut found) = (store.size(self.items[item]) as usize, 0);
+                self.live.extend_from_slice(&arcs[..size]);
+                let live = &mut self.live[start..];
+                for &arc in arcs {
+                    let Some(next) = live.get_mut(found) else { break };
+                    *next = arc;
+                    found += usize::from(!store.is_false(arc.1));
+                    work += 1;
+                }
             }
             self.spans[item] = (start as u32, self.live.len() as u32);
         }
