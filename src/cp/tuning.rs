@@ -55,9 +55,10 @@ pub(super) const FIRST_CLAUSES: usize = 10_000;
 pub(super) const MORE_CLAUSES: usize = 300;
 /// A clause that joins no more levels than this is never deleted.
 pub(super) const LASTING_GLUE: u32 = 2;
-/// Clauses within both of these are handed to other solvers.
-pub(super) const SHARED_GLUE: u32 = 2;
-pub(super) const SHARED_LENGTH: usize = 10;
+/// The most glue and length of a clause that is handed to any other solver.
+pub(super) const SHORT_CLAUSE: (u32, usize) = (2, 10);
+/// The most length of one that is handed only to those that search the same way.
+pub(super) const LONG_CLAUSE: usize = 60;
 
 // Searching
 

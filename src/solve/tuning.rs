@@ -49,7 +49,7 @@ pub(super) const PLANNING_SHARE: f64 = 2.0;
 pub(super) const IDLE_PLANNING_SHARE: f64 = 0.4;
 pub(super) const LOCAL_SHARE: f64 = 0.4;
 pub(super) const IDLE_LOCAL_SHARE: f64 = 0.05;
-pub(super) const BACKTRACKING_SHARE: f64 = 20.0;
+pub(super) const BACKTRACKING_SHARE: f64 = 40.0;
 pub(super) const IDLE_BACKTRACKING_SHARE: f64 = 6.0;
 /// Backtracking joins if an assignment can be written in this many bits. It has about this many cubes, and makes
 /// progress with each that it finishes after this many.
@@ -59,17 +59,22 @@ pub(super) const TELLING_CUBES: usize = 4;
 /// After this long without progress, it gets this many times less.
 pub(super) const BACKTRACKING_TRIAL: Ticks = 500_000_000;
 pub(super) const BACKTRACKING_IN_VAIN: Ticks = 12;
-/// The threads of the relaxation and of core-guided search, if there are so many; otherwise the first.
-pub(super) const RELAXED_THREAD: usize = 2;
-pub(super) const CORES_THREAD: usize = 4;
-/// When optimising: the learning search of any further thread, and the second thread's idle relaxation.
-pub(super) const SECOND_LEARNING_SHARE: f64 = 0.3;
-pub(super) const SECOND_RELAXED_SHARE: f64 = 0.5;
+/// The learning search of a thread that also looks for better solutions. It has the first share for this long at
+/// least, since an early proof saves most of a run, and a better solution serves as well later.
+pub(super) const SECOND_LEARNING_SHARE: f64 = 1.5;
+pub(super) const IDLE_SECOND_LEARNING_SHARE: f64 = 0.15;
+pub(super) const SECOND_LEARNING_TRUST: Ticks = 2_500_000_000;
+/// Divided among the threads, this is how much more glue the clauses that they trade may have.
+pub(super) const SHARED_GLUE: u32 = 12;
+/// The most clauses of each kind that wait for other solvers.
+pub(super) const EXCHANGED_CLAUSES: usize = 30_000;
 /// The time that a relaxation is given for its first bound.
 pub(super) const ROOT_RELAXATION: Ticks = 300_000_000;
-/// On a thread without the main search, a search for plans has this many times those shares.
+/// On a thread without the main search, neighbourhoods and relaxations have this many times their shares, and a
+/// search for plans that many.
+pub(super) const APART: f64 = 2.0;
 pub(super) const PLANNING_APART: f64 = 5.0;
-/// One that has never had the best solution gets this many times less, once another has or after this long.
+/// A search for plans that has never had the best solution gets this many times less, once another has or after this long.
 pub(super) const PLANNING_IN_VAIN: Ticks = 6;
 pub(super) const FIRST_PLAN: Ticks = 1_500_000_000;
 /// The failures allowed to complete a proposed plan, and to mend one.
@@ -89,6 +94,10 @@ pub(super) const LEVELLING: f64 = 0.6;
 pub(super) const STALL: f64 = 100.0;
 pub(super) const HEAT: f64 = 0.5;
 pub(super) const DRIFT: f64 = 5.0;
+/// A descent is over after this many tries in vain, and half as many more as it has taken.
+pub(super) const DESCENT_PATIENCE: u64 = 200;
+/// The step that starts an excursion is allowed this many times the usual failures.
+pub(super) const LEAVING_PATIENCE: u64 = 5;
 /// How much a neighbourhood grows, if giving up shrinks it by 1.
 pub(super) const GROWTH_IF_EXHAUSTED: f64 = 0.7;
 pub(super) const GROWTH_IF_IMPROVED: f64 = 0.1;

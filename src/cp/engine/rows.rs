@@ -55,7 +55,8 @@ pub(super) struct Rows {
     lits: Vec<(i64, Lit)>,
     integers: Vec<Integer>,
     queue: VecDeque<u32>,
-    log: Vec<(u32, State)>,
+    /// Rows with the cursor, slack and reach to restore. Copying a whole state would stall the processor.
+    log: Vec<(u32, u32, i64, i64)>,
     /// The length of the log where each level starts.
     marks: Vec<usize>,
     /// It changes whenever the level does.
@@ -73,8 +74,8 @@ impl Rows {
 
     #[inline]
     pub(super) fn undo(&mut self, level: usize) {
-        for (row, state) in self.log.drain(self.marks[level]..).rev() {
-            self.rows[row as usize].state = state;
+        for (row, cursor, slack, reach) in self.log.drain(self.marks[level]..).rev() {
+            self.rows[row as usize].state = State { slack, reach, cursor };
         }
         self.marks.truncate(level);
         self.epoch += 1;
@@ -95,7 +96,7 @@ impl Rows {
         let row = &mut self.rows[index as usize];
         // Pushing and perhaps taking back costs less than a branch that cannot be predicted.
         let length = self.log.len() + usize::from(row.saved != self.epoch);
-        self.log.push((index, row.state));
+        self.log.push((index, row.state.cursor, row.state.slack, row.state.reach));
         self.log.truncate(length);
         row.saved = self.epoch;
         row

@@ -72,12 +72,6 @@ impl Activity {
         }
     }
 
-    pub(super) fn clear(&mut self) {
-        self.forget(|_| true);
-        self.integers.fill(0.0);
-        self.increment = 1.0;
-    }
-
     /// Forgets these variables, whose numbers will be used again.
     pub(super) fn forget(&mut self, is_gone: impl Fn(usize) -> bool) {
         (0..self.booleans.len())

@@ -188,10 +188,6 @@ impl Solver {
         self.brancher.start_over();
     }
 
-    pub(crate) fn forget_activity(&mut self) {
-        self.activity.clear();
-    }
-
     /// Whether to lean towards the last solution; and where not, whether to pick values at random.
     pub(crate) fn set_leaning(&mut self, is_guided: bool, is_exploring: bool) {
         (self.brancher.is_guided, self.brancher.is_exploring) = (is_guided, is_exploring);

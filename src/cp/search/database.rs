@@ -1,13 +1,25 @@
 //! Keeps the learned clauses: adds them, rewards those that help, deletes the rest, and trades them with other solvers.
 
+use std::sync::Arc;
+
 use super::Solver;
+use crate::cp::compile::Compiled;
 use crate::cp::engine::ClauseRef;
 use crate::cp::literal::{Fact, Lit};
-use crate::cp::store::{Meaning, Reason};
+use crate::cp::store::Reason;
 use crate::cp::tuning;
 
 /// A clause that any solver of the same problem understands.
-pub(crate) type Shared = Box<[Fact]>;
+pub(crate) type Shared = Arc<[Fact]>;
+
+/// Clauses that have yet to be handed on.
+#[derive(Clone, Default)]
+pub(crate) struct Outbox {
+    pub(crate) short: Vec<Shared>,
+    /// The others with no more than this glue.
+    pub(crate) long: Vec<Shared>,
+    glue: u32,
+}
 
 #[derive(Clone)]
 pub(super) struct Database {
@@ -15,8 +27,8 @@ pub(super) struct Database {
     /// The number of learned clauses at which some are next deleted.
     pub(super) limit: usize,
     growth: usize,
-    /// Short clauses that have yet to be handed on, if anyone wants them.
-    pub(super) outbox: Option<Vec<Shared>>,
+    /// `None` while nobody wants its clauses.
+    outbox: Option<Outbox>,
 }
 
 impl Database {
@@ -28,6 +40,11 @@ impl Database {
             outbox: None,
         }
     }
+}
+
+/// Core-guided search adds variables that the other solvers do not have.
+fn is_common(fact: Fact, problem: &Compiled) -> bool {
+    !matches!(fact, Fact::AtLeast(side, _) if side.var() >= problem.integers)
 }
 
 impl Solver {
@@ -145,26 +162,29 @@ impl Solver {
 
     fn export(&mut self, clause: &[Lit], glue: u32) {
         let (store, problem) = (&self.engine.store, &self.problem);
-        let is_short = clause.len() <= 2
-            || glue <= tuning::SHARED_GLUE && clause.len() <= tuning::SHARED_LENGTH;
-        let is_common = |lit: &Lit| !matches!(store.meaning(lit.var()), Meaning::AtLeast(side, _) if side.var() >= problem.integers);
-        if let Some(outbox) = self
-            .database
-            .outbox
-            .as_mut()
-            .filter(|_| is_short && self.engine.store.root == 0 && clause.iter().all(is_common))
-        {
-            outbox.push(clause.iter().map(|&lit| store.fact(lit)).collect());
-        }
+        let Some(outbox) = self.database.outbox.as_mut().filter(|_| store.root == 0) else {
+            return;
+        };
+        let list = if glue <= tuning::SHORT_CLAUSE.0 && clause.len() <= tuning::SHORT_CLAUSE.1 {
+            &mut outbox.short
+        } else if glue <= outbox.glue && clause.len() <= tuning::LONG_CLAUSE {
+            &mut outbox.long
+        } else {
+            return;
+        };
+        let facts = clause.iter().map(|&lit| store.fact(lit));
+        list.extend(facts.clone().all(|fact| is_common(fact, problem)).then(|| facts.collect()));
     }
 
-    /// The short clauses that it has learned since it was last asked. It keeps them from the first call on.
-    pub(crate) fn take_shared(&mut self) -> Vec<Shared> {
-        let mut shared = self.database.outbox.replace(Vec::new()).unwrap_or_default();
-        let is_common = |fact: &Fact| !matches!(fact, Fact::AtLeast(side, _) if side.var() >= self.problem.integers);
-        shared
-            .extend(self.engine.discoveries.drain(..).filter(is_common).map(|fact| [fact].into()));
-        shared
+    /// What it has learned since it was last asked. From now on it keeps short clauses, and long ones up to this glue.
+    pub(crate) fn take_shared(&mut self, glue: u32) -> Outbox {
+        let empty = Outbox { glue, ..Outbox::default() };
+        let mut outbox = self.database.outbox.replace(empty).unwrap_or_default();
+        let found = self.engine.discoveries.drain(..);
+        outbox
+            .short
+            .extend(found.filter(|&fact| is_common(fact, &self.problem)).map(|fact| [fact].into()));
+        outbox
     }
 
     /// At the root, adds a clause from another solver.

@@ -6,7 +6,7 @@
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use super::complete::Member;
+use super::complete::{Member, Trade};
 use super::incumbent::Incumbent;
 use crate::base::{Random, Stats, Ticks, Turn, Worker};
 use crate::cp::{Branching, Cube, Enumeration, Found, Solver, Stop, cubes};
@@ -34,6 +34,7 @@ pub(super) struct Backtracking<'a> {
 }
 
 impl<'a> Backtracking<'a> {
+    /// The solver should have learned nothing, since that slows every node.
     pub(super) fn new(
         mut solver: Solver,
         node_time: Ticks,
@@ -42,9 +43,9 @@ impl<'a> Backtracking<'a> {
     ) -> Self {
         solver.set_branching(Branching::Variables);
         solver.set_leaning(false, false);
-        solver.forget_activity();
         let owed = node_time * tuning::BACKTRACKING_CUBES as Ticks;
-        let member = Member::new(solver, NAME, incumbent);
+        let mut member = Member::new(solver, NAME, incumbent);
+        member.trade = Trade::Facts;
         Self { member, pool, search: None, owed, done: 0, in_vain: 0 }
     }
 

@@ -10,14 +10,24 @@ use crate::solve::tuning;
 
 pub(super) const LEARNING: &str = "learning search";
 
+/// What a solver takes of what the others learn.
+#[derive(Clone, Copy)]
+pub(super) enum Trade {
+    Facts,
+    ShortClauses,
+    /// With its like on other threads, it also trades longer clauses up to this glue.
+    LongClauses(u32),
+}
+
 /// A solver, and how far it has caught up with the race.
 pub(super) struct Member<'a> {
     pub(super) solver: Solver,
     pub(super) incumbent: &'a Incumbent<'a>,
     name: &'static str,
-    /// The best cost that it knows of, and how many of the shared clauses it has seen.
+    pub(super) trade: Trade,
+    /// The best cost that it knows of, and how many of the short and the long clauses it has seen.
     cost: i64,
-    seen: usize,
+    seen: [usize; 2],
     /// How far it has raised the race's bound since that last counted as a success.
     lift: u64,
     born: Ticks,
@@ -25,7 +35,16 @@ pub(super) struct Member<'a> {
 
 impl<'a> Member<'a> {
     pub(super) fn new(solver: Solver, name: &'static str, incumbent: &'a Incumbent<'a>) -> Self {
-        Self { born: solver.ticks(), solver, incumbent, name, cost: i64::MAX, seen: 0, lift: 0 }
+        Self {
+            born: solver.ticks(),
+            solver,
+            incumbent,
+            name,
+            trade: Trade::ShortClauses,
+            cost: i64::MAX,
+            seen: [0; 2],
+            lift: 0,
+        }
     }
 
     /// Offers the solution that the solver stands at, and says whether it was the best so far.
@@ -66,9 +85,17 @@ impl<'a> Member<'a> {
             solver.require_cost_below(cost);
         }
         if !incumbent.is_audited {
-            for clause in incumbent.trade(solver.take_shared(), &mut self.seen) {
-                solver.add_shared(&clause);
+            let glue = if let Trade::LongClauses(glue) = self.trade { glue } else { 0 };
+            let own = solver.take_shared(glue);
+            let mut news = incumbent.short_clauses.trade(own.short, &mut self.seen[0]);
+            match self.trade {
+                Trade::Facts => news.retain(|clause| clause.len() == 1),
+                Trade::ShortClauses => {}
+                Trade::LongClauses(_) => {
+                    news.extend(incumbent.long_clauses.trade(own.long, &mut self.seen[1]))
+                }
             }
+            news.iter().for_each(|clause| solver.add_shared(clause));
             if let Some(cost) = solver.problem.cost.filter(|_| incumbent.bound() > i64::MIN) {
                 solver.require(cost.at_least(incumbent.bound()));
             }
@@ -183,9 +210,12 @@ impl<'a> Learning<'a> {
         })
     }
 
-    /// Whether the cost is a sum, for core-guided search.
-    pub(super) fn has_sum(&self) -> bool {
-        Cores::new(&self.member.solver).is_some()
+    /// As one of this many, each on a thread of its own. The more they are, the less each can take from each.
+    pub(super) fn among(mut self, threads: usize) -> Self {
+        if threads > 1 {
+            self.member.trade = Trade::LongClauses(2 + tuning::SHARED_GLUE / threads as u32);
+        }
+        self
     }
 
     pub(super) fn solver(&self) -> &Solver {

@@ -3,6 +3,7 @@
 use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock};
 
+use super::exchange::Exchange;
 use crate::base::{Budget, Error, Result, Stats, Ticks, lock};
 use crate::cp::{Audit, Shared};
 use crate::problem::model::{Problem, Sense};
@@ -23,8 +24,9 @@ pub(super) struct Incumbent<'a> {
     /// Better solutions that have yet to be reported: the last, or with `reports_each` all.
     unreported: Mutex<Vec<Arc<Verified>>>,
     reports_each: bool,
-    /// Short clauses that the solvers have learned.
-    shared: Mutex<Vec<Shared>>,
+    /// What the solvers have learned.
+    pub(super) short_clauses: Exchange<Shared>,
+    pub(super) long_clauses: Exchange<Shared>,
     /// Whether only a refutation that the checker has seen ends the race, and what it said.
     pub(super) is_audited: bool,
     pub(super) audit: OnceLock<Audit>,
@@ -47,7 +49,8 @@ impl<'a> Incumbent<'a> {
             best: i64::MAX.into(),
             bound: i64::MIN.into(),
             incumbent: Mutex::default(),
-            shared: Mutex::default(),
+            short_clauses: Exchange::new(),
+            long_clauses: Exchange::new(),
             is_audited: false,
             audit: OnceLock::new(),
             prover: OnceLock::new(),
@@ -81,15 +84,6 @@ impl<'a> Incumbent<'a> {
     /// About how long a solution takes to verify.
     pub(super) fn checking_time(&self) -> Ticks {
         60 * (self.problem.variables() + self.problem.rules().len()) as Ticks
-    }
-
-    /// Takes a solver's clauses, and gives it the others' that it has not `seen`.
-    pub(super) fn trade(&self, own: Vec<Shared>, seen: &mut usize) -> Vec<Shared> {
-        let mut shared = lock(&self.shared);
-        let news = shared[*seen..].to_vec();
-        shared.extend(own);
-        *seen = shared.len();
-        news
     }
 
     pub(super) fn take_unreported(&self) -> Vec<Arc<Verified>> {

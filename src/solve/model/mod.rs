@@ -5,6 +5,7 @@ mod certify;
 mod complete;
 mod count;
 mod elimination;
+mod exchange;
 mod incumbent;
 mod list;
 mod neighbourhoods;

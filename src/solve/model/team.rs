@@ -1,8 +1,9 @@
 //! Who works on which thread, and with what share of its time.
 //!
-//! The first thread proves, and the second looks for better solutions. Alone, the first does both.
+//! Every thread has a learning search, and they trade clauses. The first thread does little else. The odd threads
+//! also look for better solutions, and the third for bounds. Where one is missing, an earlier one does its work.
 
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use super::backtracking::{Backtracking, Pool};
 use super::complete::{CoreGuided, LEARNING, Learning, Member, Mode};
@@ -17,20 +18,36 @@ use crate::solve::scheduler::{Scheduler, Share};
 use crate::solve::tuning;
 use crate::{local, plans};
 
+/// The modes of the main search, which the second thread has too; of further threads; and of odd threads where
+/// any solution will do.
+pub(super) const MAIN: &[(Mode, f64)] = &[
+    (Mode::Plan, tuning::PLAN_SHARE),
+    (Mode::Variables, tuning::VARIABLES_SHARE),
+    (Mode::Guided, tuning::GUIDED_SHARE),
+    (Mode::Free, tuning::FREE_SHARE),
+    (Mode::Floor, tuning::FLOOR_SHARE),
+];
 const PROVING: &[(Mode, f64)] = &[(Mode::Guided, 1.0), (Mode::Free, 1.0), (Mode::Floor, 0.5)];
 const SEEKING: &[(Mode, f64)] = &[(Mode::Variables, 1.0), (Mode::Plan, 1.0), (Mode::Free, 0.5)];
 
 /// A worker that is yet to be made, on the thread that will run it.
+#[derive(Clone, Copy)]
 enum Role {
-    Learning(Solver, &'static [(Mode, f64)], f64),
-    /// With the time that a node has taken.
-    Backtracking(Solver, Ticks),
-    Cores(Solver),
-    /// With its share while it makes no progress.
-    Relaxed(Solver, f64),
-    Neighbourhoods(Solver),
     Plans,
+    Neighbourhoods,
+    Relaxed,
+    Cores,
     Local,
+    Learning(&'static [(Mode, f64)], Share),
+    Backtracking,
+}
+
+/// What the workers of all threads use.
+struct Common {
+    network: Option<Network>,
+    pool: Pool,
+    /// The time that a node has taken.
+    node_time: Ticks,
 }
 
 #[derive(Clone, Copy)]
@@ -43,94 +60,92 @@ pub(super) struct Team<'a> {
 }
 
 impl<'a> Team<'a> {
-    /// Each with its thread.
-    fn roles(&self, main: &mut Learning<'_>) -> Vec<(usize, Role)> {
-        let (threads, optimises) = (self.threads, self.incumbent.optimises);
-        let or_first = |thread: usize| if thread < threads { thread } else { 0 };
-        let mut roles = Vec::new();
-        // Plans go first, since they often have a solution at once.
-        for thread in (1..threads.max(2)).step_by(2) {
-            roles.push((or_first(thread), Role::Plans));
-            if optimises && !self.incumbent.is_audited {
-                roles.push((or_first(thread), Role::Neighbourhoods(main.fork())));
-            }
-        }
-        let relaxed = Role::Relaxed(main.fork(), tuning::IDLE_RELAXED_SHARE);
-        roles.push((or_first(tuning::RELAXED_THREAD), relaxed));
-        // Where moves and neighbourhoods are stuck, a relaxation's dives often are not.
-        if optimises && threads > 1 {
-            roles.push((1, Role::Relaxed(main.fork(), tuning::SECOND_RELAXED_SHARE)));
-        }
-        roles.extend(
-            main.has_sum().then(|| (or_first(tuning::CORES_THREAD), Role::Cores(main.fork()))),
-        );
-        roles.extend(self.has_local.then_some((or_first(1), Role::Local)));
-        for thread in 1..threads {
-            let modes = if thread % 2 == 1 && !optimises { SEEKING } else { PROVING };
-            let share = if optimises { tuning::SECOND_LEARNING_SHARE } else { 1.0 };
-            roles.push((thread, Role::Learning(main.fork(), modes, share)));
-        }
-        // It leaves no reasons for the checker.
-        if !self.incumbent.is_audited && main.solver().space() <= tuning::SMALL_SPACE {
-            let node_time = main.solver().ticks() / (main.solver().counts.nodes + 1);
-            for thread in 0..threads {
-                roles.push((thread, Role::Backtracking(main.fork(), node_time)));
-            }
-        }
-        roles
+    fn roles(&self, thread: usize, is_small: bool) -> Vec<Role> {
+        let Incumbent { optimises, is_audited, .. } = *self.incumbent;
+        let is = |wanted: usize| thread == wanted.min(self.threads - 1);
+        let seeks = thread % 2 == 1 || is(1);
+        let fading = Share {
+            improving: tuning::SECOND_LEARNING_SHARE,
+            otherwise: tuning::IDLE_SECOND_LEARNING_SHARE,
+        };
+        let learning = match (seeks, optimises) {
+            (true, true) => Role::Learning(if thread == 1 { MAIN } else { PROVING }, fading),
+            (true, false) => Role::Learning(SEEKING, tuning::SECOND_LEARNING_SHARE.into()),
+            (false, _) => Role::Learning(PROVING, tuning::SECOND_LEARNING_SHARE.into()),
+        };
+        let roles = [
+            // Plans go first, since they often have a solution at once.
+            (Role::Plans, seeks),
+            (Role::Neighbourhoods, seeks && optimises && !is_audited),
+            // Where moves and neighbourhoods are stuck, a relaxation's dives often are not.
+            (Role::Relaxed, is(1) || is(2)),
+            (Role::Cores, is(2) && optimises),
+            (Role::Local, is(1) && self.has_local),
+            (learning, thread > 0),
+            // It leaves no reasons for the checker.
+            (Role::Backtracking, is_small && !is_audited),
+        ];
+        roles.into_iter().filter_map(|(role, is_wanted)| is_wanted.then_some(role)).collect()
     }
 
+    /// `copy` gives the main solver as it was when the team was formed. `None` means that the role does not suit
+    /// the problem, or that the race is over.
     fn hire<'n>(
         &self,
         role: Role,
         seed: u64,
-        (network, pool): (Option<&'n Network>, &'n Pool),
+        copy: impl FnOnce() -> Option<Solver>,
+        common: &'n Common,
         scheduler: &mut Scheduler<'n>,
-    ) where
+    ) -> Option<()>
+    where
         'a: 'n,
     {
-        let (Self { incumbent, flat, .. }, budget) = (*self, &self.incumbent.budget);
-        let share = |improving, otherwise| Share { improving, otherwise };
+        let (Self { incumbent, flat, threads, .. }, budget) = (*self, &self.incumbent.budget);
+        let fresh = || Solver::new(flat, Purpose::Search, budget).ok();
+        let seeded = |mut solver: Solver| {
+            solver.set_strategy(Strategy { seed, ..Strategy::default() });
+            solver
+        };
+        let share = |factor: f64, improving: f64, otherwise: f64| Share {
+            improving: factor * improving,
+            otherwise: factor * otherwise,
+        };
+        let apart = |factor| if threads > 1 { factor } else { 1.0 };
         match role {
-            Role::Learning(mut solver, modes, share) => {
-                solver.set_strategy(Strategy { seed, ..Strategy::default() });
-                scheduler
-                    .add(Learning::new(Member::new(solver, LEARNING, incumbent), modes), share);
+            Role::Learning(modes, share) => {
+                let member = Member::new(seeded(copy()?), LEARNING, incumbent);
+                let worker = Learning::new(member, modes).among(threads);
+                scheduler.add_on_trust(worker, share, tuning::SECOND_LEARNING_TRUST);
             }
-            Role::Backtracking(solver, node_time) => scheduler.add(
-                Backtracking::new(solver, node_time, pool, incumbent),
-                share(tuning::BACKTRACKING_SHARE, tuning::IDLE_BACKTRACKING_SHARE),
+            Role::Backtracking => scheduler.add(
+                Backtracking::new(fresh()?, common.node_time, &common.pool, incumbent),
+                share(1.0, tuning::BACKTRACKING_SHARE, tuning::IDLE_BACKTRACKING_SHARE),
             ),
-            Role::Cores(solver) => {
-                if let Some(cores) = CoreGuided::new(solver, incumbent) {
-                    scheduler.add(cores, share(tuning::CORES_SHARE, tuning::IDLE_CORES_SHARE));
-                }
-            }
-            Role::Relaxed(mut solver, idle) => {
-                solver.set_strategy(Strategy { seed, ..Strategy::default() });
-                if let Some(worker) = Learning::relaxed(solver, incumbent) {
-                    scheduler.add(worker, share(tuning::RELAXED_SHARE, idle));
-                }
-            }
-            Role::Neighbourhoods(solver) => {
-                if let Some(worker) =
-                    network.map(|network| Neighbourhoods::new(solver, network, seed, incumbent))
-                {
-                    scheduler.add(
-                        worker,
-                        share(tuning::NEIGHBOURHOODS_SHARE, tuning::IDLE_NEIGHBOURHOODS_SHARE),
-                    );
-                }
-            }
+            Role::Cores => scheduler.add(
+                CoreGuided::new(copy()?, incumbent)?,
+                share(1.0, tuning::CORES_SHARE, tuning::IDLE_CORES_SHARE),
+            ),
+            Role::Relaxed => scheduler.add(
+                Learning::relaxed(seeded(copy()?), incumbent)?,
+                share(apart(tuning::APART), tuning::RELAXED_SHARE, tuning::IDLE_RELAXED_SHARE),
+            ),
+            Role::Neighbourhoods => scheduler.add(
+                Neighbourhoods::new(copy()?, flat, common.network.as_ref()?, seed, incumbent),
+                share(
+                    apart(tuning::APART),
+                    tuning::NEIGHBOURHOODS_SHARE,
+                    tuning::IDLE_NEIGHBOURHOODS_SHARE,
+                ),
+            ),
             Role::Plans => {
                 for (planner, part) in plans::planners(incumbent.problem, flat, seed, budget) {
-                    let Ok(solver) = Solver::new(flat, Purpose::Search, budget) else { break };
-                    let mut worker = Planning::new(planner, solver, incumbent);
-                    let part = part * if self.threads > 1 { tuning::PLANNING_APART } else { 1.0 };
+                    let mut worker = Planning::new(planner, fresh()?, incumbent);
                     worker.turn(tuning::TURN);
+                    let factor = part * apart(tuning::PLANNING_APART);
                     scheduler.add(
                         worker,
-                        share(part * tuning::PLANNING_SHARE, part * tuning::IDLE_PLANNING_SHARE),
+                        share(factor, tuning::PLANNING_SHARE, tuning::IDLE_PLANNING_SHARE),
                     );
                 }
             }
@@ -138,25 +153,36 @@ impl<'a> Team<'a> {
                 let settings = local::Settings::new(local::Algorithm::Weighting);
                 scheduler.add(
                     Local::new(settings, seed, u64::MAX, incumbent),
-                    share(tuning::LOCAL_SHARE, tuning::IDLE_LOCAL_SHARE),
+                    share(1.0, tuning::LOCAL_SHARE, tuning::IDLE_LOCAL_SHARE),
                 );
             }
         }
+        Some(())
     }
 
-    pub(super) fn run(&self, mut main: Learning<'a>, report: &mut dyn FnMut()) -> Stats {
-        let incumbent = self.incumbent;
-        let network = incumbent.optimises.then(|| Network::new(incumbent.problem, self.flat));
-        let (roles, pool) = (Mutex::new(self.roles(&mut main)), Pool::default());
+    pub(super) fn run(&self, main: Learning<'a>, report: &mut dyn FnMut()) -> Stats {
+        let (incumbent, mut main) = (self.incumbent, main.among(self.threads));
+        let original = main.fork();
+        let is_small = original.space() <= tuning::SMALL_SPACE;
+        let common = Common {
+            network: incumbent.optimises.then(|| Network::new(incumbent.problem, self.flat)),
+            pool: Pool::default(),
+            node_time: main.solver().ticks() / (main.solver().counts.nodes + 1),
+        };
+        // Each thread makes its own copies, and the last to finish that frees the original.
+        let claims = Mutex::new(vec![Arc::new(Mutex::new(original)); self.threads]);
         let work = |thread: usize, main: Option<Learning<'a>>, report: &mut dyn FnMut()| {
             let mut scheduler = Scheduler::new(&incumbent.budget);
             main.into_iter().for_each(|main| scheduler.add(main, 1.0));
-            let own: Vec<_> = lock(&roles).extract_if(.., |role| role.0 == thread).collect();
-            for (number, (_, role)) in (1..).zip(own).take_while(|_| !incumbent.budget.is_spent()) {
+            let original = lock(&claims).pop();
+            let copy = || Some(lock(original.as_ref()?).clone());
+            let roles = self.roles(thread, is_small);
+            for (number, role) in (1..).zip(roles).take_while(|_| !incumbent.budget.is_spent()) {
                 let seed = self.seed.wrapping_add(16 * thread as u64 + number);
-                self.hire(role, seed, (network.as_ref(), &pool), &mut scheduler);
+                self.hire(role, seed, copy, &common, &mut scheduler);
                 report();
             }
+            drop(original);
             let _ = scheduler.run(report);
             scheduler.into_stats()
         };

@@ -1,6 +1,7 @@
 //! Large-neighbourhood search: keep most of a good solution, and search the rest for a short while.
 //!
-//! When it has long found nothing better, it accepts slightly worse solutions, as annealing does.
+//! When it has long found nothing better, it accepts slightly worse solutions, as annealing does. If that does
+//! not help, it goes on an excursion: it changes much of the solution at any cost, and descends from there.
 
 mod arms;
 mod kinds;
@@ -12,7 +13,8 @@ use self::kinds::{Choice, Kind};
 use self::peaks::Ceiling;
 use super::incumbent::Incumbent;
 use crate::base::{Random, Stats, Stopped, Ticks, Turn, Worker};
-use crate::cp::{Branching, Policy, Solver, Stop, Strategy};
+use crate::cp::{Branching, Policy, Purpose, Solver, Stop, Strategy};
+use crate::encode::flat::Flat;
 use crate::problem::model::{Restart, VarId};
 use crate::solve::tuning;
 
@@ -26,12 +28,16 @@ struct Open {
     last_failure: u64,
     /// Whether any solution takes an operand off its peak.
     is_levelling: bool,
+    /// Whether any solution starts an excursion.
+    is_leaving: bool,
 }
 
 pub(super) struct Neighbourhoods<'a> {
     incumbent: &'a Incumbent<'a>,
     network: &'a Network,
     solver: Solver,
+    /// Until the first excursion, for which it needs a solver that has not been told of any solution.
+    flat: Option<&'a Flat>,
     random: Random,
     arms: Arms,
     /// The solution that is being varied, its cost, and the terms that make that more than the least.
@@ -40,34 +46,52 @@ pub(super) struct Neighbourhoods<'a> {
     excesses: Vec<(f64, VarId)>,
     ceilings: [Vec<Ceiling>; 2],
     /// The best cost that it knows of, and the neighbourhoods that had been tried when that was found.
+    record: (i64, u64),
+    /// The same within an excursion. Otherwise it is the record.
     best: (i64, u64),
+    is_away: bool,
+    /// The neighbourhoods that had been tried when it last left or came back, and when it may next leave.
+    since: u64,
+    departure: u64,
+    excursions: u64,
     /// The usual size of an improvement.
     gain: f64,
     open: Option<Open>,
     tried: u64,
 }
 
+fn prepared(mut solver: Solver, seed: u64) -> Solver {
+    solver.set_strategy(Strategy { seed, ..Strategy::default() });
+    solver.set_restarts(Policy::Scheduled(Restart::Never));
+    solver
+}
+
 impl<'a> Neighbourhoods<'a> {
     pub(super) fn new(
-        mut solver: Solver,
+        solver: Solver,
+        flat: &'a Flat,
         network: &'a Network,
         seed: u64,
         incumbent: &'a Incumbent<'a>,
     ) -> Self {
-        solver.set_strategy(Strategy { seed, ..Strategy::default() });
-        solver.set_restarts(Policy::Scheduled(Restart::Never));
         let part = |pool: &Vec<VarId>| (20.0 / pool.len() as f64).clamp(0.03, 0.3);
         Self {
             incumbent,
             network,
-            solver,
+            solver: prepared(solver, seed),
+            flat: Some(flat),
             random: Random::new(seed),
             arms: Arms::new(network.pools.iter().flat_map(|pool| Kind::ALL.map(|_| part(pool)))),
             values: Vec::new(),
             cost: i64::MAX,
             excesses: Vec::new(),
             ceilings: Default::default(),
+            record: (i64::MAX, 0),
             best: (i64::MAX, 0),
+            is_away: false,
+            since: 0,
+            departure: 0,
+            excursions: 0,
             gain: 0.0,
             open: None,
             tried: 0,
@@ -98,6 +122,43 @@ impl<'a> Neighbourhoods<'a> {
             };
             self.best = (cost, self.tried);
         }
+        if cost < self.record.0 {
+            (self.record, self.best, self.is_away) =
+                ((cost, self.tried), (cost, self.tried), false);
+        }
+    }
+
+    /// Takes the race's best solution as the one to vary, if it costs less than this.
+    fn follow(&mut self, cost: i64) -> Result<(), Stopped> {
+        if let Some((cost, best)) = self.incumbent.better_than(cost) {
+            let values = best.values().map_or(Vec::new(), |(_, values)| values.to_vec());
+            self.solver.lean_towards(values.iter().copied().enumerate(), &self.incumbent.budget)?;
+            self.move_to(values, cost);
+            self.open = None;
+        }
+        Ok(())
+    }
+
+    /// Ends an excursion that has stalled, and says whether it is time for the next.
+    fn travel(&mut self) -> Result<bool, Stopped> {
+        let descent = self.best.1.saturating_sub(self.since);
+        if self.tried < self.best.1 + tuning::DESCENT_PATIENCE + descent / 2 {
+            return Ok(false);
+        } else if self.is_away {
+            // It stays at home for as long as it was away.
+            self.departure = self.tried + (self.tried - self.since);
+            (self.best, self.since, self.is_away) = (self.record, self.tried, false);
+            return self.follow(i64::MAX).map(|()| false);
+        } else if self.tried < self.departure {
+            return Ok(false);
+        }
+        if let Some(flat) = self.flat.take() {
+            let mut solver = Solver::new(flat, Purpose::Search, &self.incumbent.budget)?;
+            solver.engine.charge(self.solver.ticks());
+            self.solver = prepared(solver, self.random.bits());
+            self.follow(i64::MAX)?;
+        }
+        Ok(true)
     }
 
     /// The most that the next solution may cost.
@@ -116,13 +177,23 @@ impl<'a> Neighbourhoods<'a> {
     }
 
     fn begin(&mut self) -> Result<(), Stopped> {
+        let is_leaving = self.travel()?;
         let (Incumbent { problem, budget, .. }, start) = (self.incumbent, self.solver.ticks());
         let lowered = Ceiling::one_of(&self.ceilings[1], &mut self.random)
-            .filter(|_| self.random.fraction() < tuning::LEVELLING);
-        let (target, network) =
-            (if lowered.is_some() { self.cost } else { self.target() }, self.network);
+            .filter(|_| !is_leaving && self.random.fraction() < tuning::LEVELLING);
+        let (target, network) = (
+            if is_leaving {
+                i64::MAX
+            } else if lowered.is_some() {
+                self.cost
+            } else {
+                self.target()
+            },
+            self.network,
+        );
         let kept = if target == self.cost { &self.ceilings[0][..] } else { &[] };
         let ((arm, part), random) = (self.arms.pull(&mut self.random), &mut self.random);
+        let part = if is_leaving { part + (1.0 - part) * random.fraction() } else { part };
         let (pool, kind) =
             (&network.pools[arm / Kind::ALL.len()], Kind::ALL[arm % Kind::ALL.len()]);
         let (size, mut is_free) =
@@ -146,16 +217,22 @@ impl<'a> Neighbourhoods<'a> {
         solver.settle(budget)?;
         let is_open = solver.confine(budget, |solver| {
             pool.iter().all(|&var| is_free[var] || solver.fix(var, values[var]))
-                && solver.problem.cost.is_none_or(|cost| solver.impose(cost.at_most(target)))
+                && solver
+                    .problem
+                    .cost
+                    .filter(|_| !is_leaving)
+                    .is_none_or(|cost| solver.impose(cost.at_most(target)))
                 && kept.iter().chain(&lowered).all(|ceiling| ceiling.impose(solver))
         });
         let patience =
             tuning::NEIGHBOURHOOD_FAILURES + (self.tried - self.best.1) / tuning::TRIES_PER_FAILURE;
+        let patience = if is_leaving { tuning::LEAVING_PATIENCE * patience } else { patience };
         self.open = Some(Open {
             arm,
             start,
             last_failure: solver.counts.failures + patience,
             is_levelling: lowered.is_some(),
+            is_leaving,
         });
         self.tried += 1;
         if !is_open {
@@ -165,7 +242,7 @@ impl<'a> Neighbourhoods<'a> {
     }
 
     fn end(&mut self, ending: Ending) {
-        if let Some(Open { arm, start, .. }) = self.open.take() {
+        if let Some(Open { arm, start, .. }) = self.open.take().filter(|open| !open.is_leaving) {
             self.arms.note(arm, ending, self.solver.ticks() - start);
         }
     }
@@ -173,12 +250,7 @@ impl<'a> Neighbourhoods<'a> {
     /// Says whether it found a solution better than all before, or is on its way to one.
     fn step(&mut self) -> Result<bool, Stopped> {
         let incumbent = self.incumbent;
-        if let Some((cost, best)) = incumbent.better_than(self.best.0) {
-            let values = best.values().map_or(Vec::new(), |(_, values)| values.to_vec());
-            self.solver.lean_towards(values.iter().copied().enumerate(), &incumbent.budget)?;
-            self.move_to(values, cost);
-            self.open = None;
-        }
+        self.follow(self.record.0)?;
         let Some(open) = self.open else { return self.begin().map(|()| false) };
         match self.solver.search(20_000) {
             Stop::Solved => {
@@ -190,14 +262,18 @@ impl<'a> Neighbourhoods<'a> {
                 } else {
                     Ending::Moved
                 });
+                if open.is_leaving {
+                    (self.best.0, self.since, self.is_away) = (i64::MAX, self.tried, true);
+                    self.excursions += 1;
+                }
                 self.move_to(values, cost);
                 if cost < incumbent.cost() {
                     self.solver.engine.charge(incumbent.checking_time());
                     return Ok(incumbent.offer(self.values.clone(), NAME).is_some());
                 }
                 return Ok(open.is_levelling
-                    && cost == self.best.0
-                    && self.tried < 2 * self.best.1 + tuning::STALL as u64);
+                    && cost == self.record.0
+                    && self.tried < 2 * self.record.1 + tuning::STALL as u64);
             }
             Stop::Refuted => self.end(Ending::Exhausted),
             _ if self.solver.counts.failures > open.last_failure => self.end(Ending::GivenUp),
@@ -223,5 +299,6 @@ impl Worker for Neighbourhoods<'_> {
 
     fn report(&self, stats: &mut Stats) {
         stats.add("neighbourhoods", self.tried);
+        stats.add("excursions", self.excursions);
     }
 }
