@@ -4,7 +4,11 @@
 #[inline(always)]
 pub(crate) fn places<T>(items: &[T], test: impl Fn(&T) -> bool) -> Places {
     debug_assert!(items.len() <= 64);
-    Places(items.iter().rev().fold(0, |mask, item| mask << 1 | u64::from(test(item))))
+    let mut mask = 0;
+    for item in items.iter().rev() {
+        mask = mask << 1 | u64::from(test(item));
+    }
+    Places(mask)
 }
 
 pub(crate) struct Places(u64);

@@ -110,7 +110,7 @@ pub(super) const LEAST_GROWTH: f64 = 0.1;
 pub(super) const LISTING_ALONE: Ticks = 20_000_000;
 /// A component is searched for this long before it is counted in any other way.
 pub(super) const COUNTING_MOMENT: Ticks = 1_000_000;
-pub(super) const CUBES_PER_THREAD: usize = 24;
+pub(super) const CUBES_PER_THREAD: usize = 48;
 
 // Goals in order, and replanning
 

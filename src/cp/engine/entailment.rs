@@ -34,6 +34,9 @@ impl Engine {
         [view.side, -view.side].into_iter().all(|side| {
             let high = Summand::Side(side).bounds(store).1;
             self.side_hooks[side.index()].iter().all(is_entailed)
+                && self.rows.uses[side.index()]
+                    .iter()
+                    .all(|&(row, _)| is_entailed(&Hook::Row(row, 0)))
                 && self.edges[side.index()].iter().all(|edge| {
                     store.is_false(edge.condition) || high + edge.gap <= store.low(edge.to)
                 })

@@ -30,10 +30,10 @@ use super::store::{Change, Conflict, Pruning, Reason, Store};
 use super::tuning;
 use crate::base::{Lists, Ticks, places};
 
-/// What an event sets off, besides clauses and the edges that leave a side.
+/// What an event sets off, besides clauses and a side's edges and rows.
 #[derive(Clone, Copy, Debug)]
 enum Hook {
-    /// A row in which it has this coefficient; 0 for the row's condition.
+    /// A row in which the literal has this coefficient; 0 for the row's condition.
     Row(u32, i64),
     Group(u32),
     /// The edge that the literal puts in force.
@@ -298,12 +298,10 @@ impl Engine {
     fn bound_has_risen(&mut self, side: Side, new: i64) -> Pruning {
         let old = std::mem::replace(&mut self.store.propagated[side.index()], new);
         let hooks = self.side_hooks.range(side.index());
-        self.store.ticks += 12 + 4 * hooks.len() as Ticks;
+        self.store.ticks +=
+            12 + 4 * hooks.len() as Ticks + self.rows.note_rise(side, new - old, &self.store);
         for place in hooks {
             match self.side_hooks.items[place] {
-                Hook::Row(row, coefficient) => {
-                    self.rows.consume(row, coefficient * (new - old), &self.store)
-                }
                 Hook::Wake(index, tag) => self.wake(index, tag),
                 Hook::WakeUnless(index, tag, lit) if !self.store.is_false(lit) => {
                     self.wake(index, tag)

@@ -20,6 +20,7 @@ impl Engine {
         self.clauses.grow(self.store.booleans());
         self.lit_hooks.grow(2 * self.store.booleans());
         self.side_hooks.grow(2 * self.store.integers());
+        self.rows.uses.grow(2 * self.store.integers());
         self.edges.grow(2 * self.store.integers());
         self.value_hooks.grow(self.store.integers());
     }
@@ -225,6 +226,7 @@ impl Engine {
             + self.edges.items.len()
             + self.lit_hooks.items.len()
             + self.side_hooks.items.len()
+            + self.rows.uses.items.len()
             + self.value_hooks.items.len()
     }
 
@@ -233,6 +235,7 @@ impl Engine {
         self.clauses.compact();
         self.edges.compact();
         self.groups.compact();
+        self.rows.uses.compact();
         [&mut self.lit_hooks, &mut self.side_hooks, &mut self.value_hooks]
             .into_iter()
             .for_each(|hooks| hooks.compact());

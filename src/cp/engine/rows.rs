@@ -2,10 +2,9 @@
 //! value by no more than the slack, which each event updates.
 
 use std::cmp::Reverse;
-use std::collections::VecDeque;
 
 use super::{Engine, Hook};
-use crate::base::Ticks;
+use crate::base::{Lists, Ticks};
 use crate::cp::inequality::{Inequality, Summand};
 use crate::cp::literal::{Fact, Lit, Side};
 use crate::cp::store::{Past, Pruning, Reason, Store};
@@ -48,77 +47,116 @@ struct Layout {
     slack: i64,
 }
 
+/// What changes while rows are propagated.
 #[derive(Clone, Default)]
-pub(super) struct Rows {
+struct States {
     rows: Vec<Row>,
-    layouts: Vec<Layout>,
-    lits: Vec<(i64, Lit)>,
-    integers: Vec<Integer>,
-    queue: VecDeque<u32>,
+    /// The rows before `head` have left it.
+    queue: Vec<u32>,
+    head: usize,
     /// Rows with the cursor, slack and reach to restore. Copying a whole state would stall the processor.
     log: Vec<(u32, u32, i64, i64)>,
     /// The length of the log where each level starts.
     marks: Vec<usize>,
     /// It changes whenever the level does.
     epoch: u64,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Rows {
+    states: States,
+    layouts: Vec<Layout>,
+    lits: Vec<(i64, Lit)>,
+    integers: Vec<Integer>,
+    /// By side: the rows that have it, with its coefficient.
+    pub(super) uses: Lists<(u32, i64)>,
     /// The terms of an explanation: the coefficient, how far it is above the root, and the fact.
     causes: Vec<(i64, i64, Fact)>,
 }
 
-impl Rows {
-    #[inline]
-    pub(super) fn open_level(&mut self) {
-        self.marks.push(self.log.len());
-        self.epoch += 1;
-    }
+/// Pushing and perhaps taking back costs less than a branch that cannot be predicted.
+#[inline(always)]
+fn push_if<T>(list: &mut Vec<T>, item: T, is_wanted: bool) {
+    let length = list.len() + usize::from(is_wanted);
+    list.push(item);
+    list.truncate(length);
+}
 
-    #[inline]
-    pub(super) fn undo(&mut self, level: usize) {
-        for (row, cursor, slack, reach) in self.log.drain(self.marks[level]..).rev() {
-            self.rows[row as usize].state = State { slack, reach, cursor };
-        }
-        self.marks.truncate(level);
-        self.epoch += 1;
-        self.queue.drain(..).for_each(|row| self.rows[row as usize].is_queued = false);
-    }
-
-    pub(super) fn seal(&mut self) {
-        self.log.clear();
-    }
-
-    #[inline]
-    pub(super) fn next(&mut self) -> Option<u32> {
-        self.queue.pop_front().inspect(|&row| self.rows[row as usize].is_queued = false)
-    }
-
-    #[inline]
+impl States {
+    #[inline(always)]
     fn changed(&mut self, index: u32) -> &mut Row {
         let row = &mut self.rows[index as usize];
-        // Pushing and perhaps taking back costs less than a branch that cannot be predicted.
-        let length = self.log.len() + usize::from(row.saved != self.epoch);
-        self.log.push((index, row.state.cursor, row.state.slack, row.state.reach));
-        self.log.truncate(length);
+        let State { slack, reach, cursor } = row.state;
+        push_if(&mut self.log, (index, cursor, slack, reach), row.saved != self.epoch);
         row.saved = self.epoch;
         row
     }
 
-    /// Takes an amount from the slack.
     #[inline(always)]
-    pub(super) fn consume(&mut self, index: u32, amount: i64, store: &Store) {
+    fn consume(&mut self, index: u32, amount: i64, store: &Store) {
         let row = self.changed(index);
         row.state.slack -= amount;
         let (State { slack, reach, .. }, condition) = (row.state, row.condition);
         let may_infer = store.is_true(condition) | (slack < 0) & store.is_open(condition);
         let is_due = (slack < reach) & !row.is_queued & may_infer;
         row.is_queued |= is_due;
-        let length = self.queue.len() + usize::from(is_due);
-        self.queue.push_back(index);
-        self.queue.truncate(length);
+        push_if(&mut self.queue, index, is_due);
+    }
+}
+
+impl Rows {
+    #[inline]
+    pub(super) fn open_level(&mut self) {
+        self.states.marks.push(self.states.log.len());
+        self.states.epoch += 1;
+    }
+
+    #[inline]
+    pub(super) fn undo(&mut self, level: usize) {
+        let States { rows, queue, head, log, marks, epoch } = &mut self.states;
+        for (row, cursor, slack, reach) in log.drain(marks[level]..).rev() {
+            rows[row as usize].state = State { slack, reach, cursor };
+        }
+        marks.truncate(level);
+        *epoch += 1;
+        queue[std::mem::take(head)..].iter().for_each(|&row| rows[row as usize].is_queued = false);
+        queue.clear();
+    }
+
+    pub(super) fn seal(&mut self) {
+        self.states.log.clear();
+    }
+
+    #[inline]
+    pub(super) fn next(&mut self) -> Option<u32> {
+        let States { rows, queue, head, .. } = &mut self.states;
+        if *head > rows.len() + 1000 {
+            queue.drain(..std::mem::take(head));
+        }
+        let row = *queue.get(*head)?;
+        (*head, rows[row as usize].is_queued) = (*head + 1, false);
+        Some(row)
+    }
+
+    /// Takes an amount from a row's slack.
+    #[inline]
+    pub(super) fn consume(&mut self, index: u32, amount: i64, store: &Store) {
+        self.states.consume(index, amount, store);
+    }
+
+    /// Takes a side's rise from the slack of each row that has it.
+    #[inline(never)]
+    pub(super) fn note_rise(&mut self, side: Side, rise: i64, store: &Store) -> Ticks {
+        let uses = &self.uses[side.index()];
+        for &(row, coefficient) in uses {
+            self.states.consume(row, coefficient * rise, store);
+        }
+        4 * uses.len() as Ticks
     }
 
     pub(super) fn propagate(&mut self, index: u32, store: &mut Store) -> Pruning {
         let Row { state: State { slack, mut cursor, .. }, condition, .. } =
-            self.rows[index as usize];
+            self.states.rows[index as usize];
         if slack < 0 {
             return store.assign(!condition, Reason::Row(index, CONDITION));
         } else if !store.is_true(condition) {
@@ -153,7 +191,7 @@ impl Rows {
             }
             reach = reach.max(range);
         }
-        self.changed(index).state = State { slack, reach, cursor };
+        self.states.changed(index).state = State { slack, reach, cursor };
         Ok(())
     }
 
@@ -196,7 +234,9 @@ impl Rows {
             }
         }
         debug_assert!(spare >= 0, "a row is not tight enough for what it inferred");
-        facts.extend((term != CONDITION).then_some(Fact::Lit(self.rows[index as usize].condition)));
+        facts.extend(
+            (term != CONDITION).then_some(Fact::Lit(self.states.rows[index as usize].condition)),
+        );
         weaken(&mut self.causes, spare, store, facts);
         (20 + 2 * (lits.1 - lits.0) + 6 * (integers.1 - integers.0)).into()
     }
@@ -207,7 +247,7 @@ impl Rows {
     }
 
     pub(super) fn len(&self) -> usize {
-        self.rows.len()
+        self.layouts.len()
     }
 
     pub(super) fn inequality(&self, index: u32) -> (Inequality, Lit) {
@@ -221,7 +261,7 @@ impl Rows {
         {
             inequality.add_view(coefficient.into(), crate::cp::View::from(side) - base);
         }
-        (inequality, self.rows[index as usize].condition)
+        (inequality, self.states.rows[index as usize].condition)
     }
 }
 
@@ -275,7 +315,7 @@ impl Engine {
                         base,
                         range: coefficient * (high - base),
                     });
-                    self.side_hooks.push(side.index(), Hook::Row(index, coefficient));
+                    rows.uses.push(side.index(), (index, coefficient));
                 }
             }
         }
@@ -290,8 +330,8 @@ impl Engine {
         );
         rows.layouts.push(Layout { lits, integers, slack: slack as i64 });
         let state = State { slack: slack as i64 + unseen, reach: i64::MAX, cursor: lits.0 };
-        rows.rows.push(Row { state, condition, is_queued: true, saved: rows.epoch });
-        rows.queue.push_back(index);
+        rows.states.rows.push(Row { state, condition, is_queued: true, saved: rows.states.epoch });
+        rows.states.queue.push(index);
         index
     }
 

@@ -127,7 +127,8 @@ impl<'a> Member<'a> {
         }
         has_improved |= counts.relaxed_failures as f64
             > tuning::RELAXED_FAILURES * (counts.failures + 20) as f64;
-        has_improved |= self.solver.pivots() > 0
+        has_improved |= self.incumbent.optimises
+            && self.solver.pivots() > 0
             && counts.nodes < 20
             && self.solver.ticks() < self.born + tuning::ROOT_RELAXATION;
         (if has_improved { Turn::Improved } else { Turn::Worked })(self.solver.ticks() - start)

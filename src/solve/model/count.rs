@@ -187,7 +187,7 @@ impl Counter<'_> {
             // A short search first learns which variables are worth cutting on.
             let facts = self.solver.facts(cube);
             if let finished @ (_, true) =
-                enumerate(&mut self.solver, &facts, 10 * COUNTING_MOMENT, budget)
+                enumerate(&mut self.solver, &facts, 4 * COUNTING_MOMENT, budget)
             {
                 return Ok(finished);
             }
