@@ -49,20 +49,10 @@ impl<'a> Scheduler<'a> {
     }
 
     pub(super) fn add(&mut self, worker: impl Worker + 'a, share: impl Into<Share>) {
-        self.add_on_trust(worker, share, 0);
-    }
-
-    /// It counts as improving for the first `trust` ticks of the thread, whatever it does.
-    pub(super) fn add_on_trust(
-        &mut self,
-        worker: impl Worker + 'a,
-        share: impl Into<Share>,
-        trust: Ticks,
-    ) {
         let now = self.queue.peek().map_or(0, |Reverse((pass, _))| *pass);
         self.queue.push(Reverse((now, self.entries.len())));
         let (worker, share) = (Box::new(worker), share.into());
-        self.entries.push(Some(Entry { worker, share, improved_at: self.spent.max(trust / 2) }));
+        self.entries.push(Some(Entry { worker, share, improved_at: self.spent }));
     }
 
     pub(super) fn is_idle(&self) -> bool {
@@ -94,7 +84,7 @@ impl<'a> Scheduler<'a> {
                 self.entries[place] = None;
                 continue;
             } else if let Turn::Improved(_) = turn {
-                entry.improved_at = self.spent.max(entry.improved_at);
+                entry.improved_at = self.spent;
             }
             let is_improving = self.spent < 2 * entry.improved_at + BENEFIT_OF_DOUBT;
             let share = if is_improving { entry.share.improving } else { entry.share.otherwise };
@@ -144,20 +134,6 @@ mod tests {
         scheduler.run_for(60_000 * TURN).unwrap();
         let turns = spent.each_ref().map(|spent| (spent.get() / TURN + 50) / 100);
         assert_eq!((turns, spent[3].get()), ([200, 100, 300, 0], TURN));
-    }
-
-    #[test]
-    fn trust_runs_out() {
-        let spent = Cell::new(0);
-        let mut scheduler = Scheduler::new(&Budget::unlimited());
-        scheduler.add(Turn::Worked, 1.0);
-        let worker = |ticks| {
-            spent.set(spent.get() + ticks);
-            Turn::Worked(ticks)
-        };
-        scheduler.add_on_trust(worker, Share { improving: 3.0, otherwise: 1.0 }, 40_000 * TURN);
-        scheduler.run_for(60_000 * TURN).unwrap();
-        assert_eq!((spent.get() / TURN + 500) / 1000, 30 + 10);
     }
 
     #[test]

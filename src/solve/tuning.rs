@@ -1,5 +1,7 @@
 //! How time is shared among the engines. Times are in ticks, of about a nanosecond.
 
+use std::time::Duration;
+
 use crate::base::Ticks;
 
 /// The length of a turn at first, and in the end.
@@ -59,11 +61,10 @@ pub(super) const TELLING_CUBES: usize = 4;
 /// After this long without progress, it gets this many times less.
 pub(super) const BACKTRACKING_TRIAL: Ticks = 500_000_000;
 pub(super) const BACKTRACKING_IN_VAIN: Ticks = 12;
-/// The learning search of a thread that also looks for better solutions. It has the first share for this long at
-/// least, since an early proof saves most of a run, and a better solution serves as well later.
+/// The learning search of any further thread, and the neighbourhoods that only work a shift.
 pub(super) const SECOND_LEARNING_SHARE: f64 = 1.5;
-pub(super) const IDLE_SECOND_LEARNING_SHARE: f64 = 0.15;
-pub(super) const SECOND_LEARNING_TRUST: Ticks = 2_500_000_000;
+pub(super) const SECOND_NEIGHBOURHOODS_SHARE: f64 = 1.5;
+pub(super) const FIRST_SHIFT: Duration = Duration::from_secs(5);
 /// Divided among the threads, this is how much more glue the clauses that they trade may have.
 pub(super) const SHARED_GLUE: u32 = 12;
 /// The most clauses of each kind that wait for other solvers.

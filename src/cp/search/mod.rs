@@ -276,6 +276,9 @@ impl Solver {
             return;
         }
         self.brancher.undo(level);
+        if self.engine.memory.is_silent {
+            return self.engine.backtrack(level, |_| ());
+        }
         let (activity, phases) = (&mut self.activity, &mut self.brancher.phases);
         self.engine.backtrack(level, |lit| {
             phases[lit.var()] = lit.is_positive();

@@ -12,6 +12,7 @@ mod neighbourhoods;
 mod planning;
 mod race;
 mod sat;
+mod shifts;
 mod team;
 #[cfg(test)]
 mod tests;

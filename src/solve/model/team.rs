@@ -1,7 +1,7 @@
 //! Who works on which thread, and with what share of its time.
 //!
-//! Every thread has a learning search, and they trade clauses. The first thread does little else. The odd threads
-//! also look for better solutions, and the third for bounds. Where one is missing, an earlier one does its work.
+//! Every thread has a learning search, and they trade clauses. Every second thread also looks for better solutions,
+//! and the third for bounds. Where a thread is missing, an earlier one does its work.
 
 use std::sync::{Arc, Mutex};
 
@@ -10,8 +10,9 @@ use super::complete::{CoreGuided, LEARNING, Learning, Member, Mode};
 use super::incumbent::Incumbent;
 use super::neighbourhoods::{Neighbourhoods, Network};
 use super::planning::Planning;
+use super::shifts::{OnShift, Shift};
 use super::workers::Local;
-use crate::base::{Stats, Ticks, Worker, in_parallel, lock};
+use crate::base::{Instant, Stats, Ticks, Worker, in_parallel, lock};
 use crate::cp::{Purpose, Solver, Strategy};
 use crate::encode::flat::Flat;
 use crate::solve::scheduler::{Scheduler, Share};
@@ -34,11 +35,12 @@ const SEEKING: &[(Mode, f64)] = &[(Mode::Variables, 1.0), (Mode::Plan, 1.0), (Mo
 #[derive(Clone, Copy)]
 enum Role {
     Plans,
-    Neighbourhoods,
+    /// Each in this shift only, if one is given.
+    Neighbourhoods(Option<Shift>),
+    Learning(&'static [(Mode, f64)], Option<Shift>),
     Relaxed,
     Cores,
     Local,
-    Learning(&'static [(Mode, f64)], Share),
     Backtracking,
 }
 
@@ -48,6 +50,7 @@ struct Common {
     pool: Pool,
     /// The time that a node has taken.
     node_time: Ticks,
+    start: Instant,
 }
 
 #[derive(Clone, Copy)]
@@ -64,24 +67,21 @@ impl<'a> Team<'a> {
         let Incumbent { optimises, is_audited, .. } = *self.incumbent;
         let is = |wanted: usize| thread == wanted.min(self.threads - 1);
         let seeks = thread % 2 == 1 || is(1);
-        let fading = Share {
-            improving: tuning::SECOND_LEARNING_SHARE,
-            otherwise: tuning::IDLE_SECOND_LEARNING_SHARE,
-        };
-        let learning = match (seeks, optimises) {
-            (true, true) => Role::Learning(if thread == 1 { MAIN } else { PROVING }, fading),
-            (true, false) => Role::Learning(SEEKING, tuning::SECOND_LEARNING_SHARE.into()),
-            (false, _) => Role::Learning(PROVING, tuning::SECOND_LEARNING_SHARE.into()),
+        let improves = optimises && !is_audited;
+        let modes = match thread {
+            _ if seeks && !optimises => SEEKING,
+            1 => MAIN,
+            _ => PROVING,
         };
         let roles = [
             // Plans go first, since they often have a solution at once.
             (Role::Plans, seeks),
-            (Role::Neighbourhoods, seeks && optimises && !is_audited),
+            (Role::Neighbourhoods((!seeks).then_some(Shift::Improving)), improves),
             // Where moves and neighbourhoods are stuck, a relaxation's dives often are not.
             (Role::Relaxed, is(1) || is(2)),
             (Role::Cores, is(2) && optimises),
             (Role::Local, is(1) && self.has_local),
-            (learning, thread > 0),
+            (Role::Learning(modes, (seeks && improves).then_some(Shift::Proving)), thread > 0),
             // It leaves no reasons for the checker.
             (Role::Backtracking, is_small && !is_audited),
         ];
@@ -102,6 +102,7 @@ impl<'a> Team<'a> {
         'a: 'n,
     {
         let (Self { incumbent, flat, threads, .. }, budget) = (*self, &self.incumbent.budget);
+        let start = common.start;
         let fresh = || Solver::new(flat, Purpose::Search, budget).ok();
         let seeded = |mut solver: Solver| {
             solver.set_strategy(Strategy { seed, ..Strategy::default() });
@@ -113,10 +114,13 @@ impl<'a> Team<'a> {
         };
         let apart = |factor| if threads > 1 { factor } else { 1.0 };
         match role {
-            Role::Learning(modes, share) => {
+            Role::Learning(modes, shift) => {
                 let member = Member::new(seeded(copy()?), LEARNING, incumbent);
                 let worker = Learning::new(member, modes).among(threads);
-                scheduler.add_on_trust(worker, share, tuning::SECOND_LEARNING_TRUST);
+                scheduler.add(
+                    OnShift { worker, shift, start, incumbent },
+                    tuning::SECOND_LEARNING_SHARE,
+                );
             }
             Role::Backtracking => scheduler.add(
                 Backtracking::new(fresh()?, common.node_time, &common.pool, incumbent),
@@ -130,14 +134,19 @@ impl<'a> Team<'a> {
                 Learning::relaxed(seeded(copy()?), incumbent)?,
                 share(apart(tuning::APART), tuning::RELAXED_SHARE, tuning::IDLE_RELAXED_SHARE),
             ),
-            Role::Neighbourhoods => scheduler.add(
-                Neighbourhoods::new(copy()?, flat, common.network.as_ref()?, seed, incumbent),
-                share(
-                    apart(tuning::APART),
-                    tuning::NEIGHBOURHOODS_SHARE,
-                    tuning::IDLE_NEIGHBOURHOODS_SHARE,
-                ),
-            ),
+            Role::Neighbourhoods(shift) => {
+                let worker =
+                    Neighbourhoods::new(copy()?, flat, common.network.as_ref()?, seed, incumbent);
+                let share = match shift {
+                    Some(_) => tuning::SECOND_NEIGHBOURHOODS_SHARE.into(),
+                    None => share(
+                        apart(tuning::APART),
+                        tuning::NEIGHBOURHOODS_SHARE,
+                        tuning::IDLE_NEIGHBOURHOODS_SHARE,
+                    ),
+                };
+                scheduler.add(OnShift { worker, shift, start, incumbent }, share);
+            }
             Role::Plans => {
                 for (planner, part) in plans::planners(incumbent.problem, flat, seed, budget) {
                     let mut worker = Planning::new(planner, fresh()?, incumbent);
@@ -167,6 +176,7 @@ impl<'a> Team<'a> {
         let common = Common {
             network: incumbent.optimises.then(|| Network::new(incumbent.problem, self.flat)),
             pool: Pool::default(),
+            start: Instant::now(),
             node_time: main.solver().ticks() / (main.solver().counts.nodes + 1),
         };
         // Each thread makes its own copies, and the last to finish that frees the original.
