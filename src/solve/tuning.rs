@@ -62,11 +62,11 @@ pub(super) const TELLING_CUBES: usize = 4;
 pub(super) const BACKTRACKING_TRIAL: Ticks = 500_000_000;
 pub(super) const BACKTRACKING_IN_VAIN: Ticks = 12;
 /// The learning search of any further thread, and the neighbourhoods that only work a shift.
-pub(super) const SECOND_LEARNING_SHARE: f64 = 1.5;
+pub(super) const SECOND_LEARNING_SHARE: f64 = 3.0;
 pub(super) const SECOND_NEIGHBOURHOODS_SHARE: f64 = 1.5;
 pub(super) const FIRST_SHIFT: Duration = Duration::from_secs(5);
 /// Divided among the threads, this is how much more glue the clauses that they trade may have.
-pub(super) const SHARED_GLUE: u32 = 12;
+pub(super) const SHARED_GLUE: u32 = 20;
 /// The most clauses of each kind that wait for other solvers.
 pub(super) const EXCHANGED_CLAUSES: usize = 30_000;
 /// The time that a relaxation is given for its first bound.
@@ -74,7 +74,9 @@ pub(super) const ROOT_RELAXATION: Ticks = 300_000_000;
 /// On a thread without the main search, neighbourhoods and relaxations have this many times their shares, and a
 /// search for plans that many.
 pub(super) const APART: f64 = 2.0;
-pub(super) const PLANNING_APART: f64 = 5.0;
+pub(super) const PLANNING_APART: f64 = 7.0;
+/// There a relaxation that causes most of its failures gets this many times more again.
+pub(super) const PRUNING_APART: Ticks = 4;
 /// A search for plans that has never had the best solution gets this many times less, once another has or after this long.
 pub(super) const PLANNING_IN_VAIN: Ticks = 6;
 pub(super) const FIRST_PLAN: Ticks = 1_500_000_000;
@@ -87,6 +89,8 @@ pub(super) const RELAXED_FAILURES: f64 = 0.5;
 /// The failures after which a neighbourhood is left. It gets one more for this many tries without a better solution.
 pub(super) const NEIGHBOURHOOD_FAILURES: u64 = 60;
 pub(super) const TRIES_PER_FAILURE: u64 = 100;
+/// The same failures for a search that is always on an excursion.
+pub(super) const ROAMING_FAILURES: u64 = 25;
 /// The part of the neighbourhoods that need not improve.
 pub(super) const SIDEWAYS: f64 = 0.33;
 /// Where several operands share the peak of a `max` in the cost, the part that take one of them down.

@@ -31,6 +31,8 @@ pub(super) struct Member<'a> {
     /// How far it has raised the race's bound since that last counted as a success.
     lift: u64,
     born: Ticks,
+    /// What its time is divided by while its relaxation does most of the pruning.
+    discount: Ticks,
 }
 
 impl<'a> Member<'a> {
@@ -44,6 +46,7 @@ impl<'a> Member<'a> {
             cost: i64::MAX,
             seen: [0; 2],
             lift: 0,
+            discount: 1,
         }
     }
 
@@ -125,8 +128,10 @@ impl<'a> Member<'a> {
         if self.lift as f64 > tuning::NOTABLE_LIFT * gap as f64 {
             (has_improved, self.lift) = (true, 0);
         }
-        has_improved |= counts.relaxed_failures as f64
-            > tuning::RELAXED_FAILURES * (counts.failures + 20) as f64;
+        if counts.relaxed_failures as f64 > tuning::RELAXED_FAILURES * (counts.failures + 20) as f64
+        {
+            return Turn::Improved((self.solver.ticks() - start) / self.discount);
+        }
         has_improved |= self.incumbent.optimises
             && self.solver.pivots() > 0
             && counts.nodes < 20
@@ -198,17 +203,20 @@ impl<'a> Learning<'a> {
     }
 
     /// With a linear relaxation, if the problem has one.
-    pub(super) fn relaxed(mut solver: Solver, incumbent: &'a Incumbent<'a>) -> Option<Self> {
+    pub(super) fn relaxed(
+        mut solver: Solver,
+        threads: usize,
+        incumbent: &'a Incumbent<'a>,
+    ) -> Option<Self> {
         (solver.settle(&incumbent.budget) == Ok(true) && solver.relax()).then_some(())?;
         let modes = [
             (Mode::Diving, tuning::DIVING_SHARE),
             (Mode::Fractional, tuning::FRACTIONAL_SHARE),
             (Mode::Guided, tuning::RELAXED_GUIDED_SHARE),
         ];
-        Some(Self {
-            probing: (u32::MAX, 0),
-            ..Self::new(Member::new(solver, "search with a relaxation", incumbent), &modes)
-        })
+        let mut member = Member::new(solver, "search with a relaxation", incumbent);
+        member.discount = if threads > 1 { tuning::PRUNING_APART } else { 1 };
+        Some(Self { probing: (u32::MAX, 0), ..Self::new(member, &modes) })
     }
 
     /// As one of this many, each on a thread of its own. The more they are, the less each can take from each.

@@ -2,7 +2,7 @@
 
 use super::complete::{LEARNING, Learning, Member, Mode};
 use super::incumbent::Incumbent;
-use super::team::{MAIN, Team};
+use super::team::Team;
 use super::workers::{Local, Textbook};
 use super::{sat, windows};
 use crate::base::{Budget, Error, ErrorKind, Result, Stats, Worker};
@@ -132,7 +132,14 @@ fn race(
             return Ok(scheduler.into_stats());
         }
     }
-    let mut main = Learning::new(member(&flat, incumbent, options)?, MAIN);
+    let modes = [
+        (Mode::Plan, tuning::PLAN_SHARE),
+        (Mode::Variables, tuning::VARIABLES_SHARE),
+        (Mode::Guided, tuning::GUIDED_SHARE),
+        (Mode::Free, tuning::FREE_SHARE),
+        (Mode::Floor, tuning::FLOOR_SHARE),
+    ];
+    let mut main = Learning::new(member(&flat, incumbent, options)?, &modes);
     // Long enough for a descent without failures, however many variables there are.
     let descent = tuning::HEAD_START + tuning::DESCENT_PER_VARIABLE * flat.domains.len() as u64;
     for _ in 0..tuning::LONGEST_DESCENT {

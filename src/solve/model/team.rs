@@ -19,15 +19,6 @@ use crate::solve::scheduler::{Scheduler, Share};
 use crate::solve::tuning;
 use crate::{local, plans};
 
-/// The modes of the main search, which the second thread has too; of further threads; and of odd threads where
-/// any solution will do.
-pub(super) const MAIN: &[(Mode, f64)] = &[
-    (Mode::Plan, tuning::PLAN_SHARE),
-    (Mode::Variables, tuning::VARIABLES_SHARE),
-    (Mode::Guided, tuning::GUIDED_SHARE),
-    (Mode::Free, tuning::FREE_SHARE),
-    (Mode::Floor, tuning::FLOOR_SHARE),
-];
 const PROVING: &[(Mode, f64)] = &[(Mode::Guided, 1.0), (Mode::Free, 1.0), (Mode::Floor, 0.5)];
 const SEEKING: &[(Mode, f64)] = &[(Mode::Variables, 1.0), (Mode::Plan, 1.0), (Mode::Free, 0.5)];
 
@@ -68,11 +59,7 @@ impl<'a> Team<'a> {
         let is = |wanted: usize| thread == wanted.min(self.threads - 1);
         let seeks = thread % 2 == 1 || is(1);
         let improves = optimises && !is_audited;
-        let modes = match thread {
-            _ if seeks && !optimises => SEEKING,
-            1 => MAIN,
-            _ => PROVING,
-        };
+        let modes = if seeks && !optimises { SEEKING } else { PROVING };
         let roles = [
             // Plans go first, since they often have a solution at once.
             (Role::Plans, seeks),
@@ -131,18 +118,21 @@ impl<'a> Team<'a> {
                 share(1.0, tuning::CORES_SHARE, tuning::IDLE_CORES_SHARE),
             ),
             Role::Relaxed => scheduler.add(
-                Learning::relaxed(seeded(copy()?), incumbent)?,
+                Learning::relaxed(seeded(copy()?), threads, incumbent)?,
                 share(apart(tuning::APART), tuning::RELAXED_SHARE, tuning::IDLE_RELAXED_SHARE),
             ),
             Role::Neighbourhoods(shift) => {
                 let worker =
                     Neighbourhoods::new(copy()?, flat, common.network.as_ref()?, seed, incumbent);
-                let share = match shift {
-                    Some(_) => tuning::SECOND_NEIGHBOURHOODS_SHARE.into(),
-                    None => share(
-                        apart(tuning::APART),
-                        tuning::NEIGHBOURHOODS_SHARE,
-                        tuning::IDLE_NEIGHBOURHOODS_SHARE,
+                let (worker, share) = match shift {
+                    Some(_) => (worker.roaming(), tuning::SECOND_NEIGHBOURHOODS_SHARE.into()),
+                    None => (
+                        worker,
+                        share(
+                            apart(tuning::APART),
+                            tuning::NEIGHBOURHOODS_SHARE,
+                            tuning::IDLE_NEIGHBOURHOODS_SHARE,
+                        ),
                     ),
                 };
                 scheduler.add(OnShift { worker, shift, start, incumbent }, share);

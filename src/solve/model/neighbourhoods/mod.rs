@@ -50,6 +50,7 @@ pub(super) struct Neighbourhoods<'a> {
     /// The same within an excursion. Otherwise it is the record.
     best: (i64, u64),
     is_away: bool,
+    is_roaming: bool,
     /// The neighbourhoods that had been tried when it last left or came back, and when it may next leave.
     since: u64,
     departure: u64,
@@ -89,6 +90,7 @@ impl<'a> Neighbourhoods<'a> {
             record: (i64::MAX, 0),
             best: (i64::MAX, 0),
             is_away: false,
+            is_roaming: false,
             since: 0,
             departure: 0,
             excursions: 0,
@@ -96,6 +98,11 @@ impl<'a> Neighbourhoods<'a> {
             open: None,
             tried: 0,
         }
+    }
+
+    /// For where another stays with the best solution: it makes one quick excursion after another.
+    pub(super) fn roaming(self) -> Self {
+        Self { is_roaming: true, ..self }
     }
 
     /// Takes the solution that the solver leans towards as the one to vary.
@@ -149,7 +156,7 @@ impl<'a> Neighbourhoods<'a> {
             self.departure = self.tried + (self.tried - self.since);
             (self.best, self.since, self.is_away) = (self.record, self.tried, false);
             return self.follow(i64::MAX).map(|()| false);
-        } else if self.tried < self.departure {
+        } else if self.tried < self.departure && !self.is_roaming {
             return Ok(false);
         }
         if let Some(flat) = self.flat.take() {
@@ -224,8 +231,9 @@ impl<'a> Neighbourhoods<'a> {
                     .is_none_or(|cost| solver.impose(cost.at_most(target)))
                 && kept.iter().chain(&lowered).all(|ceiling| ceiling.impose(solver))
         });
-        let patience =
-            tuning::NEIGHBOURHOOD_FAILURES + (self.tried - self.best.1) / tuning::TRIES_PER_FAILURE;
+        let least =
+            if self.is_roaming { tuning::ROAMING_FAILURES } else { tuning::NEIGHBOURHOOD_FAILURES };
+        let patience = least + (self.tried - self.best.1) / tuning::TRIES_PER_FAILURE;
         let patience = if is_leaving { tuning::LEAVING_PATIENCE * patience } else { patience };
         self.open = Some(Open {
             arm,
