@@ -34,10 +34,11 @@ pub(super) struct OnShift<'a, W> {
 
 impl<W: Worker> Worker for OnShift<'_, W> {
     fn turn(&mut self, ticks: Ticks) -> Turn {
-        let now = || match self.incumbent.cost() {
-            i64::MAX => Shift::Proving,
-            _ => Shift::at(self.start.elapsed(), self.incumbent.budget.time_left()),
-        };
+        // The first shift lasts until there is a solution, and only then starts to count.
+        if self.incumbent.cost() == i64::MAX {
+            self.start = Instant::now();
+        }
+        let now = || Shift::at(self.start.elapsed(), self.incumbent.budget.time_left());
         if self.shift.is_none_or(|shift| shift == now()) {
             self.worker.turn(ticks)
         } else {
