@@ -310,3 +310,48 @@ impl Worker for Neighbourhoods<'_> {
         stats.add("excursions", self.excursions);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use super::*;
+    use crate::encode::flat::Wanted;
+    use crate::{Csp, Options};
+
+    /// The search begins at the optimum, with a solver that would accept nothing worse.
+    #[test]
+    fn excursions_leave_the_best_solution_and_come_back() {
+        let csp: Csp =
+            "var x[1..8] in 1..8\nall_different(x)\nminimize sum(i * x[i] for i in 1..8)"
+                .parse()
+                .unwrap();
+        let problem = Arc::new(csp.problem().unwrap().clone());
+        let [settled, roaming] = [false, true].map(|is_roaming| {
+            let incumbent = Incumbent::new(&problem, true, &Options::default());
+            let (wanted, budget) = (Wanted { cost: true, simple: false }, &incumbent.budget);
+            let flat = Flat::of(&problem, wanted, budget).unwrap();
+            let (network, mut solver) = (
+                Network::new(&problem, &flat),
+                Solver::new(&flat, Purpose::Search, budget).unwrap(),
+            );
+            assert_eq!(incumbent.offer((1..=8).rev().collect(), NAME), Some(120));
+            solver.require_cost_below(121);
+            let search = Neighbourhoods::new(solver, &flat, &network, 1, &incumbent);
+            let (mut search, mut worst, mut returns) =
+                (Neighbourhoods { is_roaming, ..search }, 0, 0);
+            while search.tried < 2500 {
+                let was_away = search.is_away;
+                assert_eq!(search.step(), Ok(false));
+                worst = search.cost.max(worst);
+                if was_away && !search.is_away {
+                    assert_eq!(search.cost, 120);
+                    returns += 1;
+                }
+            }
+            assert!(worst > 140, "it got no further than {worst}");
+            returns
+        });
+        assert!(settled >= 2 && roaming > settled, "{settled} and {roaming} returns");
+    }
+}
