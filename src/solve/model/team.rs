@@ -170,7 +170,8 @@ impl<'a> Team<'a> {
             node_time: main.solver().ticks() / (main.solver().counts.nodes + 1),
         };
         // Each thread makes its own copies, and the last to finish that frees the original.
-        let claims = Mutex::new(vec![Arc::new(Mutex::new(original)); self.threads]);
+        let original = Arc::new(Mutex::new(original));
+        let claims = Mutex::new(vec![original; self.threads]);
         let work = |thread: usize, main: Option<Learning<'a>>, report: &mut dyn FnMut()| {
             let mut scheduler = Scheduler::new(&incumbent.budget);
             main.into_iter().for_each(|main| scheduler.add(main, 1.0));
