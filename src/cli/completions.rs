@@ -8,7 +8,6 @@ use super::output::Output;
 use super::{Cli, Exit};
 use crate::base::Result;
 
-/// Print the script that completes arcwise's commands and flags in a shell
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  arcwise completions bash > arcwise.bash")]
 pub(super) struct Args {

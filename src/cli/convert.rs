@@ -10,7 +10,6 @@ use crate::base::Result;
 use crate::format::{Format, convert};
 use crate::graph::Network;
 
-/// Write a problem in another format, with the same number of solutions
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  arcwise convert instances/sudoku4.csp --to cnf -o sudoku4.cnf")]
 pub(super) struct Args {

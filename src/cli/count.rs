@@ -11,7 +11,6 @@ use super::search::{SearchArgs, positive};
 use crate::base::Result;
 use crate::solve::{self, Count, Options, Status};
 
-/// Count the solutions exactly
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  arcwise count instances/sudoku4-first-row.csp")]
 pub(super) struct Args {

@@ -8,7 +8,6 @@ use super::output::Output;
 use crate::base::{Diagnostic, Error, Result, printable};
 use crate::format::samples::{self, Sample};
 
-/// List the bundled problems, or write them out with their data
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  arcwise examples\n  arcwise examples exams queens\n  \
     arcwise examples -o instances")]

@@ -19,7 +19,6 @@ use crate::solve::{self, Conduct, Options, Outcome, Status, Verified};
 
 const SMALL_BYTES: u64 = 1 << 18;
 
-/// Solve FlatZinc by the conventions of MiniZinc's solvers
 #[derive(clap::Args)]
 #[command(
     args_override_self = true,

@@ -10,7 +10,6 @@ use super::output::Output;
 use super::{Cli, Exit};
 use crate::base::Result;
 
-/// Print the manual page, which covers every command
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  arcwise man > arcwise.1")]
 pub(super) struct Args {}

@@ -8,7 +8,6 @@ use super::output::Output;
 use crate::base::{Error, Result, printable};
 use crate::format::flatzinc::library;
 
-/// Make arcwise a solver of MiniZinc
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLE)]
 pub(super) struct Args {

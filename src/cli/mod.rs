@@ -49,22 +49,38 @@ const AFTER_HELP: &str = "Examples:\n  arcwise examples -o instances\n  \
     `arcwise -c N` is short for `arcwise sudoku generate -c N`.\n\n\
     Exit codes: 0 yes, 1 no, 2 bad usage or input, 3 unfinished.";
 
+// Building every command's flags would take longer than solving a small model.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
+    /// Find a solution, or show that there is none
     Solve(Box<solve::Args>),
+    /// Check an assignment, and name each constraint that it violates
     Verify(verify::Args),
+    /// Count the solutions exactly
     Count(count::Args),
+    /// Name a minimal set of constraints that cannot hold together
     Explain(explain::Args),
+    /// Write a problem in another format, with the same number of solutions
     Convert(convert::Args),
+    /// Tell each step of arc consistency and search as a sentence
     Trace(trace::Args),
+    /// Open the workbench in a browser, to build a problem and watch it being solved
     #[cfg(feature = "serve")]
     Serve(serve::Args),
+    /// Describe a relation, or give the number of a formula
     Relation(relation::Args),
+    /// Encode, solve and check sudoku boards
     Sudoku(sudoku::Args),
+    /// Solve FlatZinc by the conventions of MiniZinc's solvers
     Flatzinc(flatzinc::Args),
+    /// Make arcwise a solver of MiniZinc
     Minizinc(minizinc::Args),
+    /// List the bundled problems, or write them out with their data
     Examples(examples::Args),
+    /// Print the script that completes arcwise's commands and flags in a shell
     Completions(completions::Args),
+    /// Print the manual page, which covers every command
     Man(man::Args),
 }
 

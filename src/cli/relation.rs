@@ -10,7 +10,6 @@ use crate::base::{Error, Result, quoted};
 use crate::format::formula;
 use crate::problem::rank3::{Class, Clause, Position, Relation, simplest_formula};
 
-/// Describe a relation, or give the number of a formula
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  arcwise relation 22\n  arcwise relation 'a -> b'")]
 pub(super) struct Args {

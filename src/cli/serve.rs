@@ -10,7 +10,6 @@ use super::{Exit, interrupt, report};
 use crate::base::{Error, Result};
 use crate::workbench::{Given, Server};
 
-/// Open the workbench in a browser, to build a problem and watch it being solved
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  arcwise serve\n  arcwise serve instances/queens.model --set n=6"

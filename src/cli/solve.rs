@@ -27,7 +27,6 @@ use crate::solve::{self, Certificate, Options, Outcome, Status, Verified};
 /// clauses, freeing its memory takes longer.
 const GRACE: Duration = Duration::from_millis(150);
 
-/// Find a solution, or show that there is none
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  arcwise solve instances/sudoku4.csp --all")]
 pub(super) struct Args {

@@ -23,7 +23,6 @@ use crate::solve::{Algorithm, Options, Status};
 const DEEPEST_INDENT: usize = 30;
 const FLUSH_INTERVAL: Duration = Duration::from_millis(50);
 
-/// Tell each step of arc consistency and search as a sentence
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  arcwise trace instances/scheduling.model --ac-only\n  \
     arcwise trace instances/queens.model --algorithm min-conflicts --seed 1")]

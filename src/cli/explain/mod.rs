@@ -16,7 +16,6 @@ use crate::problem::cnf::Lit;
 use crate::problem::model::Problem;
 use crate::solve::{self, Explanation, Status};
 
-/// Name a minimal set of constraints that cannot hold together
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  arcwise explain instances/exams.model\n  \
                   arcwise explain instances/roster.model --why-not 'shift[A, 6] = night'\n  \

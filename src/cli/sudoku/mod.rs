@@ -19,7 +19,6 @@ pub(super) use self::generate::expand_shorthand;
 use super::Exit;
 use crate::base::Result;
 
-/// Encode, solve and check sudoku boards
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  arcwise sudoku puzzle | arcwise sudoku solve - --format grid")]
 pub(super) struct Args {

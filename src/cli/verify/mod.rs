@@ -18,7 +18,6 @@ use crate::problem::rank3::{Instance, Reduction};
 use crate::problem::{Boolean, View};
 use crate::solve::{Options, conjunction, judge};
 
-/// Check an assignment, and name each constraint that it violates
 #[derive(clap::Args)]
 #[command(
     after_help = "Example:\n  arcwise verify instances/verify-satisfied.csp instances/verify-satisfied.assignment --trace"
