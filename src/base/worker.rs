@@ -9,11 +9,28 @@ pub(crate) type Ticks = u64;
 /// How a turn ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Turn {
+    /// It has had a fair trial on this problem, and brought nothing.
+    Wasted(Ticks),
     Worked(Ticks),
     /// It also brought a better solution.
     Improved(Ticks),
+    /// It does what the race now needs most.
+    Led(Ticks),
     /// It can add nothing more.
     Done,
+}
+
+impl Turn {
+    /// `None` once it is done.
+    pub(crate) fn ticks(self) -> Option<Ticks> {
+        match self {
+            Self::Wasted(ticks)
+            | Self::Worked(ticks)
+            | Self::Improved(ticks)
+            | Self::Led(ticks) => Some(ticks),
+            Self::Done => None,
+        }
+    }
 }
 
 pub(crate) trait Worker {

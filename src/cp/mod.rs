@@ -22,7 +22,7 @@ pub(crate) use literal::{Fact, View};
 pub(crate) use relaxation::{Simplex, Status};
 pub(crate) use search::{
     Atoms, Audit, Branching, Cores, Cube, Diagnosis, Enumeration, Found, Implication, Policy,
-    Shared, Solver, Stop, Strategy, ValueOrder, VarOrder, cubes,
+    Shared, Solver, Stop, Strategy, ValueOrder, VarOrder, cubes, luby,
 };
 pub(crate) use textbook::{ArcId, Event, Inference, check_arcs};
 pub(crate) use variable::Variable;

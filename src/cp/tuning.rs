@@ -91,7 +91,7 @@ pub(super) const QUESTION_TURN: u64 = 50_000;
 
 /// The most values of one variable, and the ticks of search, for which an arc is made fully consistent.
 pub(super) const ARC_VALUES: u64 = 10_000;
-pub(super) const ARC_WORK: u64 = 30_000_000;
+pub(super) const ARC_WORK: u64 = 75_000_000;
 /// How much more each failure counts than the one before.
 pub(super) const RECENCY: f32 = 1.005;
 
@@ -102,6 +102,8 @@ pub(super) const RELAXED_SIZE: usize = 4_000_000;
 pub(super) const RELAXED_ENTRIES: usize = 1_500_000;
 /// With more clauses than about this, only those on existing columns become rows.
 pub(super) const RELAXED_CLAUSES: usize = 60_000;
+/// The ticks for finding what each value of a variable makes the terms of the cost.
+pub(super) const IMPLIED_COSTS_WORK: u64 = 40_000_000;
 /// The most rows that join the simplex at once, unless it has over twice as many.
 pub(super) const NEW_ROWS: usize = 500;
 /// A row that has not been binding for this many solves goes back to the pool.
@@ -113,5 +115,8 @@ pub(super) const LEAST_GAIN: f64 = 1e-3;
 pub(super) const TABLEAU_ROWS: usize = 50;
 pub(super) const CUTS_PER_ROUND: usize = 100;
 pub(super) const CLIQUE_WORK: usize = 500_000;
+/// The most rows in a sum that is rounded, besides variable bounds, and the ticks for such sums in one round.
+pub(super) const AGGREGATED_ROWS: usize = 6;
+pub(super) const AGGREGATION_WORK: u64 = 5_000_000;
 /// A cut may have this many terms, and a twentieth of the columns more.
 pub(super) const CUT_LENGTH: usize = 60;

@@ -10,17 +10,39 @@ use std::collections::BinaryHeap;
 use super::tuning::{BENEFIT_OF_DOUBT, LEAST_TURN, LONGEST_TURN, TURN};
 use crate::base::{Budget, Stats, Stopped, Ticks, Turn, Worker};
 
-/// A worker's claim on its thread, relative to the others'.
+/// A worker's claim on its thread, relative to the others', by how its last turn ended.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Share {
-    /// While its last better solution lies in the latter half of the time so far.
-    pub(super) improving: f64,
-    pub(super) otherwise: f64,
+    leading: f64,
+    /// While it last led or improved in the latter half of the time so far.
+    improving: f64,
+    idle: f64,
+    wasting: f64,
+}
+
+impl Share {
+    pub(super) const fn new(improving: f64, idle: f64) -> Self {
+        Self { leading: improving, improving, idle, wasting: idle }
+    }
+
+    pub(super) const fn leading(self, leading: f64) -> Self {
+        Self { leading, ..self }
+    }
+
+    pub(super) const fn wasting(self, wasting: f64) -> Self {
+        Self { wasting, ..self }
+    }
+
+    pub(super) fn times(self, factor: f64) -> Self {
+        Self::new(factor * self.improving, factor * self.idle)
+            .leading(factor * self.leading)
+            .wasting(factor * self.wasting)
+    }
 }
 
 impl From<f64> for Share {
     fn from(share: f64) -> Self {
-        Self { improving: share, otherwise: share }
+        Self::new(share, share)
     }
 }
 
@@ -73,21 +95,23 @@ impl<'a> Scheduler<'a> {
             let length = self.turn_length();
             let Some(entry) = &mut self.entries[place] else { continue };
             let turn = entry.worker.turn(length.min(self.credit as u64));
-            let ticks = match turn {
-                Turn::Worked(ticks) | Turn::Improved(ticks) => ticks.max(LEAST_TURN),
-                Turn::Done => LEAST_TURN,
-            };
+            let ticks = turn.ticks().unwrap_or(0).max(LEAST_TURN);
             self.credit = self.credit.saturating_sub_unsigned(ticks);
             self.spent = self.spent.saturating_add(ticks);
             if turn == Turn::Done {
                 entry.worker.report(&mut self.stats);
                 self.entries[place] = None;
                 continue;
-            } else if let Turn::Improved(_) = turn {
+            } else if let Turn::Improved(_) | Turn::Led(_) = turn {
                 entry.improved_at = self.spent;
             }
             let is_improving = self.spent < 2 * entry.improved_at + BENEFIT_OF_DOUBT;
-            let share = if is_improving { entry.share.improving } else { entry.share.otherwise };
+            let share = match turn {
+                Turn::Led(_) => entry.share.leading,
+                Turn::Wasted(_) => entry.share.wasting,
+                _ if is_improving => entry.share.improving,
+                _ => entry.share.idle,
+            };
             self.queue.push(Reverse((pass.saturating_add((ticks as f64 / share) as u64), place)));
         }
         self.budget.check()
@@ -117,7 +141,7 @@ mod tests {
 
     #[test]
     fn time_follows_the_shares_and_success() {
-        let spent = [(); 4].map(|()| Cell::new(0));
+        let spent = [(); 6].map(|()| Cell::new(0));
         let worker = |index: usize, end: fn(Ticks) -> Turn| {
             let spent = &spent[index];
             move |ticks| {
@@ -126,14 +150,16 @@ mod tests {
             }
         };
         let mut scheduler = Scheduler::new(&Budget::unlimited());
-        let fickle = Share { improving: 3.0, otherwise: 1.0 };
+        let fickle = Share::new(3.0, 1.0).leading(3.5).wasting(0.5);
         scheduler.add(worker(0, Turn::Worked), 2.0);
         scheduler.add(worker(1, Turn::Worked), fickle);
         scheduler.add(worker(2, Turn::Improved), fickle);
         scheduler.add(worker(3, |_| Turn::Done), 9.0);
-        scheduler.run_for(60_000 * TURN).unwrap();
+        scheduler.add(worker(4, Turn::Led), fickle);
+        scheduler.add(worker(5, Turn::Wasted), fickle);
+        scheduler.run_for(100_000 * TURN).unwrap();
         let turns = spent.each_ref().map(|spent| (spent.get() / TURN + 50) / 100);
-        assert_eq!((turns, spent[3].get()), ([200, 100, 300, 0], TURN));
+        assert_eq!((turns, spent[3].get()), ([200, 100, 300, 0, 350, 50], TURN));
     }
 
     #[test]

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::scheduler::Share;
 use crate::base::Ticks;
 
 /// The length of a turn at first, and in the end.
@@ -40,45 +41,43 @@ pub(super) const FLOOR_SHARE: f64 = 0.1;
 pub(super) const DIVING_SHARE: f64 = 0.3;
 pub(super) const FRACTIONAL_SHARE: f64 = 1.0;
 pub(super) const RELAXED_GUIDED_SHARE: f64 = 0.3;
-/// The other workers' time for each tick of the learning search, while they make progress and while they do not.
-pub(super) const NEIGHBOURHOODS_SHARE: f64 = 1.0;
-pub(super) const IDLE_NEIGHBOURHOODS_SHARE: f64 = 0.2;
-pub(super) const CORES_SHARE: f64 = 0.4;
-pub(super) const IDLE_CORES_SHARE: f64 = 0.15;
-pub(super) const RELAXED_SHARE: f64 = 1.0;
-pub(super) const IDLE_RELAXED_SHARE: f64 = 0.1;
-pub(super) const PLANNING_SHARE: f64 = 2.0;
-pub(super) const IDLE_PLANNING_SHARE: f64 = 0.4;
-pub(super) const LOCAL_SHARE: f64 = 0.4;
-pub(super) const IDLE_LOCAL_SHARE: f64 = 0.05;
-pub(super) const BACKTRACKING_SHARE: f64 = 40.0;
-pub(super) const IDLE_BACKTRACKING_SHARE: f64 = 6.0;
+/// The other workers' time for each tick of the main search: on one thread, and where there are several.
+pub(super) const NEIGHBOURHOODS: [Share; 2] = [Share::new(1.0, 0.2), Share::new(2.0, 0.4)];
+pub(super) const RELAXED: [Share; 2] = [Share::new(1.0, 0.1), Share::new(2.0, 0.2).leading(8.0)];
+pub(super) const PLANS: [Share; 2] =
+    [Share::new(2.0, 0.4).wasting(0.07), Share::new(14.0, 2.8).wasting(0.5)];
+pub(super) const LOCAL: [Share; 2] = [Share::new(0.4, 0.05), Share::new(0.4, 0.05).leading(3.0)];
+pub(super) const RESTARTS: [Share; 2] = [Share::new(4.0, 0.15), Share::new(12.0, 0.3)];
+/// The same for any number of threads.
+pub(super) const CORES: Share = Share::new(0.4, 0.15);
+pub(super) const BACKTRACKING: Share = Share::new(40.0, 6.0).wasting(0.5);
+pub(super) const SECOND_LEARNING: Share = Share::new(3.0, 3.0);
+pub(super) const ROAMING: Share = Share::new(1.5, 1.5);
 /// Backtracking joins if an assignment can be written in this many bits. It has about this many cubes, and makes
 /// progress with each that it finishes after this many.
 pub(super) const SMALL_SPACE: f64 = 72.0;
 pub(super) const BACKTRACKING_CUBES: usize = 128;
 pub(super) const TELLING_CUBES: usize = 4;
-/// After this long without progress, it gets this many times less.
+/// After this long without progress, its time counts as wasted.
 pub(super) const BACKTRACKING_TRIAL: Ticks = 500_000_000;
-pub(super) const BACKTRACKING_IN_VAIN: Ticks = 12;
-/// The learning search of any further thread, and the neighbourhoods that only work a shift.
-pub(super) const SECOND_LEARNING_SHARE: f64 = 3.0;
-pub(super) const SECOND_NEIGHBOURHOODS_SHARE: f64 = 1.5;
+/// The failures in the shortest run of a search that does not learn.
+pub(super) const SHORTEST_RUN: u64 = 300;
+/// That search stays if after its trial its failures are this many times cheaper, and then leads for this long.
+pub(super) const RESTARTS_TRIAL: Ticks = 10_000_000;
+pub(super) const CHEAPER_FAILURES: Ticks = 4;
+pub(super) const RESTARTS_LEAD: Ticks = 200_000_000;
 pub(super) const FIRST_SHIFT: Duration = Duration::from_secs(5);
+/// The bound is hoped to rise by this many times its latest rise in as long again as has passed. No more than
+/// this many such stretches count.
+pub(super) const HOPE: f64 = 4.0;
+pub(super) const FORESIGHT: f64 = 2.0;
 /// Divided among the threads, this is how much more glue the clauses that they trade may have.
 pub(super) const SHARED_GLUE: u32 = 20;
 /// The most clauses of each kind that wait for other solvers.
 pub(super) const EXCHANGED_CLAUSES: usize = 30_000;
 /// The time that a relaxation is given for its first bound.
 pub(super) const ROOT_RELAXATION: Ticks = 300_000_000;
-/// On a thread without the main search, neighbourhoods and relaxations have this many times their shares, and a
-/// search for plans that many.
-pub(super) const APART: f64 = 2.0;
-pub(super) const PLANNING_APART: f64 = 7.0;
-/// There a relaxation that causes most of its failures gets this many times more again.
-pub(super) const PRUNING_APART: Ticks = 4;
-/// A search for plans that has never had the best solution gets this many times less, once another has or after this long.
-pub(super) const PLANNING_IN_VAIN: Ticks = 6;
+/// A search for plans that has never had the best solution wastes its time, once another has or after this long.
 pub(super) const FIRST_PLAN: Ticks = 1_500_000_000;
 /// The failures allowed to complete a proposed plan, and to mend one.
 pub(super) const REPAIR_FAILURES: u64 = 3000;

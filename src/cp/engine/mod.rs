@@ -72,6 +72,16 @@ pub(crate) enum Propagation {
     Paused,
 }
 
+/// When optional propagators run below the root.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Optional {
+    Always,
+    /// The more seldom, the less they have found.
+    #[default]
+    WhileUseful,
+    Never,
+}
+
 #[derive(Clone, Default)]
 pub(crate) struct Engine {
     pub(crate) store: Store,
@@ -102,8 +112,7 @@ pub(crate) struct Engine {
     inspection: usize,
     /// Whether there is no solution at all.
     pub(super) is_refuted: bool,
-    /// Whether optional propagators always run, as they do at the root.
-    pub(super) is_thorough: bool,
+    pub(super) optional: Optional,
     pub(super) proof: Option<Box<Proof>>,
 }
 
@@ -329,9 +338,12 @@ impl Engine {
     fn call(&mut self, index: u32) -> Pruning {
         let slot = &mut self.slots[index as usize];
         slot.is_queued = false;
-        let may_skip =
-            slot.priority == Priority::Optional && self.store.level() > 0 && !self.is_thorough;
-        if may_skip && slot.backoff.1 > 0 || !self.store.is_true(slot.guard) {
+        let may_skip = slot.priority == Priority::Optional
+            && self.store.level() > 0
+            && self.optional != Optional::Always;
+        if may_skip && (slot.backoff.1 > 0 || self.optional == Optional::Never)
+            || !self.store.is_true(slot.guard)
+        {
             slot.backoff.1 -= i32::from(slot.backoff.1 > 0);
             slot.tags.clear();
             return Ok(());

@@ -4,9 +4,10 @@
 use rustc_hash::FxHashMap;
 
 use super::Relaxation;
+use super::aggregation::Aggregation;
 use super::pool::{at_least_one, at_most_one};
 use super::rounding::Equation;
-use crate::base::Ticks;
+use crate::base::{Random, Ticks};
 use crate::cp::engine::{Engine, Source};
 use crate::cp::inequality::{Inequality, Summand};
 use crate::cp::literal::{Lit, View};
@@ -69,11 +70,19 @@ impl Relaxation {
         }
     }
 
-    /// Some arc leaves each set of nodes. The sets come from the phases of Stoer and Wagner's minimum cut.
+    /// Some arc leaves each set of nodes, unless a node inside it or one outside is skipped. The sets come from the
+    /// phases of Stoer and Wagner's minimum cut.
     fn cut_subtours(&mut self, propagator: u32, next: &[View], engine: &mut Engine) {
         let count = next.len();
-        let is_needed =
-            |node: usize, engine: &Engine| !engine.store.contains(next[node], node as i64);
+        let skips: Vec<(f64, Lit)> = (0..)
+            .zip(next)
+            .map(|(node, &next)| engine.store.equal(next, node))
+            .map(|skip| (self.lit_value(skip, engine), skip))
+            .collect();
+        let surest = |nodes: &[usize]| {
+            let own = nodes.iter().map(|&node| skips[node]);
+            own.min_by(|one, other| one.0.total_cmp(&other.0)).unwrap_or((1.0, Lit::TRUE))
+        };
         let mut weights = vec![FxHashMap::<usize, f64>::default(); count];
         for (from, to) in (0..count)
             .flat_map(|from| engine.store.values(next[from]).map(move |to| (from, to as usize)))
@@ -100,16 +109,14 @@ impl Relaxation {
             let (inside, edges) =
                 (std::mem::take(&mut members[last]), std::mem::take(&mut weights[last]));
             let outside: Vec<usize> = (0..count).filter(|node| !inside.contains(node)).collect();
-            if edges.values().sum::<f64>() < 1.98
-                && [&inside, &outside]
-                    .iter()
-                    .all(|nodes| nodes.iter().any(|&node| is_needed(node, engine)))
-            {
+            let ends = [surest(&inside), surest(&outside)];
+            if edges.values().sum::<f64>() / 2.0 + ends[0].0 + ends[1].0 < 0.99 {
                 let arcs = inside
                     .iter()
                     .flat_map(|&from| outside.iter().map(move |&to| (from, to as i64)));
                 let arcs: Vec<Lit> = arcs
                     .map(|(from, to)| engine.store.equal(next[from], to))
+                    .chain(ends.map(|end| end.1))
                     .filter(|&arc| !engine.store.is_false(arc))
                     .collect();
                 self.add_cut(at_least_one(arcs.iter().copied()), engine, |engine| {
@@ -184,9 +191,10 @@ impl Relaxation {
         self.simplex.ticks += 30 * (tuning::CLIQUE_WORK - allowance) as Ticks;
     }
 
-    /// Rounds each binding row, and the rows of the tableau whose values are furthest from integers (Gomory).
+    /// Rounds each binding row, short sums of rows, and the rows of the tableau whose values are furthest from integers (Gomory).
     fn cut_by_rounding(&mut self, engine: &mut Engine) {
         let (mut found, store) = (Vec::new(), &engine.store);
+        let longest = tuning::CUT_LENGTH + self.values.len() / 20;
         let nearer: fn(f64, f64, f64) -> bool = |value, low, high| high - value < value - low;
         let covering: fn(f64, f64, f64) -> bool =
             |value, low, high| value > low + EPSILON && high - low == 1.0 || value > high - EPSILON;
@@ -227,6 +235,24 @@ impl Relaxation {
                 }
             }
         }
+        let (aggregation, stated) = (Aggregation::new(&self.pool, &self.values), self.pool.stated);
+        let (first, mut ticks) = (Random::new(self.simplex.iterations).below(stated.max(1)), 0);
+        for place in (first..stated).chain(0..first) {
+            let length = self.pool.rows[place].terms.len();
+            if ticks > tuning::AGGREGATION_WORK {
+                break;
+            } else if !(3..=longest).contains(&length) {
+                continue;
+            }
+            ticks += 100 * length as Ticks;
+            for mut sum in aggregation.sums_from(place) {
+                for _ in [1, -1] {
+                    ticks += consider(&sum, nearer, None, &self.pool);
+                    sum.iter_mut().for_each(|part| part.1 *= -1);
+                }
+            }
+        }
+        self.simplex.ticks += ticks + 10 * self.pool.entries as Ticks;
         let distance =
             |&column: &usize| (self.values[column] - self.values[column].floor() - 0.5).abs();
         let mut fractional: Vec<usize> =
@@ -247,7 +273,6 @@ impl Relaxation {
             }
         }
         found.sort_by(|one, other| other.0.total_cmp(&one.0));
-        let longest = tuning::CUT_LENGTH + self.values.len() / 20;
         for (_, divisor, equation) in found.into_iter().take(tuning::CUTS_PER_ROUND) {
             if let Some((cut, split)) = equation.cut(divisor, &self.pool, &engine.store)
                 && cut.terms.len() <= longest

@@ -4,6 +4,7 @@
 //! that one inequality is propagated, as in CP-SAT. So a bound on the cost, a value fixed by its reduced cost
 //! and a proof that there is no solution are all explained and checked like any other inference.
 
+mod aggregation;
 mod cuts;
 mod factors;
 mod pool;

@@ -43,6 +43,8 @@ pub(super) struct Pool {
     pub(super) columns: Vec<Column>,
     pub(super) places: FxHashMap<Summand, u32>,
     pub(super) rows: Vec<Row>,
+    /// How many of them restate constraints. The rest are cuts.
+    pub(super) stated: usize,
     known: FxHashMap<std::sync::Arc<[(u32, i64)]>, usize>,
     pub(super) entries: usize,
 }
@@ -102,6 +104,7 @@ impl Pool {
         }
         pool.add_clauses(engine);
         pool.add_encodings(engine);
+        pool.stated = pool.rows.len();
         (pool.entries <= tuning::RELAXED_ENTRIES).then_some(pool)
     }
 
@@ -313,6 +316,13 @@ impl Row {
             .iter()
             .map(|&(column, coefficient)| coefficient as f64 * values[column as usize])
             .sum()
+    }
+
+    /// How far the sum lies from the nearer limit.
+    pub(super) fn slack(&self, values: &[f64]) -> f64 {
+        let activity = self.activity(values);
+        let limits = self.limits.iter().flatten();
+        limits.map(|limit| (activity - limit.value as f64).abs()).fold(f64::MAX, f64::min)
     }
 
     /// How far the values lie beyond it.

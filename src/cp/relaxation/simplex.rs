@@ -276,6 +276,8 @@ impl Simplex {
             self.apply_shift()
         }
         self.ticks += 6 * self.rows.len() as Ticks;
+        // It pauses only after a step, or a short turn could be spent before the first.
+        let before = self.iterations;
         loop {
             let (size, updates) = self.factors.sizes();
             if self.factors.exchanges() >= 100 || updates > 4 * size + self.costs.len() {
@@ -284,7 +286,7 @@ impl Simplex {
             let Some((place, excess)) = self.leaving() else { return Status::Optimal };
             if self.objective > cutoff {
                 return Status::Beyond;
-            } else if self.ticks > limit {
+            } else if self.ticks > limit && self.iterations > before {
                 return Status::Paused;
             }
             self.iterations += 1;

@@ -26,10 +26,10 @@ use self::database::Database;
 pub(crate) use self::database::Shared;
 pub(crate) use self::diagnosis::{Atoms, Diagnosis, Implication};
 pub(crate) use self::enumeration::{Enumeration, Found};
-pub(crate) use self::restarts::Policy;
 use self::restarts::Restarts;
+pub(crate) use self::restarts::{Policy, luby};
 use super::compile::{Compiled, Purpose, compile};
-use super::engine::{Engine, Propagation};
+use super::engine::{Engine, Optional, Propagation};
 use super::literal::{Fact, Lit};
 use super::relaxation::{Progress, Relaxation};
 use super::store::Store;
@@ -185,7 +185,7 @@ impl Solver {
 
     /// Searches until there is news, or for about this long.
     pub(crate) fn search(&mut self, ticks: Ticks) -> Stop {
-        let limit = self.ticks().saturating_add(ticks);
+        let (limit, nodes) = (self.ticks().saturating_add(ticks), self.counts.nodes);
         loop {
             match self.propagate(limit) {
                 Propagation::Paused => return Stop::Paused,
@@ -204,7 +204,8 @@ impl Solver {
                 self.counts.restarts += 1;
                 self.restart();
                 return Stop::Restarted;
-            } else if self.ticks() > limit {
+            } else if self.ticks() > limit && self.counts.nodes > nodes {
+                // Not before a choice, since just finding a relaxation unchanged may take a whole turn.
                 return Stop::Paused;
             }
             let fact = match self.assumptions.get(self.store().level() - self.engine.store.root) {
@@ -247,6 +248,11 @@ impl Solver {
 
     /// At a settled root, gives it a linear relaxation, and says whether there is one to give.
     pub(crate) fn relax(&mut self) -> bool {
+        // The checker would have to take these on trust.
+        if self.engine.proof.is_none() {
+            let rows = self.implied_costs();
+            self.engine.implied.extend(rows);
+        }
         // The rows may speak of any literal that there now is.
         self.permanent = self.store().booleans();
         self.relaxation = Relaxation::new(&mut self.engine, &self.problem).map(Box::new);
@@ -364,6 +370,12 @@ impl Solver {
             Some(lit) => self.impose(lit.into()),
             None => self.impose(variable.at_least(value)) && self.impose(variable.at_most(value)),
         }
+    }
+
+    /// At the root, drops what slows a node and is not needed: learned clauses, and optional propagators.
+    pub(crate) fn travel_light(&mut self) {
+        self.engine.clauses.retain_learned(0, |_, _| false);
+        self.engine.optional = Optional::Never;
     }
 
     /// Goes back to the true root.

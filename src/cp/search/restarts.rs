@@ -24,7 +24,7 @@ pub(super) struct Restarts {
 }
 
 /// 1, 1, 2, 1, 1, 2, 4, …
-fn luby(index: u64) -> u64 {
+pub(crate) fn luby(index: u64) -> u64 {
     let top = (index + 2).ilog2();
     if index + 2 == 1 << top { 1 << (top - 1) } else { luby(index + 1 - (1 << top)) }
 }

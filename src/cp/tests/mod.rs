@@ -3,10 +3,11 @@
 mod explanations;
 mod globals;
 mod planted;
+mod relaxations;
 mod twins;
 
 use super::compile::compile;
-use super::engine::{Engine, Propagation};
+use super::engine::{Engine, Optional, Propagation};
 use super::literal::Lit;
 use super::propagators::Propagator;
 use super::textbook::{Search, State};
@@ -36,7 +37,7 @@ struct Rig {
 impl Rig {
     fn of(flat: &Flat) -> Self {
         let (mut engine, compiled) = compile(flat, Purpose::Proof, &Budget::unlimited()).unwrap();
-        engine.is_thorough = true;
+        engine.optional = Optional::Always;
         Self { engine, variables: compiled.variables[..flat.own].to_vec() }
     }
 
@@ -56,7 +57,7 @@ impl Rig {
         let propagator = make(&views, &mut engine);
         engine.post(propagator, Lit::TRUE);
         engine.finish(true);
-        engine.is_thorough = true;
+        engine.optional = Optional::Always;
         Self { engine, variables: views.into_iter().map(Variable::Integer).collect() }
     }
 

@@ -12,7 +12,7 @@ const MOST_SOLUTIONS: usize = 200;
 
 /// What the models have exercised.
 #[derive(Debug, Default)]
-struct Tally {
+pub(super) struct Tally {
     counted: u64,
     conflicts: u64,
     failures: u64,
@@ -31,7 +31,7 @@ impl Tally {
     }
 }
 
-fn solver(flat: &Flat, purpose: Purpose) -> Solver {
+pub(super) fn solver(flat: &Flat, purpose: Purpose) -> Solver {
     let mut solver = Solver::new(flat, purpose, &Budget::unlimited()).unwrap();
     solver.set_restarts(Policy::Scheduled(Restart::Luby(4)));
     solver.forget_often();
@@ -55,7 +55,7 @@ fn is_solved_without_learning(solver: &mut Solver) -> bool {
 }
 
 /// Branch and bound with learning off. It starts afresh after each solution.
-fn plain_optimum(problem: &Problem, mut solver: Solver) -> Option<i64> {
+pub(super) fn plain_optimum(problem: &Problem, mut solver: Solver) -> Option<i64> {
     let mut best = None;
     while is_solved_without_learning(&mut solver) {
         best = problem.score(&solver.solution());
@@ -71,16 +71,24 @@ fn finish(solver: &mut Solver) -> Stop {
         .unwrap()
 }
 
-/// The optimum by a search that the checker must accept: plain, by cores, or with the relaxation.
-fn certified_optimum(
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Method {
+    Clauses,
+    Cores,
+    Relaxation,
+}
+
+/// The optimum by a learning search. If it has a checker, that must accept it.
+pub(super) fn optimum(
     problem: &Problem,
-    flat: &Flat,
-    method: u64,
+    mut solver: Solver,
+    method: Method,
     tally: &mut Tally,
 ) -> Option<i64> {
-    let (mut solver, mut best) = (solver(flat, Purpose::Proof), None);
-    let mut cores = Cores::new(&solver).filter(|_| method == 1);
-    let is_relaxed = method == 2 && solver.settle(&Budget::unlimited()).unwrap() && solver.relax();
+    let (mut cores, mut best) = (Cores::new(&solver).filter(|_| method == Method::Cores), None);
+    let is_relaxed = method == Method::Relaxation
+        && solver.settle(&Budget::unlimited()).unwrap()
+        && solver.relax();
     solver.set_branching(if is_relaxed { Branching::Fractional } else { Branching::Activity });
     loop {
         let stop = match &mut cores {
@@ -98,7 +106,8 @@ fn certified_optimum(
             solver.require_cost_below(best.unwrap());
         }
     }
-    assert!(matches!(solver.audit(), Some(Audit::Accepted { .. })), "{:?}", solver.audit());
+    let is_accepted = matches!(solver.audit(), Some(Audit::Accepted { .. }));
+    assert_eq!(is_accepted, solver.engine.proof.is_some(), "{:?}", solver.audit());
     tally.add(&solver);
     tally.cores_of_costs += cores.map_or(0, |cores| cores.found);
     best
@@ -156,7 +165,7 @@ fn core(problem: &Problem, tally: &mut Tally) -> Option<Vec<usize>> {
     (stop == Stop::Blocked).then(|| solver.core())
 }
 
-fn flat(problem: &Problem) -> Flat {
+pub(super) fn flat(problem: &Problem) -> Flat {
     Flat::of(problem, Wanted { cost: true, simple: false }, &Budget::unlimited()).unwrap()
 }
 
@@ -165,8 +174,13 @@ fn compare(seed: u64, tally: &mut Tally) {
     let (problem, planted) = planted_problem(random, if is_spoilt { 40 } else { 0 });
     let whole = flat(&problem);
     let fresh = solver(&whole, Purpose::Search);
-    let optimum = plain_optimum(&problem, fresh.clone());
-    assert_eq!(certified_optimum(&problem, &whole, seed / 3 % 3, tally), optimum);
+    let best = plain_optimum(&problem, fresh.clone());
+    let method = [Method::Clauses, Method::Cores, Method::Relaxation][(seed / 3 % 3) as usize];
+    assert_eq!(optimum(&problem, solver(&whole, Purpose::Proof), method, tally), best);
+    // Without a checker, the relaxation has more rows.
+    if method == Method::Relaxation {
+        assert_eq!(optimum(&problem, fresh.clone(), method, tally), best);
+    }
 
     // While there are too many solutions, more variables get their planted values.
     let mut limited = fresh.clone();
@@ -175,8 +189,8 @@ fn compare(seed: u64, tally: &mut Tally) {
             assert_eq!(solutions(limited, seed % 4).as_ref(), Some(&all));
             assert!(all.iter().all(|values| problem.is_solved_by(values)));
             assert_eq!(all.contains(&planted), !is_spoilt);
-            let best = all.iter().filter_map(|values| problem.score(values)).min();
-            assert!(round > 0 || best == optimum);
+            let least = all.iter().filter_map(|values| problem.score(values)).min();
+            assert!(round > 0 || least == best);
             tally.counted += u64::from(all.len() > 1);
             break;
         }
@@ -188,14 +202,14 @@ fn compare(seed: u64, tally: &mut Tally) {
     }
 
     if !is_spoilt {
-        assert!(optimum.is_some() && optimum <= problem.score(&planted));
+        assert!(best.is_some() && best <= problem.score(&planted));
         return assert_eq!(
             optimum_by_neighbourhoods(&problem, &fresh, planted, random, tally),
-            optimum
+            best
         );
     }
     let core = core(&problem, tally);
-    assert_eq!(core.is_some(), optimum.is_none());
+    assert_eq!(core.is_some(), best.is_none());
     if let Some(core) = core {
         let part =
             problem.with_rules(core.iter().map(|&rule| problem.rules()[rule].clone()).collect());

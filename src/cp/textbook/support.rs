@@ -4,7 +4,7 @@
 use super::domains::Domains;
 use crate::base::{Budget, Error, Result, Ticks};
 use crate::cp::compile::{Purpose, compile};
-use crate::cp::engine::{Engine, Propagation};
+use crate::cp::engine::{Engine, Optional, Propagation};
 use crate::cp::literal::{Fact, Lit};
 use crate::cp::tuning;
 use crate::cp::variable::Variable;
@@ -29,7 +29,7 @@ impl Support {
         let flat = Flat::of_rule(problem, rule, &scope)?;
         let (mut engine, compiled) =
             compile(&flat, Purpose::Search, budget).map_err(|_| Error::stopped())?;
-        (engine.is_thorough, engine.memory.is_silent) = (true, true);
+        (engine.optional, engine.memory.is_silent) = (Optional::Always, true);
         let items = match &flat.constraints[..] {
             [Constraint::AllDifferent(items)] if flat.domains.len() == scope.len() => {
                 Some(items).filter(|items| items.iter().map(|&(var, _)| var).eq(0..scope.len()))
@@ -152,7 +152,7 @@ impl Support {
         self.engine.decide(Lit::TRUE.into());
         let mut pruning = facts.into_iter().try_for_each(|fact| self.engine.impose(fact));
         // The costly propagators mostly find nothing on the way to a support.
-        self.engine.is_thorough = false;
+        self.engine.optional = Optional::WhileUseful;
         let verdict = loop {
             match pruning.map(|()| self.propagate(domains, limit)) {
                 Ok(Propagation::Paused) => break None,
@@ -177,7 +177,7 @@ impl Support {
             }
         };
         self.engine.backtrack(1, |_| ());
-        self.engine.is_thorough = true;
+        self.engine.optional = Optional::Always;
         verdict
     }
 }

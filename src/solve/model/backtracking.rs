@@ -100,7 +100,7 @@ impl Worker for Backtracking<'_> {
             }
             Stop::Paused
         });
-        let (Turn::Worked(ticks) | Turn::Improved(ticks)) = turn else { return Turn::Done };
+        let Some(ticks) = turn.ticks() else { return Turn::Done };
         self.in_vain += ticks;
         if is_idle {
             Turn::Done
@@ -108,7 +108,7 @@ impl Worker for Backtracking<'_> {
             self.in_vain = 0;
             Turn::Improved(ticks)
         } else if self.in_vain > tuning::BACKTRACKING_TRIAL {
-            Turn::Worked(ticks * tuning::BACKTRACKING_IN_VAIN)
+            Turn::Wasted(ticks)
         } else {
             Turn::Worked(ticks)
         }

@@ -1,6 +1,7 @@
 //! The workers that can prove: each drives a learning solver, and trades bounds and clauses with the others.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::incumbent::Incumbent;
 use crate::base::{Stats, Stopped, Ticks, Turn, Worker};
@@ -30,9 +31,10 @@ pub(super) struct Member<'a> {
     seen: [usize; 2],
     /// How far it has raised the race's bound since that last counted as a success.
     lift: u64,
+    /// How far in all, and to what at last.
+    whole_lift: u64,
+    last_bound: i64,
     born: Ticks,
-    /// What its time is divided by while its relaxation does most of the pruning.
-    discount: Ticks,
 }
 
 impl<'a> Member<'a> {
@@ -46,7 +48,8 @@ impl<'a> Member<'a> {
             cost: i64::MAX,
             seen: [0; 2],
             lift: 0,
-            discount: 1,
+            whole_lift: 0,
+            last_bound: i64::MIN,
         }
     }
 
@@ -65,8 +68,17 @@ impl<'a> Member<'a> {
 
     fn raise(&mut self, least: i64) {
         let before = self.incumbent.bound();
-        self.lift = self.lift.saturating_add(least.max(before).abs_diff(before));
+        if least > before {
+            self.lift = self.lift.saturating_add(least.abs_diff(before));
+            self.whole_lift = self.whole_lift.saturating_add(least.abs_diff(before));
+            self.last_bound = least;
+        }
         self.incumbent.raise(least, self.name);
+    }
+
+    /// What each failure has cost. It errs on the low side while they are few.
+    fn failure_time(&self) -> Ticks {
+        (self.solver.ticks() - self.born) / (self.solver.counts.failures + 10)
     }
 
     /// Whether another has found a better solution than it knows of.
@@ -122,7 +134,8 @@ impl<'a> Member<'a> {
                 stop => has_improved |= stop == Stop::Solved,
             }
         }
-        // Closing a part of the gap is progress too, and so is a relaxation that does most of the pruning or is just starting.
+        // Closing a part of the gap is progress too. So is a relaxation that does most of the pruning, is just
+        // starting, or has closed more than is left and still has about the best bound.
         let (gap, counts) =
             (self.incumbent.cost().abs_diff(self.incumbent.bound()), self.solver.counts);
         if self.lift as f64 > tuning::NOTABLE_LIFT * gap as f64 {
@@ -130,12 +143,14 @@ impl<'a> Member<'a> {
         }
         if counts.relaxed_failures as f64 > tuning::RELAXED_FAILURES * (counts.failures + 20) as f64
         {
-            return Turn::Improved((self.solver.ticks() - start) / self.discount);
+            return Turn::Led(self.solver.ticks() - start);
         }
-        has_improved |= self.incumbent.optimises
-            && self.solver.pivots() > 0
+        let is_starting = self.incumbent.optimises
             && counts.nodes < 20
             && self.solver.ticks() < self.born + tuning::ROOT_RELAXATION;
+        let is_tight = self.whole_lift > gap
+            && self.incumbent.bound().abs_diff(self.last_bound) < gap.div_ceil(10);
+        has_improved |= self.solver.pivots() > 0 && (is_starting || is_tight);
         (if has_improved { Turn::Improved } else { Turn::Worked })(self.solver.ticks() - start)
     }
 
@@ -166,12 +181,24 @@ pub(super) enum Mode {
     Diving,
 }
 
+/// Those that suit the problem, before they have had any time.
+fn useful(modes: &[(Mode, f64)], incumbent: &Incumbent<'_>) -> Vec<(Mode, f64, Ticks)> {
+    let suits = |&&(mode, _): &&(Mode, f64)| match mode {
+        Mode::Plan => !incumbent.problem.annotations.plan.is_empty(),
+        Mode::Floor => incumbent.optimises,
+        _ => true,
+    };
+    modes.iter().filter(suits).map(|&(mode, share)| (mode, share, 0)).collect()
+}
+
 /// Search by branch and bound. Its modes take turns, and share what they learn.
 pub(super) struct Learning<'a> {
     member: Member<'a>,
     plan: Arc<[Phase]>,
     /// Each with its share, and the time that it has had.
     modes: Vec<(Mode, f64, Ticks)>,
+    /// Those that take their place once there is a solution.
+    later: Vec<(Mode, f64, Ticks)>,
     /// The one that is running, and since when.
     run: Option<(usize, Ticks)>,
     /// How far below the best the next solution is sought, and how far above the bound the next floor lies.
@@ -185,16 +212,17 @@ pub(super) struct Learning<'a> {
 impl<'a> Learning<'a> {
     pub(super) fn new(member: Member<'a>, modes: &[(Mode, f64)]) -> Self {
         let plan: Arc<[Phase]> = member.incumbent.problem.annotations.plan.as_slice().into();
-        let is_useful = |&&(mode, share): &&(Mode, f64)| {
-            share > 0.0
-                && match mode {
-                    Mode::Plan => !plan.is_empty(),
-                    Mode::Floor => member.incumbent.optimises,
-                    _ => true,
-                }
-        };
-        let modes = modes.iter().filter(is_useful).map(|&(mode, share)| (mode, share, 0)).collect();
-        Self { member, plan, modes, run: None, strides: [1; 2], fixed: None, probing: (0, 0) }
+        let modes = useful(modes, member.incumbent);
+        Self {
+            member,
+            plan,
+            modes,
+            later: Vec::new(),
+            run: None,
+            strides: [1; 2],
+            fixed: None,
+            probing: (0, 0),
+        }
     }
 
     /// One mode, with these restarts, and no leaps in the cost.
@@ -203,20 +231,20 @@ impl<'a> Learning<'a> {
     }
 
     /// With a linear relaxation, if the problem has one.
-    pub(super) fn relaxed(
-        mut solver: Solver,
-        threads: usize,
-        incumbent: &'a Incumbent<'a>,
-    ) -> Option<Self> {
+    pub(super) fn relaxed(mut solver: Solver, incumbent: &'a Incumbent<'a>) -> Option<Self> {
         (solver.settle(&incumbent.budget) == Ok(true) && solver.relax()).then_some(())?;
         let modes = [
             (Mode::Diving, tuning::DIVING_SHARE),
             (Mode::Fractional, tuning::FRACTIONAL_SHARE),
             (Mode::Guided, tuning::RELAXED_GUIDED_SHARE),
         ];
-        let mut member = Member::new(solver, "search with a relaxation", incumbent);
-        member.discount = if threads > 1 { tuning::PRUNING_APART } else { 1 };
+        let member = Member::new(solver, "search with a relaxation", incumbent);
         Some(Self { probing: (u32::MAX, 0), ..Self::new(member, &modes) })
+    }
+
+    /// With these modes once there is a solution.
+    pub(super) fn then(self, modes: &[(Mode, f64)]) -> Self {
+        Self { later: useful(modes, self.member.incumbent), ..self }
     }
 
     /// As one of this many, each on a thread of its own. The more they are, the less each can take from each.
@@ -244,7 +272,10 @@ impl<'a> Learning<'a> {
 
 impl Worker for Learning<'_> {
     fn turn(&mut self, ticks: Ticks) -> Turn {
-        let Self { member, plan, modes, run, strides, fixed, probing } = self;
+        let Self { member, plan, modes, later, run, strides, fixed, probing } = self;
+        if member.cost == i64::MAX && member.name == LEARNING {
+            member.incumbent.failure_time.store(member.failure_time(), Relaxed);
+        }
         member.turn(ticks, |member, ticks| {
             let Some((index, start)) = *run else {
                 if member.catch_up().is_err() {
@@ -263,6 +294,9 @@ impl Worker for Learning<'_> {
                     };
                     probing.1 += solver.ticks() - now + 1;
                     return Stop::Paused;
+                }
+                if member.cost < i64::MAX && !later.is_empty() {
+                    *modes = std::mem::take(later);
                 }
                 let used = |&index: &usize| modes[index].2 as f64 / modes[index].1;
                 let index = (0..modes.len())

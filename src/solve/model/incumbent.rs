@@ -1,6 +1,6 @@
 //! What racing engines share: the best solution, the bound, and whether the race is over.
 
-use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicI64, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock};
 
 use super::exchange::Exchange;
@@ -27,6 +27,8 @@ pub(super) struct Incumbent<'a> {
     /// What the solvers have learned.
     pub(super) short_clauses: Exchange<Shared>,
     pub(super) long_clauses: Exchange<Shared>,
+    /// What a failure has cost a learning search.
+    pub(super) failure_time: AtomicU64,
     /// Whether only a refutation that the checker has seen ends the race, and what it said.
     pub(super) is_audited: bool,
     pub(super) audit: OnceLock<Audit>,
@@ -51,6 +53,7 @@ impl<'a> Incumbent<'a> {
             incumbent: Mutex::default(),
             short_clauses: Exchange::new(),
             long_clauses: Exchange::new(),
+            failure_time: 0.into(),
             is_audited: false,
             audit: OnceLock::new(),
             prover: OnceLock::new(),

@@ -11,6 +11,7 @@ mod list;
 mod neighbourhoods;
 mod planning;
 mod race;
+mod restarts;
 mod sat;
 mod shifts;
 mod team;

@@ -10,9 +10,10 @@ use super::complete::{CoreGuided, LEARNING, Learning, Member, Mode};
 use super::incumbent::Incumbent;
 use super::neighbourhoods::{Neighbourhoods, Network};
 use super::planning::Planning;
-use super::shifts::{OnShift, Shift};
+use super::restarts::Restarts;
+use super::shifts::{OnShift, Rota, Shift};
 use super::workers::Local;
-use crate::base::{Instant, Stats, Ticks, Worker, in_parallel, lock};
+use crate::base::{Stats, Ticks, Worker, in_parallel, lock};
 use crate::cp::{Purpose, Solver, Strategy};
 use crate::encode::flat::Flat;
 use crate::solve::scheduler::{Scheduler, Share};
@@ -33,15 +34,16 @@ enum Role {
     Cores,
     Local,
     Backtracking,
+    Restarts,
 }
 
 /// What the workers of all threads use.
-struct Common {
+struct Common<'a> {
     network: Option<Network>,
     pool: Pool,
     /// The time that a node has taken.
     node_time: Ticks,
-    start: Instant,
+    rota: Rota<'a>,
 }
 
 #[derive(Clone, Copy)]
@@ -59,11 +61,12 @@ impl<'a> Team<'a> {
         let is = |wanted: usize| thread == wanted.min(self.threads - 1);
         let seeks = thread % 2 == 1 || is(1);
         let improves = optimises && !is_audited;
-        let modes = if seeks && !optimises { SEEKING } else { PROVING };
+        let modes = if seeks { SEEKING } else { PROVING };
         let roles = [
             // Plans go first, since they often have a solution at once.
             (Role::Plans, seeks),
             (Role::Neighbourhoods((!seeks).then_some(Shift::Improving)), improves),
+            (Role::Restarts, self.incumbent.cost() == i64::MAX && !is_small && !is_audited),
             // Where moves and neighbourhoods are stuck, a relaxation's dives often are not.
             (Role::Relaxed, is(1) || is(2)),
             (Role::Cores, is(2) && optimises),
@@ -82,78 +85,56 @@ impl<'a> Team<'a> {
         role: Role,
         seed: u64,
         copy: impl FnOnce() -> Option<Solver>,
-        common: &'n Common,
+        common: &'n Common<'n>,
         scheduler: &mut Scheduler<'n>,
     ) -> Option<()>
     where
         'a: 'n,
     {
         let (Self { incumbent, flat, threads, .. }, budget) = (*self, &self.incumbent.budget);
-        let start = common.start;
+        let rota = &common.rota;
         let fresh = || Solver::new(flat, Purpose::Search, budget).ok();
         let seeded = |mut solver: Solver| {
             solver.set_strategy(Strategy { seed, ..Strategy::default() });
             solver
         };
-        let share = |factor: f64, improving: f64, otherwise: f64| Share {
-            improving: factor * improving,
-            otherwise: factor * otherwise,
-        };
-        let apart = |factor| if threads > 1 { factor } else { 1.0 };
+        let share = |shares: [Share; 2]| shares[usize::from(threads > 1)];
         match role {
             Role::Learning(modes, shift) => {
                 let member = Member::new(seeded(copy()?), LEARNING, incumbent);
-                let worker = Learning::new(member, modes).among(threads);
-                scheduler.add(
-                    OnShift { worker, shift, start, incumbent },
-                    tuning::SECOND_LEARNING_SHARE,
-                );
+                let worker = Learning::new(member, modes).then(PROVING).among(threads);
+                scheduler.add(OnShift { worker, shift, rota }, tuning::SECOND_LEARNING);
             }
-            Role::Backtracking => scheduler.add(
-                Backtracking::new(fresh()?, common.node_time, &common.pool, incumbent),
-                share(1.0, tuning::BACKTRACKING_SHARE, tuning::IDLE_BACKTRACKING_SHARE),
-            ),
-            Role::Cores => scheduler.add(
-                CoreGuided::new(copy()?, incumbent)?,
-                share(1.0, tuning::CORES_SHARE, tuning::IDLE_CORES_SHARE),
-            ),
-            Role::Relaxed => scheduler.add(
-                Learning::relaxed(seeded(copy()?), threads, incumbent)?,
-                share(apart(tuning::APART), tuning::RELAXED_SHARE, tuning::IDLE_RELAXED_SHARE),
-            ),
+            Role::Backtracking => {
+                let worker = Backtracking::new(fresh()?, common.node_time, &common.pool, incumbent);
+                scheduler.add(worker, tuning::BACKTRACKING);
+            }
+            Role::Restarts => {
+                scheduler.add(Restarts::new(seeded(copy()?), incumbent), share(tuning::RESTARTS))
+            }
+            Role::Cores => scheduler.add(CoreGuided::new(copy()?, incumbent)?, tuning::CORES),
+            Role::Relaxed => scheduler
+                .add(Learning::relaxed(seeded(copy()?), incumbent)?, share(tuning::RELAXED)),
             Role::Neighbourhoods(shift) => {
                 let worker =
                     Neighbourhoods::new(copy()?, flat, common.network.as_ref()?, seed, incumbent);
                 let (worker, share) = match shift {
-                    Some(_) => (worker.roaming(), tuning::SECOND_NEIGHBOURHOODS_SHARE.into()),
-                    None => (
-                        worker,
-                        share(
-                            apart(tuning::APART),
-                            tuning::NEIGHBOURHOODS_SHARE,
-                            tuning::IDLE_NEIGHBOURHOODS_SHARE,
-                        ),
-                    ),
+                    Some(_) => (worker.roaming(), tuning::ROAMING),
+                    None => (worker, share(tuning::NEIGHBOURHOODS)),
                 };
-                scheduler.add(OnShift { worker, shift, start, incumbent }, share);
+                scheduler.add(OnShift { worker, shift, rota }, share);
             }
             Role::Plans => {
                 for (planner, part) in plans::planners(incumbent.problem, flat, seed, budget) {
                     let mut worker = Planning::new(planner, fresh()?, incumbent);
                     worker.turn(tuning::TURN);
-                    let factor = part * apart(tuning::PLANNING_APART);
-                    scheduler.add(
-                        worker,
-                        share(factor, tuning::PLANNING_SHARE, tuning::IDLE_PLANNING_SHARE),
-                    );
+                    scheduler.add(worker, share(tuning::PLANS).times(part));
                 }
             }
             Role::Local => {
                 let settings = local::Settings::new(local::Algorithm::Weighting);
-                scheduler.add(
-                    Local::new(settings, seed, u64::MAX, incumbent),
-                    share(1.0, tuning::LOCAL_SHARE, tuning::IDLE_LOCAL_SHARE),
-                );
+                scheduler
+                    .add(Local::new(settings, seed, u64::MAX, incumbent), share(tuning::LOCAL));
             }
         }
         Some(())
@@ -166,7 +147,7 @@ impl<'a> Team<'a> {
         let common = Common {
             network: incumbent.optimises.then(|| Network::new(incumbent.problem, self.flat)),
             pool: Pool::default(),
-            start: Instant::now(),
+            rota: Rota::new(incumbent),
             node_time: main.solver().ticks() / (main.solver().counts.nodes + 1),
         };
         // Each thread makes its own copies, and the last to finish that frees the original.

@@ -71,6 +71,7 @@ impl Worker for Local<'_> {
             }
             local::State::GaveUp => Turn::Done,
             _ if self.patience.0 == 0 => Turn::Done,
+            _ if incumbent.cost() == i64::MAX => Turn::Led(work),
             _ => Turn::Worked(work),
         }
     }

@@ -158,7 +158,7 @@ impl Worker for Planning<'_> {
         if std::mem::take(&mut self.judge.has_improved) || self.planner.is_starting() {
             Turn::Improved(ticks)
         } else if !self.has_won && is_overdue {
-            Turn::Worked(ticks * tuning::PLANNING_IN_VAIN)
+            Turn::Wasted(ticks)
         } else {
             Turn::Worked(ticks)
         }

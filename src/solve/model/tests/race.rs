@@ -85,6 +85,18 @@ fn local_search_places_many_queens() {
     );
 }
 
+#[test]
+fn restarts_find_a_magic_square() {
+    let text = "var x[1..8, 1..8] in 1..64\nall_different(x)\n\
+        sum(x[i, j] for j in 1..8) = 260 for i in 1..8\nsum(x[i, j] for i in 1..8) = 260 for j in 1..8\n\
+        sum(x[i, i] for i in 1..8) = 260\nsum(x[i, 9 - i] for i in 1..8) = 260";
+    let outcome = solve(&text.parse().unwrap(), &Options::default().threads(1)).unwrap();
+    assert_eq!(
+        (outcome.status(), said(&outcome, "engine")),
+        (Status::Satisfiable, "backtracking with restarts".into())
+    );
+}
+
 /// The best is found long before it could be proved, so the race is stopped there.
 #[test]
 fn neighbourhoods_mend_many_small_parts() {
