@@ -102,8 +102,9 @@ pub(super) const RELAXED_SIZE: usize = 4_000_000;
 pub(super) const RELAXED_ENTRIES: usize = 1_500_000;
 /// With more clauses than about this, only those on existing columns become rows.
 pub(super) const RELAXED_CLAUSES: usize = 60_000;
-/// The ticks for finding what each value of a variable makes the terms of the cost.
+/// The ticks for finding what each value of a variable makes the terms of the cost, and the entries of the rows that say it.
 pub(super) const IMPLIED_COSTS_WORK: u64 = 40_000_000;
+pub(super) const IMPLIED_COSTS_ENTRIES: usize = RELAXED_ENTRIES / 10;
 /// The most rows that join the simplex at once, unless it has over twice as many.
 pub(super) const NEW_ROWS: usize = 500;
 /// A row that has not been binding for this many solves goes back to the pool.

@@ -91,3 +91,12 @@ fn costs_are_seen_through_what_lies_between() {
     assert_eq!(root_bound(&squares(&costs)), 9 + 1 + 16 + 225 + 81 + 4 + 36 + 25);
     keeps_the_optimum(|random| squares(&table(random, 6, 6, 20)));
 }
+
+/// Each value of `x` raises every term, which would take more entries than a relaxation may have.
+#[test]
+fn probed_costs_leave_room_for_the_rest() {
+    let text = "var x in 0..500\nvar on, paid[1..4000], item[1..9] in bool\nx > 0 implies on\n\
+        all_different(x, item[1] + 500)\nx != 7 or item[2]\non implies paid[i] for i in 1..4000\n\
+        sum((i + 10) * item[i] for i in 1..9) >= 40\nminimize sum(paid) + sum(item)";
+    assert_eq!(root_bound(text), 3);
+}
