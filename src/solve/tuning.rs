@@ -71,6 +71,8 @@ pub(super) const FIRST_SHIFT: Duration = Duration::from_secs(5);
 /// this many such stretches count.
 pub(super) const HOPE: f64 = 4.0;
 pub(super) const FORESIGHT: f64 = 2.0;
+/// For this long, a bound that stands still counts as rising by one.
+pub(super) const PATIENCE: Duration = Duration::from_secs(20);
 /// Divided among the threads, this is how much more glue the clauses that they trade may have.
 pub(super) const SHARED_GLUE: u32 = 20;
 /// The most clauses of each kind that wait for other solvers.

@@ -23,8 +23,9 @@ impl Shift {
         let number = (elapsed.as_millis() / tuning::FIRST_SHIFT.as_millis() + 1).ilog2();
         let is_late = left.is_some_and(|left| left < elapsed);
         let ahead = left.map_or(1.0, |left| left.div_duration_f64(elapsed).min(tuning::FORESIGHT));
-        // A bound is an integer, so it may be about to rise by one more.
-        let is_closing = tuning::HOPE * (rise as f64 + 1.0) * ahead >= gap as f64;
+        // A bound is an integer, so it may be about to rise by one more. That hope fades.
+        let unseen = tuning::PATIENCE.div_duration_f64(elapsed).min(1.0);
+        let is_closing = tuning::HOPE * (rise as f64 + unseen) * ahead >= gap as f64;
         if (is_late || number % 2 == 1) && !is_closing { Self::Improving } else { Self::Proving }
     }
 }
@@ -104,6 +105,7 @@ mod tests {
     #[test]
     fn a_proof_goes_on_while_its_end_is_in_sight() {
         assert_eq!(rota(Some(9), 100, 900), "pippppppp");
-        assert_eq!(rota(Some(9), 0, 1), "ppppppppi");
+        assert_eq!(rota(Some(9), 0, 1), "pppppppii");
+        assert_eq!(rota(None, 0, 2), "pppppppppiiiiiip");
     }
 }
