@@ -5,7 +5,7 @@
 //! `π` that is an integer, and so is at most `π₀` or at least `π₀ + 1`. The cut holds on both sides, and the
 //! checker is shown why. With one row and a divisor from among its coefficients, this gives lifted covers.
 
-use super::pool::Pool;
+use super::pool::{Limit, Pool};
 use crate::cp::engine::{Source, Split};
 use crate::cp::inequality::Inequality;
 use crate::cp::store::Store;
@@ -18,6 +18,9 @@ type Term = (i128, f64);
 struct Slack {
     row: usize,
     side: usize,
+    /// Both as they were, since another cut of the same round may tighten the row.
+    limit: Limit,
+    is_equation: bool,
     term: Term,
 }
 
@@ -51,11 +54,7 @@ impl Equation {
         for &(place, multiplier) in multipliers {
             let (row, activity) = (&pool.rows[place], pool.rows[place].activity(values));
             let gaps = [0, 1].into_iter().filter_map(|side| {
-                Some((
-                    (row.limits[side]?.value as f64 - activity).abs(),
-                    side,
-                    row.limits[side]?.value,
-                ))
+                row.limits[side].map(|limit| ((limit.value as f64 - activity).abs(), side, limit))
             });
             let gaps =
                 gaps.filter(|gap| !row.is_equation() || gap.1 == usize::from(multiplier > 0));
@@ -68,10 +67,12 @@ impl Equation {
                     .iter()
                     .map(|&(column, coefficient)| (column, multiplier * i128::from(coefficient))),
             );
-            bound += multiplier * i128::from(limit);
+            bound += multiplier * i128::from(limit.value);
             slacks.push(Slack {
                 row: place,
                 side,
+                limit,
+                is_equation: row.is_equation(),
                 term: (if side == 1 { multiplier } else { -multiplier }, gap),
             });
         }
@@ -148,12 +149,11 @@ impl Equation {
             terms.push((column, own));
         }
         let mut parts: [Vec<(i128, Source)>; 2] = Default::default();
-        for &Slack { row, side, term: (multiplier, _) } in &self.slacks {
+        for &Slack { row, side, limit, is_equation, term: (multiplier, _) } in &self.slacks {
             let (row, sign) = (&pool.rows[row], 2 * side as i128 - 1);
             let (multiple, raised) =
-                if row.is_equation() { (0, 0) } else { round(multiplier, divisor, remainder) };
-            let (limit, own) =
-                (row.limits[side]?, (-sign * multiple, -sign * (gap * multiple - raised)));
+                if is_equation { (0, 0) } else { round(multiplier, divisor, remainder) };
+            let own = (-sign * multiple, -sign * (gap * multiple - raised));
             (split, bound) =
                 (split + own.0 * i128::from(limit.value), bound + own.1 * i128::from(limit.value));
             terms.extend(row.terms.iter().map(|&(column, coefficient)| {

@@ -235,3 +235,9 @@ fn learning_changes_no_count_optimum_or_core() {
     assert!(tally.cores_of_costs > models / 10 && tally.relaxed_failures > models / 20);
     assert!((models / 10..tally.neighbourhoods * 9 / 10).contains(&tally.improving_neighbourhoods));
 }
+
+/// In this model, one cut tightens a row from which another of the same round is made.
+#[test]
+fn a_cut_keeps_to_the_limits_that_it_was_found_with() {
+    compare(6369, &mut Tally::default());
+}
