@@ -210,6 +210,7 @@ fn the_library_has_the_names_of_minizincs_own() {
     let files = std::fs::read_dir(folder.path().join("arcwise-lib")).unwrap();
     let mut heads = Vec::new();
     for text in files.map(|file| std::fs::read_to_string(file.unwrap().path()).unwrap()) {
+        let text: String = text.lines().filter(|line| !line.starts_with('%')).collect();
         for head in text.split("predicate ").skip(1).filter(|it| !it.starts_with("arcwise_")) {
             let (name, parameters) = head.split(')').next().unwrap().split_once('(').unwrap();
             let names = parameters.split(": ").skip(1).filter_map(|it| it.split(',').next());
